@@ -1,0 +1,284 @@
+/* Running a parallel loop nest. Generated code describes the nest, and the runtime hands each thread tiles:
+ *
+ *     if (hpf_level_set(&levels[0], ...) && hpf_level_set(&levels[1], ...)) {
+ *         hpf_loop *loop = hpf_loop_begin(&nest);
+ *         #pragma omp parallel num_threads(hpf_loop_threads(loop))      (threads on)
+ *         {
+ *             while ((tile = hpf_loop_next(loop)))
+ *                 if (tile->hpf_counted) <loops over views> else <loops over accessors>
+ *             <fill hpf_loop_partial(loop)>
+ *         }
+ *         while (hpf_loop_merge(loop, &into, &from)) <into = into op from>
+ *         while ((n = hpf_loop_scatter(loop, root, &into, &from))) <n elements: into = into op from>
+ *         hpf_loop_end(loop);
+ *     }
+ */
+#ifndef HPF_LOOP_H
+#define HPF_LOOP_H
+
+#include "inspect.h"
+
+/* One loop of the nest: the index takes the values hpf_first + k * hpf_step for k in [0, hpf_trips). */
+typedef struct {
+    hpf_index hpf_first, hpf_step, hpf_trips;
+    hpf_index hpf_flags;
+} hpf_level;
+
+enum {
+    HPF_LESS,
+    HPF_LESS_EQUAL,
+    HPF_GREATER,
+    HPF_GREATER_EQUAL,
+    HPF_NOT_EQUAL,
+    HPF_RELATION = 7, /* the bits that hold one of the above */
+    /* The code takes a tile's step to be the level's. Where ownership gives another, tiles have one trip. */
+    HPF_DENSE = 8,
+    /* The real bounds depend on outer indices. The level is their hull, with a step of 1 or -1. */
+    HPF_HULL = 16
+};
+
+/* Local. Counts the trips of `for (i = first; i RELATION bound; i += step)` and returns whether there are
+ * any. Stops the run if the loop would not end. */
+int hpf_level_set(hpf_level *hpf_result, hpf_index hpf_first, hpf_index hpf_bound, hpf_index hpf_step,
+                  int hpf_flags, const hpf_site *hpf_at);
+
+/* One subscript of a view. With i the index of level hpf_level (no such term if that is -1), its value is
+ * one of f(hpf_scale * i + c) for c in [hpf_low, hpf_high], plus one reference's offset. f is the identity,
+ * or C's division by hpf_divisor, or C's remainder by hpf_modulus. */
+typedef struct {
+    /* Elements between consecutive values of this subscript in the whole array. The runtime matches
+     * subscripts with dimensions by it, so a view may be a row of an array, or flat. 0: by position. */
+    hpf_index hpf_stride;
+    hpf_index hpf_flags;
+    hpf_index hpf_level, hpf_scale, hpf_low, hpf_high;
+    hpf_index hpf_divisor, hpf_modulus;
+    /* HPF_SELECT: for i outside [hpf_from, hpf_to] the value is hpf_else_scale * i + hpf_else_offset. */
+    hpf_index hpf_from, hpf_to, hpf_else_scale, hpf_else_offset;
+} hpf_subscript;
+
+enum {
+    HPF_ANY = 1,    /* may be any index of its dimension */
+    HPF_DIVIDE = 2, /* f divides */
+    HPF_MODULO = 4, /* f takes the remainder */
+    HPF_SELECT = 8, /* hpf_low equals hpf_high */
+    /* The counted body adds (the level's trip within the tile) * stride, or nothing for level -1, in place
+     * of (the subscript's value) * stride. Then hpf_low equals hpf_high, there is no division, and all
+     * references have offset 0 here. */
+    HPF_BY_TRIP = 16,
+    HPF_UNIT = 32 /* the counted body takes the stride to be 1; last subscript only */
+};
+
+/* The stride of a subscript that names `hpf_item`. */
+#define HPF_STRIDE(hpf_item, hpf_element) ((hpf_index)(sizeof(hpf_item) / sizeof(hpf_element)))
+
+/* The references to one array that differ by constants, and so share a base pointer. */
+typedef struct {
+    const volatile void
+        *hpf_root; /* the element whose subscripts are all 0: mapped, plain, or null if unused */
+    hpf_bytes hpf_element;
+    int hpf_flags;
+    int hpf_rank;
+    const hpf_subscript *hpf_subscripts;
+    int hpf_references;           /* at least 1 */
+    const hpf_index *hpf_offsets; /* [hpf_references][hpf_rank], static; null if all are 0 */
+} hpf_view;
+
+enum {
+    HPF_READS = 1,
+    HPF_WRITES = 2, /* with neither flag, the view is only there to be the home */
+    /* Some reference is conditional, so values outside the array are not accessed. Without this flag, an
+     * exact subscript that leaves its dimension (a[0][k] for a[1][0]) takes the general body. */
+    HPF_GUARDED = 4,
+    /* The subscripts were split from one flat subscript, so a later one may leave its dimension and name an
+     * element of another row. Iterations where it could take the general body. */
+    HPF_FLAT = 8,
+    /* Some reference may follow a store of the same iteration through another view or an accessor. */
+    HPF_AFTER_STORE = 16,
+    /* Must read the values from before the loop, although another view may write them (forall). */
+    HPF_OLD = 32,
+    /* The root is a plain table of row pointers, which subscript 0 indexes; its hpf_stride is not set. */
+    HPF_TABLE = 64,
+    /* Every iteration stores the whole element, through the one reference, and nothing reads it. */
+    HPF_OVERWRITES = 128
+};
+
+/* A pointer through which the body stores outside views, or whose view may turn out to be plain memory. */
+typedef struct {
+    const volatile void *hpf_pointer;
+    int hpf_flags;
+    /* HPF_SCATTER: the size and the identity of an element. */
+    hpf_bytes hpf_element;
+    const void *hpf_identity;
+} hpf_root;
+
+enum {
+    /* Stores through it do not say HPF_ROOT. With processes on, if it is plain memory, every process runs
+     * the whole nest in step, with a warning. With HPF_TABLE: if its first row is. */
+    HPF_OPAQUE = 1,
+    HPF_SCATTER = 2 /* a reduction variable, updated through hpf_accumulator */
+};
+
+/* Static, one for each nest; the runtime keeps its plans here. */
+typedef struct {
+    hpf_site hpf_at;
+    void *hpf_plans;
+} hpf_loop_site;
+
+typedef struct {
+    hpf_loop_site *hpf_site;
+    int hpf_flags;
+    int hpf_depth; /* 1 to HPF_MAX_RANK independent loops; none is empty */
+    const hpf_level *hpf_levels;
+    int hpf_view_count;
+    const hpf_view *hpf_views;
+    /* The first of these views that is mapped, with a distributed dimension, is the home: an iteration runs
+     * on the owner of its first reference. If there is none, level 0 is divided in blocks. */
+    int hpf_home_count;
+    const int *hpf_homes;
+    int hpf_root_count;
+    const hpf_root *hpf_roots;
+    hpf_bytes hpf_partial_size;          /* of one thread's reductions and last values */
+    const hpf_inspector *hpf_inspection; /* HPF_INSPECTED */
+} hpf_nest;
+
+enum {
+    /* The counted body reaches elements through the tile's views. Otherwise (processes off) it uses the
+     * program's own references, and the nest's views only choose the home. */
+    HPF_USES_VIEWS = 1,
+    HPF_GENERAL_ONLY = 2, /* tiles are not counted, and depend on nothing but the levels and the home */
+    HPF_OUTER_ONLY = 4,   /* as above, and inner levels are not independent after all: they stay whole */
+    HPF_LOOSE_READS = 8,  /* the counted body, or a function it calls, also reads through accessors */
+    HPF_LOOSE_WRITES = 16,
+    /* The general body defers its stores, so it must run for all iterations or for none. */
+    HPF_DEFERS = 32,
+    HPF_INSPECTED = 64 /* the counted body is an inspector and an executor */
+};
+
+typedef struct {
+    void *hpf_base;
+    hpf_index hpf_strides[HPF_MAX_RANK]; /* in elements, for each subscript */
+} hpf_window;
+
+/* Iterations for one thread: at each level, hpf_first + t * hpf_step for t in [0, hpf_trips). Steps have the
+ * sign of the level's, and no level spans more than 2^30 values unless it has one trip. Tiles come in any
+ * order, but in the same order in every run. */
+typedef struct {
+    hpf_index hpf_first[HPF_MAX_RANK], hpf_step[HPF_MAX_RANK], hpf_trips[HPF_MAX_RANK];
+    int hpf_counted;
+    const hpf_window *hpf_windows; /* one for each view, if counted */
+    hpf_indirection *hpf_way;      /* HPF_INSPECTED, if counted */
+} hpf_tile;
+
+typedef struct hpf_loop hpf_loop;
+
+/* Collective; borrows the nest until hpf_loop_end. A thread that is alone gets all iterations, for the
+ * general body. */
+hpf_loop *hpf_loop_begin(const hpf_nest *hpf_description);
+int hpf_loop_threads(const hpf_loop *hpf_running);
+
+/* Every thread calls this until it returns null. */
+const hpf_tile *hpf_loop_next(hpf_loop *hpf_running);
+
+/* This thread's hpf_partial_size bytes, aligned to 64 and not initialized. */
+void *hpf_loop_partial(hpf_loop *hpf_running);
+
+/* Collective. Yields pairs of partial results to combine, threads first and then processes, in a fixed tree.
+ * When it returns 0, *hpf_into is the result, with the same bits on every process. */
+int hpf_loop_merge(hpf_loop *hpf_running, void **hpf_into, void **hpf_from);
+
+/* This thread's partial result for the element at `hpf_address` of an HPF_SCATTER root. */
+void *hpf_accumulator(int hpf_root_number, const volatile void *hpf_address);
+
+#define HPF_ACCUMULATOR(hpf_number, ...)                                                                     \
+    (*(__typeof__(&(__VA_ARGS__)))hpf_accumulator(hpf_number, &(__VA_ARGS__)))
+
+/* `m = fmax(m, e)` in a form that vectorizes. A thread's `m` is never a NaN, and a NaN in `e` is skipped. */
+#define HPF_TAKE_IF(hpf_best, hpf_relation, ...)                                                             \
+    (__extension__({                                                                                         \
+        const __typeof__(hpf_best) hpf_candidate = (__typeof__(hpf_best))(__VA_ARGS__);                      \
+        hpf_best = hpf_candidate hpf_relation hpf_best ? hpf_candidate : hpf_best;                           \
+    }))
+
+/* For a `new` array that is too large for the stack; hpf_free gives it back. */
+void *hpf_scratch_create(hpf_bytes hpf_size);
+
+/* Collective, root by root. Yields stretches of partial results and the elements to combine them into, in a
+ * fixed order; returns their length, or 0 at the end. */
+hpf_index hpf_loop_scatter(hpf_loop *hpf_running, int hpf_root_number, void **hpf_into, void **hpf_from);
+
+/* Collective. */
+void hpf_loop_end(hpf_loop *hpf_running);
+
+/* A parallel region may also span a sequential loop. Then all its threads make the calls above, for nests
+ * without opaque roots, scatters or arrays to merge, and all get the merged result. hpf_team_begin gives the
+ * number of threads to start, and hpf_team_leave is true in one of them. */
+int hpf_team_begin(void);
+void hpf_team_enter(int hpf_threads);
+int hpf_team_leave(int hpf_threads);
+
+/* The trips t = hpf_begin, hpf_begin + hpf_stride, ... below hpf_end. */
+typedef struct {
+    hpf_index hpf_begin, hpf_end, hpf_stride;
+} hpf_span;
+
+/* Local. The trips of an HPF_HULL level of the tile that the real loop takes. */
+hpf_span hpf_clip(const hpf_tile *hpf_within, int hpf_number, hpf_index hpf_first, hpf_index hpf_bound,
+                  hpf_index hpf_step, int hpf_relation, const hpf_site *hpf_at);
+
+/* When an iteration last assigned something: hpf_one[0] says whether any has, and the indices of the levels
+ * follow, negated where they count down. Returns whether the first comes later in the sequential loop. */
+HPF_INLINE int hpf_is_later(const hpf_index *hpf_one, const hpf_index *hpf_other, int hpf_depth) {
+    int hpf_k = 0;
+    while (hpf_k < hpf_depth && hpf_one[0] && hpf_one[hpf_k] == hpf_other[hpf_k])
+        hpf_k++;
+    return hpf_one[hpf_k] > hpf_other[hpf_k];
+}
+
+/* The masks and declarations of a forall, which one nest computes and later nests over the same tiles read
+ * back in the same order. Each thread has its own hpf_count streams. */
+typedef struct hpf_streams hpf_streams;
+hpf_streams *hpf_streams_create(int hpf_count);
+void hpf_streams_rewind(hpf_streams *hpf_kept); /* between nests */
+void hpf_streams_destroy(hpf_streams *hpf_kept);
+void hpf_stream_put(hpf_streams *hpf_kept, int hpf_number, const void *hpf_value, hpf_bytes hpf_size);
+void hpf_stream_get(hpf_streams *hpf_kept, int hpf_number, void *hpf_value, hpf_bytes hpf_size);
+
+/* A value that is computed and kept, and one that is read back; `hpf_like` gives its type. */
+#define HPF_KEEP(hpf_number, hpf_like, ...)                                                                  \
+    (__extension__({                                                                                         \
+        const __typeof__(hpf_like) hpf_keeps = __VA_ARGS__;                                                  \
+        hpf_stream_put(hpf_kept, hpf_number, &hpf_keeps, sizeof hpf_keeps);                                  \
+        hpf_keeps;                                                                                           \
+    }))
+#define HPF_RECALL(hpf_number, hpf_like)                                                                     \
+    (__extension__({                                                                                         \
+        __typeof__(((void)0, hpf_like)) hpf_recalled;                                                        \
+        hpf_stream_get(hpf_kept, hpf_number, &hpf_recalled, sizeof hpf_recalled);                            \
+        hpf_recalled;                                                                                        \
+    }))
+
+/* Around a generated loop, whose private variables keep the program's names. */
+#ifdef __clang__
+#define HPF_COMPILER_WARNINGS_OFF                                                                            \
+    _Pragma("GCC diagnostic ignored \"-Wpass-failed\"")                                                      \
+        _Pragma("GCC diagnostic ignored \"-Wconditional-uninitialized\"")
+#else
+#define HPF_COMPILER_WARNINGS_OFF                                                                            \
+    _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")                                              \
+        _Pragma("GCC diagnostic ignored \"-Wnonnull-compare\"")
+#endif
+#define HPF_BEGIN_LOOP                                                                                       \
+    _Pragma("GCC diagnostic push") HPF_COMPILER_WARNINGS_OFF _Pragma("GCC diagnostic ignored \"-Wshadow\"")  \
+        _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")                                              \
+            _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")                                  \
+                _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")                                        \
+                    _Pragma("GCC diagnostic ignored \"-Wconversion\"")                                       \
+                        _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")                              \
+                            _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")                              \
+                                _Pragma("GCC diagnostic ignored \"-Waddress\"")                              \
+                                    _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                         \
+                                        _Pragma("GCC diagnostic ignored \"-Wlong-long\"")                    \
+                                            _Pragma("GCC diagnostic ignored \"-Wmisleading-indentation\"")
+#define HPF_END_LOOP _Pragma("GCC diagnostic pop")
+
+#endif

@@ -1,0 +1,162 @@
+/* Creating, remapping and releasing mapped arrays.
+ *
+ * An array is named by its address: with processes on, a reserved range that holds no memory; with processes
+ * off, the array itself. Every function here is collective. Called by a thread that is alone (in a loop
+ * body, say), those that create give plain memory, and those that remap do nothing. */
+#ifndef HPF_MAPPING_H
+#define HPF_MAPPING_H
+
+#include "base.h"
+
+enum { HPF_WHOLE, HPF_BLOCK, HPF_CYCLIC, HPF_GEN_BLOCK, HPF_INDIRECT };
+
+typedef struct {
+    int hpf_kind;
+    int hpf_sized;         /* block(k) or cyclic(k), with k in hpf_length */
+    hpf_index hpf_length;  /* k, or the number of table entries */
+    const void *hpf_table; /* may itself be mapped; copied */
+    int hpf_entry;         /* bytes in a table entry; negative if entries are signed */
+} hpf_format;
+
+enum { HPF_AT_CONSTANT = -1, HPF_AT_EVERY = -2 };
+
+/* One subscript of an align target: hpf_scale * (index in dimension hpf_dim) + hpf_offset. */
+typedef struct {
+    int hpf_dim; /* or HPF_AT_CONSTANT, or HPF_AT_EVERY for `*` */
+    hpf_index hpf_scale, hpf_offset;
+} hpf_alignment;
+
+/* A `processors` arrangement, by value. Rank 0 stands for the default. */
+typedef struct {
+    int hpf_rank;
+    hpf_index hpf_extents[HPF_MAX_RANK];
+} hpf_arrangement;
+
+/* An extent that follows from the size of the allocation, or that the runtime chooses in an arrangement. */
+#define HPF_DERIVED HPF_INDEX_MIN
+
+enum {
+    HPF_DISTRIBUTED, /* by hpf_formats and hpf_onto */
+    HPF_ALIGNED,     /* by hpf_target and hpf_alignments */
+    HPF_PENDING      /* the directive comes later and calls hpf_map; until then, blocks of dimension 0 */
+};
+
+/* A mapping directive with its expressions evaluated. */
+typedef struct {
+    const char *hpf_name;
+    hpf_site hpf_at;
+    int hpf_kind;
+    hpf_bytes hpf_element;
+    int hpf_rank;
+    hpf_index hpf_extents[HPF_MAX_RANK];
+    hpf_format hpf_formats[HPF_MAX_RANK];
+    hpf_arrangement hpf_onto;
+    /* If this is not the start of a mapped array or template of rank hpf_target_rank, the dimensions that the
+     * alignments name are distributed in blocks. */
+    const void *hpf_target;
+    int hpf_target_rank;
+    hpf_alignment hpf_alignments[HPF_MAX_RANK];
+    hpf_index hpf_shadow[HPF_MAX_RANK][2];
+} hpf_mapping;
+
+#define HPF_MAPPING(...) (__extension__(&(const hpf_mapping){__VA_ARGS__}))
+/* The first extent of an array. Rows of no size give 0. */
+#define HPF_EXTENT(...)                                                                                      \
+    ((hpf_index)(sizeof(__VA_ARGS__) / (sizeof *(__VA_ARGS__) + (sizeof *(__VA_ARGS__) == 0))))
+#define HPF_TABLE_OF(...)                                                                                    \
+    .hpf_length = HPF_EXTENT(__VA_ARGS__), .hpf_table = (__VA_ARGS__),                                       \
+    .hpf_entry = (int)sizeof *(__VA_ARGS__) * ((__typeof__(*(__VA_ARGS__)))-1 < 1 ? -1 : 1)
+
+/* Declared arrays. `hpf_image` is the array as C declared it. With processes on, it is read if it was
+ * initialized and otherwise never touched. Returns the array's address. A static array that is not
+ * HPF_INITIALIZED holds zeros. */
+enum { HPF_UNINITIALIZED, HPF_INITIALIZED };
+void *hpf_declare_static(const hpf_mapping *hpf_how, const void *hpf_image, int hpf_state);
+
+/* As above, until hpf_leave_scope(hpf_handle), which is the cleanup of the variable that takes the result.
+ * Handles are known by their address and never read, since a jump may skip the declaration or the cleanup. */
+void *hpf_declare_automatic(const hpf_mapping *hpf_how, void *hpf_image, int hpf_state, void *hpf_handle);
+void hpf_leave_scope(const void *hpf_handle);
+#define HPF_SCOPED __attribute__((__cleanup__(hpf_leave_scope), __unused__))
+
+/* A declared array `a` keeps its declaration, and so its type and size; `hpf_a_a` holds its address. The
+ * first macro is a declarator to follow the array's own, and the second a declaration to follow it. */
+#define HPF_AUTOMATIC(hpf_array, hpf_state, hpf_how)                                                         \
+    *hpf_a_##hpf_array HPF_SCOPED =                                                                          \
+        hpf_declare_automatic(hpf_how, (void *)(hpf_array), hpf_state, (void *)&hpf_a_##hpf_array)
+#define HPF_STATIC(hpf_array, hpf_state, hpf_how)                                                            \
+    static void *hpf_a_##hpf_array;                                                                          \
+    HPF_DO(hpf_array, hpf_a_##hpf_array = hpf_a_##hpf_array                                                  \
+                                              ? hpf_a_##hpf_array                                            \
+                                              : hpf_declare_static(hpf_how, hpf_array, hpf_state))
+#define HPF_ARRAY(hpf_array) (*(__typeof__(hpf_array) *)hpf_a_##hpf_array)
+
+/* A template is an array of one-byte elements with an address and no storage, in every mode. The handle is
+ * null at file scope. Arrays that are aligned with a template or array may outlive it. */
+void *hpf_declare_template(const hpf_mapping *hpf_how, void *hpf_handle);
+
+/* Redirects the pointers in a static object that were initialized to point into the image of a static array.
+ */
+void hpf_relocate(const void *hpf_object, hpf_bytes hpf_size);
+
+/* Allocated arrays. A failure on any process gives null and ENOMEM on all. An allocation may be larger than
+ * its shape, or not a whole number of rows; all of it is usable. One that is smaller stops the run. */
+void *hpf_malloc(const hpf_mapping *hpf_how, hpf_bytes hpf_size) __attribute__((__malloc__));
+void *hpf_calloc(const hpf_mapping *hpf_how, hpf_bytes hpf_count, hpf_bytes hpf_size)
+    __attribute__((__malloc__));
+void *hpf_aligned_alloc(const hpf_mapping *hpf_how, hpf_bytes hpf_align, hpf_bytes hpf_size);
+int hpf_posix_memalign(const hpf_mapping *hpf_how, void **hpf_result, hpf_bytes hpf_align,
+                       hpf_bytes hpf_size);
+void *hpf_realloc_as(const hpf_mapping *hpf_how, void *hpf_old, hpf_bytes hpf_size);
+
+/* `table[row] = malloc(size)` for an array of row pointers: all rows of one table are one array, which lives
+ * until the last is freed. A size that holds every row allocates them as one block. Rows hold zeros. With
+ * processes off, the program may have relied on separate blocks only through free and realloc. */
+void *hpf_allocate_row(const hpf_mapping *hpf_how, const void *hpf_table, hpf_index hpf_row,
+                       hpf_bytes hpf_size);
+
+/* Frees an allocated mapped array or row and returns 1; returns 0 for any other pointer. */
+int hpf_release(const void *hpf_address);
+
+/* A call of a deallocator, whose argument is `hpf_block`. */
+#define HPF_DEALLOCATE(hpf_pointer, ...)                                                                     \
+    (__extension__({                                                                                         \
+        __auto_type hpf_block = hpf_pointer;                                                                 \
+        if (!hpf_release(hpf_block))                                                                         \
+            (void)__VA_ARGS__;                                                                               \
+    }))
+
+/* The mapping of a pointer at file scope, for wherever it is allocated. */
+#define HPF_DECLARE_MAPPING(hpf_name)                                                                        \
+    static __attribute__((__unused__)) const hpf_mapping *hpf_mapping_of_##hpf_name(void)
+#define HPF_DEFINE_MAPPING(hpf_name, hpf_how)                                                                \
+    static const hpf_mapping *hpf_mapping_of_##hpf_name(void) {                                              \
+        static __thread hpf_mapping hpf_latest;                                                              \
+        hpf_latest = *hpf_how;                                                                               \
+        return &hpf_latest;                                                                                  \
+    }
+
+/* The address of the array behind a table of row pointers. */
+#define HPF_FIRST_ROW(...)                                                                                   \
+    (__extension__({                                                                                         \
+        __auto_type hpf_rows = (__VA_ARGS__);                                                                \
+        hpf_rows ? *hpf_rows : 0;                                                                            \
+    }))
+
+/* Gives its mapping, and perhaps another rank and shape, to an array that is still HPF_PENDING. Does nothing
+ * for any other pointer. */
+void hpf_map(const hpf_mapping *hpf_how, const void *hpf_address);
+
+/* `redistribute` and `realign`: the array keeps its shape, so only the rank and the mapping are read. Does
+ * nothing for plain memory. */
+void hpf_remap(const hpf_mapping *hpf_how, const void *hpf_address);
+
+/* A parameter's own mapping, until hpf_leave_scope(hpf_handle). An argument that is plain, or is not a whole
+ * array of this rank, stays as it is. Returns null. */
+void *hpf_remap_argument(const hpf_mapping *hpf_how, const void *hpf_address, void *hpf_handle);
+
+/* Local. Whether the two pointers are known to point into different objects: at least one is in a mapped
+ * array, and the other is not in that one. */
+int hpf_distinct(const volatile void *hpf_one, const volatile void *hpf_other);
+
+#endif

@@ -1,0 +1,84 @@
+/* Nests that the program did not mark, and sweeps: nests whose iterations depend on others at constant
+ * distances. A sweep is described as any nest is, and runs like one, but for the order of its tiles:
+ *
+ *     if (hpf_worth_dividing(...) && hpf_sweep_fits(&nest, &sweep)) {
+ *         hpf_loop *loop = hpf_sweep_begin(&nest, &sweep);
+ *         #pragma omp parallel num_threads(hpf_loop_threads(loop))      (threads on)
+ *         while ((tile = hpf_sweep_next(&strip)))
+ *             <loops over views>
+ *         hpf_loop_end(loop);
+ *         hpf_sweep_restore();
+ *     } else
+ *         <the loop as it is written>
+ */
+#ifndef HPF_SWEEP_H
+#define HPF_SWEEP_H
+
+#include "loop.h"
+
+/* Whether the thread is in step, the pointer is into a mapped array, and about so many accesses are enough to
+ * gain from dividing them. If in step, collective. */
+int hpf_worth_dividing(const volatile void *hpf_home, double hpf_accesses);
+
+/* Local. Whether entries `hpf_low` to `hpf_high` of a table point to the rows with those numbers of a mapped
+ * array, and a row has more than `hpf_width` elements of the given size. */
+int hpf_rows_are_in_order(const volatile void *hpf_table, hpf_index hpf_low, hpf_index hpf_high,
+                          hpf_index hpf_width, hpf_bytes hpf_element);
+
+typedef struct {
+    int hpf_flags;
+    int hpf_innermost; /* the level that the body runs innermost */
+    /* In trips, from an iteration to a later one that touches the same element: [hpf_count][depth]. */
+    int hpf_count;
+    const int *hpf_distances;
+} hpf_sweep;
+
+enum {
+    HPF_MAY_REMAP = 1, /* arrays that do not suit a pipeline may lie in blocks until hpf_sweep_restore */
+    HPF_RELAY = 2 /* variables pass from each iteration to the next; there is one level, and one thread */
+};
+
+/* Collective. Whether the arrays lie so that the nest can run as a sweep. */
+int hpf_sweep_fits(const hpf_nest *hpf_description, const hpf_sweep *hpf_order);
+void hpf_sweep_restore(void);
+
+/* Collective; borrows both until hpf_loop_end. */
+hpf_loop *hpf_sweep_begin(const hpf_nest *hpf_description, const hpf_sweep *hpf_order);
+
+/* Where a tile leans. Trip t of the level around the innermost runs the innermost one's trips from
+ * hpf_begin - hpf_slope * t to before hpf_end - hpf_slope * t, as far as the tile has them. */
+typedef struct {
+    hpf_index hpf_begin, hpf_end, hpf_slope, hpf_columns;
+} hpf_strip;
+
+/* Every thread calls this until it returns null. It waits for whatever the tile depends on. Tiles are
+ * counted, and their steps are the levels'. */
+const hpf_tile *hpf_sweep_next(hpf_strip *hpf_lean);
+
+HPF_INLINE hpf_span hpf_strip_row(const hpf_strip *hpf_lean, hpf_index hpf_row) {
+    hpf_span hpf_result;
+    hpf_result.hpf_begin = hpf_lean->hpf_begin - hpf_lean->hpf_slope * hpf_row;
+    hpf_result.hpf_end = hpf_lean->hpf_end - hpf_lean->hpf_slope * hpf_row;
+    hpf_result.hpf_stride = 1;
+    if (hpf_result.hpf_begin < 0)
+        hpf_result.hpf_begin = 0;
+    if (hpf_result.hpf_end > hpf_lean->hpf_columns)
+        hpf_result.hpf_end = hpf_lean->hpf_columns;
+    return hpf_result;
+}
+
+/* A band of rows runs in lockstep, each row `hpf_lag` trips behind the one before it; that is at least the
+ * slope. Returns the first row's trips for which all rows have one, and have had one before. */
+HPF_INLINE hpf_span hpf_strip_band(const hpf_strip *hpf_lean, hpf_index hpf_row, int hpf_rows, int hpf_lag) {
+    hpf_span hpf_result = hpf_strip_row(hpf_lean, hpf_row);
+    hpf_result.hpf_begin =
+        hpf_strip_row(hpf_lean, hpf_row + hpf_rows - 1).hpf_begin + (hpf_index)(hpf_rows - 1) * hpf_lag + 1;
+    return hpf_result;
+}
+
+/* In a relay. A process takes the variables before its tile, if it has one, and all pass them on after
+ * hpf_sweep_next has returned null. Then everyone has their last values. */
+void hpf_relay_take(void *hpf_variables, hpf_bytes hpf_size);
+void hpf_relay_pass(void *hpf_variables, hpf_bytes hpf_size);
+
+#endif

@@ -1,0 +1,52 @@
+/* Logs: lists of byte strings that each belong at some place. They hold stores until these are made, and are
+ * the messages that carry stores and partial results between processes. */
+#ifndef HPF_ACCESS_LOG_H
+#define HPF_ACCESS_LOG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* All zeros is the empty buffer. */
+typedef struct {
+    char *bytes;
+    size_t size, capacity;
+} hpf_buffer;
+
+void hpf_buffer_reserve(hpf_buffer *buffer, size_t capacity);
+void hpf_buffer_destroy(hpf_buffer *buffer);
+
+/* Adds `size` undefined bytes and returns them. The earlier bytes may move. */
+static inline char *hpf_buffer_extend(hpf_buffer *buffer, size_t size) {
+    buffer->size += size;
+    if (buffer->size > buffer->capacity)
+        hpf_buffer_reserve(buffer, 2 * buffer->size);
+    return buffer->bytes + (buffer->size - size);
+}
+
+/* What `place` and `tag` mean is up to the log's user. The bytes are aligned for any arithmetic type. */
+typedef struct {
+    uint64_t place;
+    uint32_t size;
+    int32_t tag;
+    char bytes[];
+} hpf_record;
+
+/* All zeros is the empty log. One log's buffer may be appended to another's. */
+typedef struct {
+    hpf_buffer buffer;
+    size_t last; /* where the last record starts */
+} hpf_log;
+
+/* Continues the last record if it has this tag and ends at `place`. */
+void hpf_log_append(hpf_log *log, int tag, uint64_t place, const void *bytes, size_t size);
+/* The record after `previous`, or the first if that is NULL; NULL at the end. */
+hpf_record *hpf_log_next(const hpf_buffer *records, const hpf_record *previous);
+
+/* The size at which a process should stop adding to its log for one round of hpf_log_gather. */
+size_t hpf_log_quota(void);
+/* Collective. Replaces the records with those of all processes, in order. Returns whether any process said
+ * that it has `more` for another round. */
+bool hpf_log_gather(hpf_log *log, bool more);
+
+#endif

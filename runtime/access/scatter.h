@@ -1,0 +1,24 @@
+/* Bringing the threads' partial results for one reduction array to the elements that they belong to. */
+#ifndef HPF_ACCESS_SCATTER_H
+#define HPF_ACCESS_SCATTER_H
+
+#include "access/scope.h"
+
+typedef struct hpf_scatter hpf_scatter;
+
+/* The address that offsets in the root's cells count from. */
+static inline uintptr_t hpf_root_base(const hpf_root *root) {
+    if (root->hpf_flags & HPF_TABLE)
+        return (uintptr_t)*(void *const volatile *)root->hpf_pointer;
+    return (uintptr_t)root->hpf_pointer;
+}
+
+/* Borrows the scopes of this process's threads. If the nest was `divided`, these calls are collective. */
+hpf_scatter *hpf_scatter_create(const hpf_nest *nest, int root, hpf_scope scopes[], int scope_count,
+                                bool divided);
+/* As hpf_loop_scatter. */
+hpf_index hpf_scatter_next(hpf_scatter *scatter, void **into, void **from);
+/* After hpf_scatter_next has returned 0. */
+void hpf_scatter_destroy(hpf_scatter *scatter);
+
+#endif

@@ -1,0 +1,193 @@
+/* The accessors' part in a nest, from its beginning to its end. */
+#include "access/scope.h"
+#include "access/access.h"
+#include "access/notes.h"
+#include "access/remote.h"
+#include "access/scatter.h"
+#include "access/service.h"
+#include "process/process.h"
+#include "transport/transport.h"
+#include <stdlib.h>
+
+typedef struct {
+    const hpf_nest *nest;
+    hpf_scope *scopes; /* one for each thread that runs it */
+    int scope_count;
+    hpf_scatter *scatter; /* under way */
+} running_nest;
+
+/* What the calling thread is running. */
+typedef struct {
+    running_nest *running;
+    hpf_scope *scope;
+} position;
+
+typedef struct {
+    running_nest running; /* first, so that a pointer to it leads here */
+    hpf_scope scope;
+    position outer;
+    hpf_note *outer_notes;
+} undivided_nest;
+
+static running_nest divided;
+static __thread position innermost;
+
+void hpf_scope_defer(int how, uintptr_t address, const void *value, size_t size) {
+    if (!innermost.scope)
+        hpf_fail_alone(NULL, "internal error: a store is deferred outside any parallel loop");
+    hpf_log_append(&innermost.scope->deferred, how, address, value, size);
+}
+
+static void make_deferred_stores(const running_nest *running) {
+    for (int t = 0; t < running->scope_count; t++) {
+        hpf_buffer *stores = &running->scopes[t].deferred.buffer;
+        for (const hpf_record *store = NULL; (store = hpf_log_next(stores, store));)
+            hpf_store_slowly(store->tag, (void *)store->place, store->bytes, store->size);
+        hpf_buffer_destroy(stores);
+    }
+}
+
+static void destroy_cells(const running_nest *running) {
+    for (int t = 0; t < running->scope_count && running->nest->hpf_root_count > 0; t++) {
+        hpf_scope *scope = &running->scopes[t];
+        if (!scope->cells)
+            continue;
+        for (int root = 0; root < running->nest->hpf_root_count; root++)
+            hpf_cells_destroy(&scope->cells[root]);
+        free(scope->cells);
+        scope->cells = NULL;
+    }
+}
+
+void hpf_access_begin(const hpf_nest *nest, bool serves) {
+    if (!divided.scopes) {
+        divided.scope_count = hpf_thread_count();
+        divided.scopes = hpf_new((size_t)divided.scope_count, sizeof *divided.scopes);
+    }
+    divided.nest = nest;
+    if (!HPF_PROCESSES)
+        return;
+    hpf_accessor_of(0); /* creates the team's, before its threads ask */
+    hpf_access_forget();
+    hpf_notes_begin(nest);
+    if (serves && hpf_process_count() > 1)
+        hpf_service_begin();
+}
+
+void hpf_access_enter(int thread) {
+    innermost = (position){&divided, &divided.scopes[thread]};
+    if (HPF_PROCESSES) {
+        hpf_accessor_attach(hpf_accessor_of(thread));
+        hpf_notes_attach(thread);
+    }
+}
+
+void hpf_access_leave(void) {
+    innermost = (position){0};
+    if (HPF_PROCESSES) {
+        hpf_accessor_detach();
+        hpf_thread_notes = NULL;
+    }
+}
+
+static bool has_deferred_stores(void) {
+    for (int t = 0; t < divided.scope_count; t++)
+        if (divided.scopes[t].deferred.buffer.size > 0)
+            return true;
+    return false;
+}
+
+static void advance_if_written(hpf_array *array, void *written) {
+    if (*(const uint64_t *)written & hpf_array_bit(array))
+        array->version++;
+}
+
+/* What a loop may have written, for processes that do not tell each other. */
+static uint64_t bits_of_roots(void) {
+    uint64_t bits = 0;
+    for (int root = 0; root < divided.nest->hpf_root_count; root++) {
+        const hpf_array *array = hpf_array_find(divided.nest->hpf_roots[root].hpf_pointer);
+        if (array)
+            bits |= hpf_array_bit(array);
+    }
+    return bits;
+}
+
+static void deliver_stores(void) {
+    uint64_t written = 0;
+    for (int t = 0; t < divided.scope_count; t++) {
+        hpf_accessor *accessor = hpf_accessor_of(t);
+        if (!accessor->written && accessor->remote.count == 0)
+            continue;
+        hpf_remote_flush(accessor);
+        written |= accessor->written;
+        accessor->written = 0;
+    }
+    if (hpf_service_is_on()) {
+        written = hpf_service_agree(written);
+        hpf_service_end();
+    } else if (hpf_process_count() > 1)
+        written = bits_of_roots();
+    if (written)
+        hpf_arrays_visit(advance_if_written, &written);
+}
+
+void hpf_access_finish(void) {
+    /* Until every process gets here, some may still ask for old values. */
+    if (hpf_service_is_on() && (divided.nest->hpf_flags & HPF_DEFERS))
+        hpf_service_agree(0);
+    if (has_deferred_stores()) {
+        hpf_access_enter(0);
+        make_deferred_stores(&divided);
+        hpf_access_leave();
+    }
+    if (HPF_PROCESSES) {
+        deliver_stores();
+        hpf_notes_end();
+    }
+}
+
+void hpf_access_end(void) { destroy_cells(&divided); }
+
+void hpf_access_begin_undivided(const hpf_nest *nest) {
+    undivided_nest *own = hpf_new(1, sizeof *own);
+    own->running = (running_nest){.nest = nest, .scopes = &own->scope, .scope_count = 1};
+    own->outer = innermost;
+    own->outer_notes = hpf_thread_notes;
+    innermost = (position){&own->running, &own->scope};
+    hpf_thread_notes = NULL;
+}
+
+void hpf_access_finish_undivided(void) { make_deferred_stores(innermost.running); }
+
+void hpf_access_end_undivided(void) {
+    undivided_nest *own = (undivided_nest *)innermost.running;
+    destroy_cells(&own->running);
+    innermost = own->outer;
+    hpf_thread_notes = own->outer_notes;
+    free(own);
+}
+
+void *hpf_accumulator(int root_number, const volatile void *address) {
+    const hpf_nest *nest = innermost.running->nest;
+    hpf_scope *scope = innermost.scope;
+    if (!scope->cells) {
+        scope->cells = hpf_new((size_t)nest->hpf_root_count, sizeof *scope->cells);
+    }
+    const hpf_root *root = &nest->hpf_roots[root_number];
+    return hpf_cells_find(&scope->cells[root_number], root,
+                          (hpf_index)((uintptr_t)address - hpf_root_base(root)));
+}
+
+hpf_index hpf_access_scatter(int root, void **into, void **from) {
+    running_nest *running = innermost.running ? innermost.running : &divided;
+    if (!running->scatter)
+        running->scatter = hpf_scatter_create(running->nest, root, running->scopes, running->scope_count,
+                                              running == &divided);
+    const hpf_index count = hpf_scatter_next(running->scatter, into, from);
+    if (count == 0) {
+        hpf_scatter_destroy(running->scatter);
+        running->scatter = NULL;
+    }
+    return count;
+}

@@ -1,0 +1,224 @@
+/* malloc and its kin for mapped arrays. */
+#include "access/access.h"
+#include "array/record.h"
+#include "check/trace.h"
+#include <errno.h>
+#include <hpf/access.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+/* No machine has that much memory, so the plain program's allocation fails too. */
+static bool is_hopeless(size_t size) { return size > HPF_ARENA_SIZE / 2; }
+
+void *hpf_record_allocate(hpf_record *record, size_t alignment, bool zeroed) {
+    record->allocated = true;
+    if (HPF_PROCESSES)
+        return hpf_record_place(record, alignment, true) ? record->array.address : NULL;
+    void *memory = hpf_memory_create(alignment, record->bytes);
+    if (!memory) {
+        hpf_record_destroy(record);
+        return NULL;
+    }
+    if (zeroed)
+        hpf_memory_clear(memory, record->bytes);
+    hpf_record_adopt(record, memory);
+    return memory;
+}
+
+static void *allocate(const hpf_mapping *how, size_t alignment, size_t size, bool zeroed) {
+    HPF_LOCK_ARRAYS(error);
+    void *address = NULL;
+    if (!is_hopeless(size) && !is_hopeless(alignment))
+        address = hpf_record_allocate(hpf_record_describe(how, size, true), alignment, zeroed);
+    if (!address)
+        error = ENOMEM;
+    return address;
+}
+
+void *hpf_malloc(const hpf_mapping *how, hpf_bytes size) {
+    return hpf_in_step() ? allocate(how, 1, size, false) : malloc(size);
+}
+
+void *hpf_calloc(const hpf_mapping *how, hpf_bytes count, hpf_bytes size) {
+    size_t total;
+    if (!hpf_in_step())
+        return calloc(count, size);
+    return allocate(how, 1, __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total, true);
+}
+
+static bool is_power_of_two(size_t number) { return number != 0 && (number & (number - 1)) == 0; }
+
+/* What an invalid alignment does is left to the C library. */
+void *hpf_aligned_alloc(const hpf_mapping *how, hpf_bytes alignment, hpf_bytes size) {
+    if (!hpf_in_step() || !is_power_of_two(alignment))
+        return aligned_alloc(alignment, size);
+    return allocate(how, alignment, size, false);
+}
+
+int hpf_posix_memalign(const hpf_mapping *how, void **result, hpf_bytes alignment, hpf_bytes size) {
+    if (!hpf_in_step() || !is_power_of_two(alignment) || alignment < sizeof(void *))
+        return posix_memalign(result, alignment, size);
+    void *address = allocate(how, alignment, size, false);
+    if (!address)
+        return ENOMEM;
+    *result = address;
+    return 0;
+}
+
+void hpf_record_free(hpf_record *record) {
+    void *memory = HPF_PROCESSES ? NULL : record->array.address;
+    hpf_record_destroy(record);
+    free(memory);
+}
+
+/* The array of which the address is the allocation, or a live row; or NULL. */
+static hpf_record *allocation_at(const void *address) {
+    hpf_record *record = hpf_record_find(address);
+    if (!record || !record->allocated)
+        return NULL;
+    return (record->rows ? hpf_row_size(record, address) > 0 : record->array.address == address) ? record
+                                                                                                 : NULL;
+}
+
+int hpf_release(const void *address) {
+    if (!hpf_array_find(address))
+        return 0;
+    hpf_require_in_step("freeing a mapped array");
+    HPF_LOCK_ARRAYS(error);
+    hpf_record *record = allocation_at(address);
+    if (record && record->rows)
+        hpf_row_free(record, address);
+    else if (record)
+        hpf_record_free(record);
+    return record != NULL;
+}
+
+/* The C library would fault on an address in the arena. */
+static void require_plain(const void *address, const char *function) {
+    if (!HPF_PROCESSES || !HPF_IN_ARENA(address))
+        return;
+    const hpf_array *array = hpf_array_find(address);
+    if (array)
+        hpf_fail(&array->site, "'%s' got a pointer into '%s' that is not a live allocation", function,
+                 array->name);
+    hpf_fail(NULL, "'%s' got a pointer to a mapped array that no longer exists", function);
+}
+
+void hpf_free(void *address) {
+    if (hpf_release(address))
+        return;
+    require_plain(address, "free");
+    hpf_trace_release(address);
+    free(address);
+}
+
+static void *move_to_plain(void *old, size_t old_size, size_t size) {
+    void *memory = malloc(size);
+    if (memory) {
+        memcpy(memory, old, smaller(old_size, size));
+        hpf_release(old);
+    }
+    return memory;
+}
+
+static void *resize_row(const hpf_record *record, void *row, size_t size) {
+    size_t row_size = hpf_row_size(record, row);
+    if (size <= row_size)
+        return row;
+    if (HPF_PROCESSES)
+        hpf_fail(&record->array.site, "'realloc' cannot lengthen one row of '%s' from %zu to %zu bytes",
+                 record->array.name, row_size, size);
+    return move_to_plain(row, row_size, size);
+}
+
+static hpf_record *describe_resized(const hpf_record *old, size_t size) {
+    hpf_mapping how = old->how;
+    hpf_index extents[HPF_MAX_RANK];
+    how.hpf_extents[0] = HPF_DERIVED;
+    hpf_shape_fit(&how, size, extents);
+    return hpf_record_create(&how, size, hpf_directive_resize(old, &how, extents), old->target);
+}
+
+/* Gives `fresh` its memory, with the contents of `memory`: plain, or the array `old`. */
+static bool take_contents(hpf_record *fresh, hpf_record *old, void *memory) {
+    if (HPF_PROCESSES) {
+        if (!hpf_record_allocate(fresh, 1, false))
+            return false;
+        if (old) {
+            hpf_record_copy(fresh, old);
+        } else {
+            hpf_range_write(fresh->array.address, memory, smaller(malloc_usable_size(memory), fresh->bytes));
+            free(memory);
+        }
+        return true;
+    }
+    void *moved = realloc(memory, fresh->bytes);
+    if (!moved) {
+        hpf_record_destroy(fresh);
+        return false;
+    }
+    if (old)
+        hpf_record_unregister(old);
+    fresh->allocated = true;
+    hpf_memory_advise(moved, fresh->bytes);
+    hpf_record_adopt(fresh, moved);
+    return true;
+}
+
+static void succeed(hpf_record *fresh, hpf_record *old) {
+    for (hpf_record *other = hpf_record_first(); other && old->follower_count > 0; other = other->next)
+        if (other->target == old)
+            hpf_record_attach(other, fresh);
+    hpf_record_destroy(old);
+    hpf_record_lead(fresh);
+}
+
+/* `how` is NULL to keep the mapping. Aligned arrays and their targets grow one after the other, so here an
+ * alignment may leave its target. */
+static void *resize(const hpf_mapping *how, void *memory, size_t size) {
+    hpf_record *old = allocation_at(memory);
+    if (!old)
+        require_plain(memory, "realloc");
+    if (!old && !how)
+        return realloc(memory, size);
+    if (old && old->rows)
+        return resize_row(old, memory, size);
+    if (old && (old->array.loans > 0 || !hpf_in_step()))
+        return move_to_plain(
+            memory, smaller(old->bytes, HPF_PROCESSES ? SIZE_MAX : malloc_usable_size(memory)), size);
+    hpf_record *fresh = how ? hpf_record_describe(how, size, false) : describe_resized(old, size);
+    if (!take_contents(fresh, old, memory))
+        return NULL;
+    if (old)
+        succeed(fresh, old);
+    return fresh->array.address;
+}
+
+static void *reallocate(const hpf_mapping *how, void *memory, size_t size) {
+    if (size == 0) { /* as glibc does */
+        hpf_free(memory);
+        return NULL;
+    }
+    hpf_require_in_step("resizing a mapped array");
+    HPF_LOCK_ARRAYS(error);
+    void *result = is_hopeless(size) ? NULL : resize(how, memory, size);
+    if (!result)
+        error = ENOMEM;
+    return result;
+}
+
+void *hpf_realloc(void *memory, hpf_bytes size) {
+    bool plain = HPF_PROCESSES ? !HPF_IN_ARENA(memory) : !hpf_array_find(memory);
+    if (plain)
+        hpf_trace_release(memory);
+    return plain ? realloc(memory, size) : reallocate(NULL, memory, size);
+}
+
+void *hpf_realloc_as(const hpf_mapping *how, void *memory, hpf_bytes size) {
+    if (!hpf_in_step())
+        return hpf_realloc(memory, size);
+    return memory ? reallocate(how, memory, size) : hpf_malloc(how, size);
+}

@@ -1,0 +1,128 @@
+/* Addresses that hold no memory: with processes on those of all arrays, with them off those of templates.
+ *
+ * All processes make the same calls in the same order, so the first fit is the same address on each. Only the
+ * start of the arena is mapped, as far as it is in use, so most arrays cost no system call. */
+#include "array/record.h"
+#include "transport/transport.h"
+#include <errno.h>
+#include <hpf/access.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    GAP = 64 << 10, /* before each array, and the unit of its addresses: a multiple of any page size */
+    MAPPING_UNIT = 16 << 20,
+    IDLE_LIMIT = 256 << 20 /* of mapped addresses past the last array */
+};
+
+typedef struct {
+    uintptr_t begin, end;
+} hole;
+
+/* Sorted, and never adjacent. The last one reaches the end of the arena. */
+static hole *holes;
+static size_t hole_count, hole_capacity;
+static uintptr_t mapped_end = HPF_ARENA_BEGIN;
+
+static void *pointer_to(uintptr_t address) { return (void *)address; }
+
+static void *map_nothing(void *address, size_t size, int flags) {
+    return mmap(address, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
+}
+
+static _Noreturn void fail_to_reserve(const hpf_record *record, int error) {
+    hpf_fail(&record->array.site, "cannot reserve %zu bytes of address space for '%s': %s",
+             record->array.size, record->array.name,
+             error == ENOMEM ? "every process needs addresses for the whole array; raise 'ulimit -v'"
+                             : "the addresses for mapped arrays are in use or do not exist");
+}
+
+static void map_up_to(uintptr_t end, const hpf_record *record) {
+    if (end <= mapped_end)
+        return;
+    end = hpf_round_up(end, MAPPING_UNIT);
+    void *result = map_nothing(pointer_to(mapped_end), end - mapped_end, MAP_FIXED_NOREPLACE);
+    bool no_room = result == MAP_FAILED && errno == ENOMEM;
+    bool failures[2] = {result != pointer_to(mapped_end), no_room};
+    hpf_all_or(failures, sizeof failures);
+    if (failures[0])
+        fail_to_reserve(record, failures[1] ? ENOMEM : EEXIST);
+    mapped_end = end;
+}
+
+/* Puts the ranges that are not empty in the place of `removed` holes. */
+static void replace_holes(size_t place, size_t removed, hole one, hole other) {
+    size_t added = (size_t)(one.begin < one.end) + (other.begin < other.end);
+    if (hole_count + added > hole_capacity) {
+        hole_capacity = 2 * hole_capacity + 16;
+        holes = hpf_resize(holes, hole_capacity, sizeof *holes);
+    }
+    memmove(holes + place + added, holes + place + removed, (hole_count - place - removed) * sizeof *holes);
+    hole_count += added - removed;
+    if (one.begin < one.end)
+        holes[place++] = one;
+    if (other.begin < other.end)
+        holes[place] = other;
+}
+
+static void *take_first_fit(const hpf_record *record, size_t alignment) {
+    if (!holes)
+        replace_holes(0, 0, (hole){HPF_ARENA_BEGIN, HPF_ARENA_BEGIN + HPF_ARENA_SIZE}, (hole){0});
+    for (size_t i = 0; i < hole_count; i++) {
+        hole room = holes[i];
+        uintptr_t begin = hpf_round_up(room.begin + GAP, alignment), end = begin + record->reserved;
+        if (end > begin && end + (i + 1 == hole_count) <= room.end) {
+            map_up_to(end, record);
+            replace_holes(i, 1, (hole){room.begin, begin - GAP}, (hole){end, room.end});
+            return pointer_to(begin);
+        }
+    }
+    hpf_fail(&record->array.site, "no room for '%s': the mapped arrays and templates total more than %zu TiB",
+             record->array.name, HPF_ARENA_SIZE >> 40);
+}
+
+void hpf_arena_reserve(hpf_record *record, size_t size, size_t alignment) {
+    record->reserved = hpf_round_up(size + 1, GAP);
+    record->array.address = HPF_PROCESSES ? take_first_fit(record, alignment > GAP ? alignment : GAP)
+                                          : map_nothing(NULL, record->reserved, 0);
+    if (record->array.address == MAP_FAILED)
+        fail_to_reserve(record, errno);
+    hpf_record_register(record);
+}
+
+static void give_back(hole freed) {
+    size_t place = 0, removed = 0;
+    while (holes[place].end < freed.begin)
+        place++;
+    if (holes[place].end == freed.begin)
+        freed.begin = holes[place + removed++].begin;
+    if (holes[place + removed].begin == freed.end)
+        freed.end = holes[place + removed++].end;
+    replace_holes(place, removed, freed, (hole){0});
+    uintptr_t needed = hpf_round_up(holes[hole_count - 1].begin, MAPPING_UNIT);
+    if (mapped_end > needed + IDLE_LIMIT) {
+        munmap(pointer_to(needed), mapped_end - needed);
+        mapped_end = needed;
+    }
+}
+
+void hpf_arena_release(hpf_record *record) {
+    uintptr_t begin = (uintptr_t)record->array.address;
+    if (HPF_PROCESSES)
+        give_back((hole){begin - GAP, begin + record->reserved});
+    else
+        munmap(record->array.address, record->reserved);
+}
+
+void hpf_array_unprotect(hpf_array *array) {
+    if (HPF_PROCESSES && mprotect(array->address, array->size, PROT_READ | PROT_WRITE) != 0)
+        hpf_fail_alone(&array->site, "out of memory for a whole copy of '%s' (%zu bytes)", array->name,
+                       array->size);
+}
+
+void hpf_array_protect(hpf_array *array) {
+    if (HPF_PROCESSES && array->size > 0 && map_nothing(array->address, array->size, MAP_FIXED) == MAP_FAILED)
+        hpf_fail_alone(&array->site, "cannot discard the whole copy of '%s': %s", array->name,
+                       strerror(errno));
+}

@@ -1,0 +1,59 @@
+/* Descriptors of mapped arrays, and their local sections. */
+#ifndef HPF_ARRAY_H
+#define HPF_ARRAY_H
+
+#include "layout/layout.h"
+#include <stdint.h>
+
+/* This process's elements. Owned element (p0, p1, ...), by hpf_dim_position, is at
+ * origin + (p0 * strides[0] + p1 * strides[1] + ...) * element. The last stride is 1. Contiguous dimensions
+ * have room for shadows at positions below 0 and from `owned` on. With processes off, the section is the
+ * whole array as C lays it out, and positions are indices. */
+typedef struct {
+    char *origin;
+    hpf_index strides[HPF_MAX_RANK];
+    hpf_index owned[HPF_MAX_RANK]; /* all 0 if the process owns nothing */
+    hpf_index shadow[HPF_MAX_RANK][2];
+    uint64_t id; /* new whenever `origin` or a stride changes; local to this process */
+} hpf_section;
+
+typedef struct hpf_array {
+    char *address;
+    size_t size; /* in bytes: the product of the layout's extents and `element` */
+    size_t element;
+    const char *name;
+    hpf_site site;
+    const hpf_layout *layout; /* over processes if they are on, else over threads */
+    hpf_section section;
+    bool is_template;
+    /* While positive, the array is replicated at `address` for a foreign function and counts as plain
+     * memory; the section is out of date. */
+    int loans;
+    /* Both are the same on all processes. `id` is never reused. `version` advances at every possible write
+     * and every remapping. */
+    uint64_t id, version;
+    /* What loop/ knows about valid shadows; freed with free() when the array is remapped or destroyed. */
+    void *shadow_state;
+} hpf_array;
+
+/* The array that holds the address or ends at it, or NULL. Any thread may call this. With processes off, an
+ * end pointer finds nothing, since it may be the start of another object. */
+hpf_array *hpf_array_find(const volatile void *address);
+
+/* Calls `visit` for every array, in the same order on all processes. */
+void hpf_arrays_visit(void (*visit)(hpf_array *array, void *context), void *context);
+
+/* Local, processes on. Widens the section's shadows to at least these widths, keeping the owned elements and
+ * the shadows' contents, and without holding two copies of a large section. */
+void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]);
+
+/* Zeroed memory for sections and large buffers: aligned, untouched, and on huge pages where that pays.
+ * Returns NULL on failure. */
+void *hpf_storage_create(size_t size);
+void hpf_storage_destroy(void *storage, size_t size);
+
+/* Local. Makes the array's own addresses real memory, or gives that back. */
+void hpf_array_unprotect(hpf_array *array);
+void hpf_array_protect(hpf_array *array);
+
+#endif

@@ -1,0 +1,192 @@
+/* Declared arrays and templates, and what a scope undoes when it ends. */
+#include "array/record.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* Names an array that may be gone by the time it is wanted. */
+typedef struct {
+    const void *address;
+    uint64_t id;
+} weak_reference;
+
+static weak_reference refer_to(const hpf_record *record) {
+    return record ? (weak_reference){record->array.address, record->array.id} : (weak_reference){0};
+}
+
+static hpf_record *resolve(weak_reference reference) {
+    hpf_record *record = hpf_record_at(reference.address);
+    return record && record->array.id == reference.id ? record : NULL;
+}
+
+/* An array to destroy, or, if it has a layout, a mapping to restore. */
+typedef struct scope {
+    const void *handle;
+    weak_reference array, target;
+    const hpf_layout *layout;
+    hpf_mapping how;
+    struct scope *outer;
+} scope;
+
+static scope *innermost;
+
+typedef struct image {
+    uintptr_t begin;
+    size_t size;
+    char *address;
+    struct image *next;
+} image;
+
+static image *images; /* of static arrays, with processes on */
+
+static void restore(hpf_record *record, const scope *ended) {
+    hpf_index extents[HPF_MAX_RANK];
+    hpf_layout_extents(ended->layout, extents);
+    record->how = ended->how;
+    hpf_record_attach(record, resolve(ended->target));
+    hpf_record_move(record, record->target
+                                ? hpf_directive_layout(&record->how, extents, record->target, false)
+                                : hpf_layout_retain(ended->layout));
+}
+
+void hpf_leave_scope(const void *handle) {
+    if (!hpf_in_step())
+        return;
+    HPF_LOCK_ARRAYS(error);
+    scope **link = &innermost;
+    while (*link && (*link)->handle != handle)
+        link = &(*link)->outer;
+    scope *ended = *link;
+    if (!ended)
+        return;
+    *link = ended->outer;
+    hpf_record *record = resolve(ended->array);
+    if (record && ended->layout)
+        restore(record, ended);
+    else if (record)
+        hpf_record_destroy(record);
+    hpf_layout_release(ended->layout);
+    free(ended);
+}
+
+static scope *enter_scope(const void *handle, const hpf_record *record) {
+    scope *entered = hpf_new(1, sizeof *entered);
+    entered->handle = handle;
+    entered->array = refer_to(record);
+    entered->outer = innermost;
+    innermost = entered;
+    return entered;
+}
+
+/* `handle` is NULL for a static array. */
+static void *declare(const hpf_mapping *how, const void *memory, int state, const void *handle) {
+    size_t size = hpf_shape_size(how);
+    if (!HPF_PROCESSES && size == 0) /* its address may be that of another object */
+        return (void *)memory;
+    hpf_record *record = hpf_record_describe(how, size, true);
+    if (HPF_PROCESSES) {
+        hpf_record_place(record, 1, false);
+        if (state == HPF_INITIALIZED) {
+            hpf_section_load(record, memory);
+            record->array.version++;
+        }
+    } else {
+        hpf_record_adopt(record, memory);
+    }
+    if (handle)
+        enter_scope(handle, record);
+    return record->array.address;
+}
+
+/* The static array whose image holds the address, or else one that ends there. */
+static const image *image_around(uintptr_t address) {
+    const image *ending = NULL;
+    for (const image *known = images; known; known = known->next) {
+        if (address - known->begin < known->size)
+            return known;
+        if (address - known->begin == known->size)
+            ending = known;
+    }
+    return ending;
+}
+
+void *hpf_declare_static(const hpf_mapping *how, const void *memory, int state) {
+    HPF_LOCK_ARRAYS(error);
+    /* Every file that sees the directive of an external array may declare it. */
+    const image *known = image_around((uintptr_t)memory);
+    if (known && known->begin == (uintptr_t)memory && known->size > 0)
+        return known->address;
+    if (!hpf_in_step() || hpf_record_at(memory))
+        return (void *)memory;
+    char *address = declare(how, memory, state, NULL);
+    if (!HPF_PROCESSES) {
+        hpf_memory_advise(memory, hpf_shape_size(how));
+    } else if (memory) {
+        image *added = hpf_new(1, sizeof *added);
+        *added = (image){(uintptr_t)memory, hpf_shape_size(how), address, images};
+        images = added;
+    }
+    return address;
+}
+
+void hpf_relocate(const void *object, hpf_bytes size) {
+    HPF_LOCK_ARRAYS(error);
+    size_t offset = hpf_round_up((uintptr_t)object, sizeof(char *)) - (uintptr_t)object;
+    for (; images && offset + sizeof(char *) <= size; offset += sizeof(char *)) {
+        char *word = (char *)object + offset;
+        uintptr_t value;
+        memcpy(&value, word, sizeof value);
+        const image *known = image_around(value);
+        if (known) {
+            value = (uintptr_t)known->address + (value - known->begin);
+            memcpy(word, &value, sizeof value);
+        }
+    }
+}
+
+/* A handle that is still known was left by a jump, so each of these first ends its scope. */
+
+void *hpf_declare_automatic(const hpf_mapping *how, void *memory, int state, void *handle) {
+    if (!hpf_in_step())
+        return (void *)memory;
+    HPF_LOCK_ARRAYS(error);
+    hpf_leave_scope(handle);
+    return declare(how, memory, state, handle);
+}
+
+void *hpf_declare_template(const hpf_mapping *how, void *handle) {
+    if (!hpf_in_step())
+        return NULL;
+    HPF_LOCK_ARRAYS(error);
+    hpf_leave_scope(handle);
+    hpf_record *record = hpf_record_describe(how, hpf_shape_size(how), true);
+    record->array.is_template = true;
+    hpf_arena_reserve(record, record->array.size, 1);
+    hpf_section_require(record);
+    if (handle)
+        enter_scope(handle, record);
+    return record->array.address;
+}
+
+/* Extents that the parameter does not know are not positive. */
+static bool is_whole_array(const hpf_record *record, const hpf_mapping *how) {
+    bool same = record->how.hpf_rank == how->hpf_rank && record->array.element == how->hpf_element;
+    for (int dim = 0; same && dim < how->hpf_rank; dim++)
+        same = how->hpf_extents[dim] <= 0 || how->hpf_extents[dim] == record->how.hpf_extents[dim];
+    return same;
+}
+
+void *hpf_remap_argument(const hpf_mapping *how, const void *address, void *handle) {
+    if (!hpf_in_step())
+        return NULL;
+    HPF_LOCK_ARRAYS(error);
+    hpf_leave_scope(handle);
+    hpf_record *record = hpf_record_at(address);
+    if (!record || record->array.loans > 0 || !is_whole_array(record, how))
+        return NULL;
+    scope *entered = enter_scope(handle, record);
+    entered->target = refer_to(record->target);
+    entered->layout = hpf_layout_retain(record->array.layout);
+    entered->how = record->how;
+    hpf_record_remap(record, how);
+    return NULL;
+}

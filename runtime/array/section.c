@@ -1,0 +1,179 @@
+/* Local sections: their shape in memory, their first contents, and wider shadows. */
+#include "access/access.h"
+#include "array/record.h"
+#include "schedule/schedule.h"
+#include "transport/transport.h"
+#include <string.h>
+
+enum {
+    ALIGNMENT = 64,
+    SPARE_ROWS = 4,
+    SHORT_ROW = 64 << 10, /* bytes */
+    MOVE_STEP = 4 << 20   /* bytes that a growing section holds twice */
+};
+
+static hpf_index width_of(const hpf_section *section, int dim) {
+    return section->shadow[dim][0] + section->owned[dim] + section->shadow[dim][1];
+}
+
+/* Sets the strides and a new id; returns the number of elements, shadows included. */
+static size_t lay_out(hpf_section *section, int rank) {
+    static uint64_t last_id;
+    section->id = ++last_id;
+    hpf_index count = 1;
+    for (int dim = rank - 1; dim >= 0; dim--) {
+        section->strides[dim] = count;
+        if (__builtin_mul_overflow(count, width_of(section, dim), &count))
+            return SIZE_MAX;
+    }
+    return (size_t)count;
+}
+
+/* The bytes from the first element of the shadows to the origin. */
+static size_t lead_of(const hpf_array *array, const hpf_section *section) {
+    hpf_index lead = 0;
+    for (int dim = 0; dim < array->layout->rank; dim++)
+        lead += section->shadow[dim][0] * section->strides[dim];
+    return (size_t)lead * array->element;
+}
+
+/* For the section's owned counts and shadows. */
+static bool create_storage(hpf_record *record) {
+    hpf_section *section = &record->array.section;
+    size_t size;
+    record->storage = NULL;
+    if (__builtin_mul_overflow(lay_out(section, record->array.layout->rank), record->array.element, &size) ||
+        size > PTRDIFF_MAX)
+        return false;
+    size_t lead = hpf_round_up(lead_of(&record->array, section), ALIGNMENT);
+    record->storage_size = size + ALIGNMENT;
+    record->storage = hpf_storage_create(record->storage_size);
+    section->origin = record->storage ? (char *)record->storage + lead : NULL;
+    return record->storage != NULL;
+}
+
+/* Shadow rows that nobody uses are never touched, but long ones would still count against the address space.
+ */
+static hpf_index spare_rows(const hpf_array *array) {
+    size_t row = array->element;
+    for (int dim = 1; dim < array->layout->rank; dim++)
+        row *= (size_t)array->section.owned[dim];
+    return row <= SHORT_ROW ? SPARE_ROWS : hpf_max(1, hpf_min(array->section.owned[0] / 8, SPARE_ROWS));
+}
+
+static void reserve_shadows(hpf_record *record) {
+    const hpf_layout *layout = record->array.layout;
+    for (int dim = 0; dim < layout->rank; dim++) {
+        if (layout->dims[dim].axis < 0 || !hpf_dim_is_contiguous(layout, dim))
+            continue;
+        hpf_index spare = dim == 0 ? spare_rows(&record->array) : 0;
+        for (int side = 0; side < 2; side++)
+            record->array.section.shadow[dim][side] =
+                hpf_max(spare, hpf_min(record->how.hpf_shadow[dim][side], layout->dims[dim].extent));
+    }
+}
+
+bool hpf_section_create(hpf_record *record) {
+    hpf_array *array = &record->array;
+    const hpf_layout *layout = array->layout;
+    array->section = (hpf_section){0};
+    int by_dim[HPF_MAX_RANK];
+    if (!HPF_PROCESSES)
+        hpf_layout_extents(layout, array->section.owned);
+    else if (hpf_layout_place(layout, hpf_process_rank(), by_dim))
+        for (int dim = 0; dim < layout->rank; dim++)
+            array->section.owned[dim] = hpf_dim_count(layout, dim, by_dim[dim]);
+    if (!HPF_PROCESSES || array->is_template) {
+        lay_out(&array->section, layout->rank);
+        array->section.origin = HPF_PROCESSES ? NULL : array->address;
+        return true;
+    }
+    reserve_shadows(record);
+    return create_storage(record);
+}
+
+static _Noreturn void fail_for_memory(const hpf_array *array) {
+    hpf_fail_alone(&array->site, "out of memory for the part of '%s' on process %d", array->name,
+                   hpf_process_rank());
+}
+
+void hpf_section_require(hpf_record *record) {
+    if (!hpf_section_create(record))
+        fail_for_memory(&record->array);
+}
+
+void hpf_section_load(hpf_record *record, const void *image) {
+    const hpf_array *array = &record->array;
+    int rank = array->layout->rank, by_dim[HPF_MAX_RANK];
+    if (!hpf_layout_place(array->layout, hpf_process_rank(), by_dim))
+        return;
+    hpf_piece to = {.element = array->element, .rank = rank}, from = to;
+    hpf_index stride = 1;
+    for (int dim = rank - 1; dim >= 0; stride *= array->layout->dims[dim--].extent) {
+        hpf_dim_runs(array->layout, dim, by_dim[dim], &to.axes[dim]);
+        for (size_t i = 0; i < to.axes[dim].count; i++) {
+            hpf_run *run = &to.axes[dim].items[i];
+            hpf_runs_append(&from.axes[dim], (hpf_run){run->first, run->step, run->count, run->first * stride,
+                                                       run->step * stride});
+            run->local *= array->section.strides[dim];
+            run->local_step *= array->section.strides[dim];
+        }
+    }
+    hpf_piece_copy(&to, array->section.origin, &from, image);
+    hpf_piece_destroy(&to);
+    hpf_piece_destroy(&from);
+}
+
+/* The old section, which is read in the order of its memory and given back along the way. */
+typedef struct {
+    hpf_section section;
+    char *kept, *next;
+} source;
+
+static void drain(source *old, char *to, size_t size) {
+    while (size > 0) {
+        size_t step = size < MOVE_STEP ? size : MOVE_STEP;
+        memcpy(to, old->next, step);
+        to += step;
+        old->next += step;
+        size -= step;
+        if (old->next - old->kept >= MOVE_STEP) {
+            hpf_memory_clear(old->kept, (size_t)(old->next - old->kept));
+            old->kept = old->next;
+        }
+    }
+}
+
+/* `to` is where the new section's slab of dimensions `dim` and later starts, shadows included. */
+static void move_contents(const hpf_array *array, source *old, int dim, char *to) {
+    hpf_index stride = array->section.strides[dim] * (hpf_index)array->element;
+    hpf_index width = width_of(&old->section, dim);
+    to += (array->section.shadow[dim][0] - old->section.shadow[dim][0]) * stride;
+    if (array->section.strides[dim] == old->section.strides[dim])
+        drain(old, to, (size_t)(width * stride));
+    else
+        for (hpf_index i = 0; i < width; i++)
+            move_contents(array, old, dim + 1, to + i * stride);
+}
+
+void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]) {
+    hpf_record *record = (hpf_record *)array;
+    hpf_section wider = array->section;
+    for (int dim = 0; dim < array->layout->rank; dim++)
+        for (int side = 0; side < 2; side++)
+            wider.shadow[dim][side] = hpf_max(wider.shadow[dim][side], widths[dim][side]);
+    if (!record->storage || memcmp(wider.shadow, array->section.shadow, sizeof wider.shadow) == 0)
+        return;
+    HPF_LOCK_ARRAYS(error);
+    hpf_access_forget();
+    char *start = array->section.origin - lead_of(array, &array->section);
+    source old = {array->section, start, start};
+    void *storage = record->storage;
+    size_t storage_size = record->storage_size;
+    array->section = wider;
+    if (!create_storage(record))
+        fail_for_memory(array);
+    if (!hpf_record_is_blank(record))
+        move_contents(array, &old, 0, array->section.origin - lead_of(array, &array->section));
+    hpf_storage_destroy(storage, storage_size);
+}

@@ -1,0 +1,207 @@
+/* Finding the arrays of a nest's lookups and inputs. This runs for every run of the nest. */
+#include "inspect/inspection.h"
+#include "process/process.h"
+#include <hpf/access.h>
+#include <string.h>
+
+/* A whole copy must be small, and pay for itself: a request on demand takes as long as this many bytes. */
+static const size_t largest_copy = (size_t)128 << 20, bytes_per_request = 4096;
+
+static const int changes = HPF_WRITES | HPF_ACCUMULATES;
+
+static hpf_array *find_mapped(const volatile void *address) {
+    hpf_array *array = hpf_array_find(address);
+    return array && array->loans == 0 ? array : NULL;
+}
+
+static size_t offset_in(const hpf_array *array, const volatile void *address) {
+    return (uintptr_t)address - (uintptr_t)array->address;
+}
+
+/* Whether each unit is an element, or a row that is not divided. */
+static bool has_whole_units(const hpf_array *array, const hpf_lookup *lookup) {
+    size_t size = array->element;
+    for (int dim = array->layout->rank - 1; size < lookup->hpf_unit && dim > 0; dim--) {
+        if (array->layout->dims[dim].axis >= 0)
+            return false;
+        size *= (size_t)array->layout->dims[dim].extent;
+    }
+    return size == lookup->hpf_unit && size > 0 && offset_in(array, lookup->hpf_root) % size == 0;
+}
+
+static bool is_worth_a_copy(const hpf_array *array, const hpf_nest *nest) {
+    double iterations = 1;
+    for (int level = 0; level < nest->hpf_depth; level++)
+        iterations *= (double)nest->hpf_levels[level].hpf_trips;
+    return array->size <= largest_copy && (double)array->size <= iterations * (double)bytes_per_request;
+}
+
+static bool suits(const hpf_array *array, const hpf_lookup *lookup, const hpf_nest *nest) {
+    if (!array)
+        return !lookup->hpf_root || (!(lookup->hpf_flags & changes) && lookup->hpf_unit > 0 &&
+                                     (!HPF_IN_ARENA(lookup->hpf_root) || hpf_array_find(lookup->hpf_root)));
+    if (array->is_template)
+        return false;
+    if (lookup->hpf_flags & HPF_REPLICATED)
+        return is_worth_a_copy(array, nest);
+    if (lookup->hpf_flags & HPF_INTERVAL &&
+        (array->layout->rank > 1 || !hpf_dim_is_contiguous(array->layout, 0)))
+        return false;
+    return has_whole_units(array, lookup);
+}
+
+static bool is_written(const hpf_subject *subject, const hpf_array *array, const hpf_plan *plan,
+                       const hpf_target targets[]) {
+    for (int v = 0; v < plan->view_count; v++)
+        if (targets[v].array == array && subject->nest->hpf_views[v].hpf_flags & HPF_WRITES)
+            return true;
+    for (int k = 0; k < subject->inspector->hpf_lookup_count; k++)
+        if (subject->bindings[k].array == array && subject->inspector->hpf_lookups[k].hpf_flags & changes)
+            return true;
+    return false;
+}
+
+static void join_group(hpf_subject *subject, int number) {
+    const hpf_lookup *lookups = subject->inspector->hpf_lookups;
+    hpf_binding *own = &subject->bindings[number];
+    const int kind = HPF_OLD | HPF_ACCUMULATES | HPF_INTERVAL | HPF_REPLICATED;
+    for (int k = 0; own->array && k < number; k++) {
+        hpf_binding *other = &subject->bindings[k];
+        if (other->array == own->array && !((other->flags ^ own->flags) & kind) &&
+            lookups[k].hpf_reduction == lookups[number].hpf_reduction &&
+            (own->flags & HPF_REPLICATED || lookups[k].hpf_unit == lookups[number].hpf_unit)) {
+            own->group = k;
+            other->flags |= own->flags;
+            return;
+        }
+    }
+}
+
+/* Whether an element that the nest stores could lie in two places, so that an iteration misses its own store.
+ */
+static bool splits_elements(const hpf_subject *subject, int group, const hpf_plan *plan,
+                            const hpf_target targets[]) {
+    const hpf_binding *own = &subject->bindings[group];
+    if (own->flags & HPF_OLD || !is_written(subject, own->array, plan, targets))
+        return false;
+    for (int k = 0; k < subject->inspector->hpf_lookup_count; k++) {
+        const hpf_binding *other = &subject->bindings[k];
+        if (other->array == own->array && other->group != group && !(other->flags & HPF_OLD))
+            return true;
+    }
+    /* Views in the section are safe: what they name, the lookups use in place too. */
+    const hpf_place safe = own->flags & (HPF_REPLICATED | HPF_ACCUMULATES) ? HPF_UNUSED : HPF_LOCAL;
+    for (int n = 0; n < hpf_plan_use_count(plan); n++)
+        if (targets[n % plan->view_count].array == own->array && hpf_plan_use(plan, n)->place > safe)
+            return true;
+    return false;
+}
+
+static bool bind_lookups(hpf_subject *subject, const hpf_plan *plan, const hpf_target targets[]) {
+    const hpf_lookup *lookups = subject->inspector->hpf_lookups;
+    const int count = subject->inspector->hpf_lookup_count;
+    for (int k = 0; k < count; k++) {
+        subject->bindings[k] = (hpf_binding){find_mapped(lookups[k].hpf_root), k, lookups[k].hpf_flags};
+        if (!suits(subject->bindings[k].array, &lookups[k], subject->nest))
+            return false;
+    }
+    for (int k = 0; k < count; k++) {
+        hpf_binding *binding = &subject->bindings[k];
+        if (!binding->array || !is_written(subject, binding->array, plan, targets))
+            binding->flags &= ~HPF_OLD;
+        join_group(subject, k);
+    }
+    for (int k = 0; k < count; k++) {
+        subject->bindings[k].flags = subject->bindings[subject->bindings[k].group].flags;
+        if (hpf_leads_group(subject, k) && splits_elements(subject, k, plan, targets))
+            return false;
+    }
+    return true;
+}
+
+static void add_bytes(hpf_buffer *key, const void *bytes, size_t size) {
+    memcpy(hpf_buffer_extend(key, size), bytes, size);
+}
+
+static void add_word(hpf_buffer *key, uint64_t word) { add_bytes(key, &word, sizeof word); }
+
+static void add_root(hpf_subject *subject, const hpf_array *array, const volatile void *root) {
+    add_word(&subject->common_key, array ? array->layout->id + 1 : 0);
+    add_word(&subject->common_key, array ? array->element : 0);
+    add_word(array ? &subject->common_key : &subject->own_key,
+             array ? offset_in(array, root) : (uintptr_t)root);
+    subject->may_differ |= !array;
+}
+
+/* Slots depend on a section's strides, which the shadows of inner dimensions change. */
+static void add_strides(hpf_subject *subject, const hpf_array *array) {
+    for (int dim = 1; array && dim < array->layout->rank; dim++) {
+        add_word(&subject->own_key, (uint64_t)array->section.strides[dim - 1]);
+        subject->may_differ |= array->layout->dims[dim].axis >= 0;
+    }
+}
+
+/* A lookup's array counts by its layout, so that arrays which take turns share an inspection. */
+static void make_keys(hpf_subject *subject, const hpf_plan *plan) {
+    const hpf_inspector *inspector = subject->inspector;
+    subject->common_key.size = subject->own_key.size = 0;
+    subject->may_differ = false;
+    add_word(&subject->common_key, plan->id);
+    for (int k = 0; k < inspector->hpf_lookup_count; k++) {
+        const hpf_binding *binding = &subject->bindings[k];
+        add_root(subject, binding->array, inspector->hpf_lookups[k].hpf_root);
+        add_strides(subject, binding->array);
+        add_word(&subject->common_key, (uint64_t)binding->group << 32 | (uint64_t)binding->flags);
+        add_word(&subject->common_key, inspector->hpf_lookups[k].hpf_unit);
+    }
+    for (int k = 0; k < inspector->hpf_input_count; k++) {
+        add_root(subject, subject->inputs[k], inspector->hpf_inputs[k].hpf_root);
+        add_word(&subject->common_key, subject->inputs[k] ? subject->inputs[k]->id : 0);
+    }
+    for (int k = 0; k < inspector->hpf_setting_count; k++)
+        add_bytes(&subject->own_key, inspector->hpf_settings[k].hpf_bytes_at,
+                  inspector->hpf_settings[k].hpf_size);
+}
+
+/* The executor's tiles must come in the inspector's order, and copies would change it. */
+static bool has_steady_tiles(const hpf_plan *plan) {
+    bool any = false;
+    for (int p = 0; p < plan->part_count; p++)
+        any |= plan->parts[p].counted;
+    return any && !plan->copies_first && !plan->fenced;
+}
+
+static bool is_all_local(const hpf_subject *subject) {
+    for (int k = 0; k < subject->inspector->hpf_lookup_count; k++) {
+        const hpf_lookup *lookup = &subject->inspector->hpf_lookups[k];
+        const hpf_array *array = subject->bindings[k].array;
+        if (!(lookup->hpf_flags & HPF_INTERVAL || hpf_tests_subscript(lookup)) || !array ||
+            array->layout->rank > 1 || !hpf_dim_is_contiguous(array->layout, 0))
+            return false;
+    }
+    return hpf_process_count() == 1;
+}
+
+bool hpf_subject_bind(hpf_subject *subject, const hpf_nest *nest, const hpf_plan *plan,
+                      const hpf_target targets[]) {
+    const hpf_inspector *inspector = subject->inspector = nest->hpf_inspection;
+    subject->nest = nest;
+    subject->bindings =
+        hpf_resize(subject->bindings, (size_t)inspector->hpf_lookup_count, sizeof *subject->bindings);
+    subject->inputs = (hpf_array **)hpf_resize((void *)subject->inputs,
+                                               (size_t)inspector->hpf_input_count + 1, sizeof(hpf_array *));
+    if (!has_steady_tiles(plan) || !bind_lookups(subject, plan, targets))
+        return false;
+    /* With processes off, stores advance no version. */
+    for (int k = 0; k < inspector->hpf_input_count; k++) {
+        const volatile void *root = inspector->hpf_inputs[k].hpf_root;
+        subject->inputs[k] = HPF_PROCESSES ? hpf_array_find(root) : NULL;
+        /* A root beside its array, as for subscripts that count from 1, does not tell whose version counts.
+         */
+        if (subject->inputs[k] ? subject->inputs[k]->loans > 0 : HPF_PROCESSES && HPF_IN_ARENA(root))
+            return false;
+    }
+    subject->is_all_local = is_all_local(subject);
+    make_keys(subject, plan);
+    return true;
+}

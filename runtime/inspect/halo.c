@@ -1,0 +1,225 @@
+/* A halo holds the elements of one owner after another, so that each message lands in place. */
+#include "access/share.h"
+#include "inspect/inspection.h"
+#include "process/process.h"
+#include <stdlib.h>
+
+/* An interval may hold this many times the elements that are named in it, and some more bytes. */
+enum { MOST_WASTE = 4, SLACK = 64 << 10 };
+
+static void allocate_cells(hpf_halo *halo, size_t size) {
+    halo->size = size;
+    halo->cells = hpf_storage_create(size);
+    if (!halo->cells)
+        hpf_fail_alone(NULL, "no memory for a halo of %zu bytes in a parallel loop", size);
+}
+
+/* The ghosts of the first `threads` threads get cells of their own, by owner and then by thread. */
+static void lay_out(hpf_halo *halo, const hpf_inspection *inspection, int group, int threads, size_t unit,
+                    hpf_wish wishes[]) {
+    for (int t = 0; t < threads; t++) {
+        hpf_ghosts *ghosts = &inspection->surveyors[t]->ghosts[group];
+        for (size_t k = 0; k < ghosts->count; k++) {
+            hpf_wish *wish = &wishes[ghosts->items[k].owner];
+            ghosts->items[k].slot = (int)(wish->size / unit);
+            hpf_wish_add(wish, ghosts->items[k].position, unit);
+        }
+        for (int p = 0; p < hpf_process_count(); p++)
+            hpf_wish_divide(&wishes[p]);
+    }
+    size_t size = 0;
+    for (int p = 0; p < hpf_process_count(); size += wishes[p++].size)
+        wishes[p].begin = size;
+    allocate_cells(halo, size);
+    for (int t = 0; t < threads; t++) {
+        hpf_ghosts *ghosts = &inspection->surveyors[t]->ghosts[group];
+        for (size_t k = 0; k < ghosts->count; k++)
+            ghosts->items[k].slot -= (int)((size - wishes[ghosts->items[k].owner].begin) / unit);
+    }
+}
+
+/* Threads share one cell for each element. */
+static void lay_out_shared(hpf_halo *halo, const hpf_inspection *inspection, int group, size_t unit,
+                           hpf_wish wishes[]) {
+    hpf_ghosts *all = &inspection->surveyors[0]->ghosts[group];
+    for (int t = 1; t < hpf_thread_count(); t++) {
+        hpf_ghosts *ghosts = &inspection->surveyors[t]->ghosts[group];
+        for (size_t k = 0; k < ghosts->count; k++)
+            ghosts->items[k].slot = (int)hpf_ghosts_add(all, ghosts->items[k]);
+    }
+    lay_out(halo, inspection, group, 1, unit, wishes);
+    for (int t = 1; t < hpf_thread_count(); t++) {
+        hpf_ghosts *ghosts = &inspection->surveyors[t]->ghosts[group];
+        for (size_t k = 0; k < ghosts->count; k++)
+            ghosts->items[k].slot = all->items[ghosts->items[k].slot].slot;
+    }
+}
+
+hpf_range hpf_owned_bytes(const hpf_array *array) {
+    int by_dim[HPF_MAX_RANK];
+    if (!hpf_layout_place(array->layout, hpf_process_rank(), by_dim))
+        return (hpf_range){0, 0};
+    const hpf_range owned = hpf_dim_hull(array->layout, 0, by_dim[0]);
+    return (hpf_range){owned.begin * (hpf_index)array->element, owned.end * (hpf_index)array->element};
+}
+
+/* Finds the bytes of the array that hold a group's elements. Returns false if that is no good way to them. */
+static bool find_interval(const hpf_inspection *inspection, const hpf_subject *subject, int group,
+                          hpf_range *bytes) {
+    const hpf_array *array = subject->bindings[group].array;
+    const hpf_index element = (hpf_index)array->element, origin = (hpf_index)array->address;
+    hpf_index count = 0;
+    *bytes = (hpf_range){0, subject->is_all_local ? (hpf_index)array->size : 0};
+    for (int t = 0; t < hpf_thread_count(); t++)
+        for (int k = group; k < inspection->lookup_count; k++) {
+            const hpf_port *port = &inspection->surveyors[t]->shared.hpf_ports[k];
+            const hpf_extent named = port->hpf_named;
+            if (subject->bindings[k].group != group || port->hpf_count == 0)
+                continue;
+            if (named.hpf_least < (size_t)origin || named.hpf_greatest - (size_t)origin >= array->size)
+                return false;
+            count += (hpf_index)port->hpf_count;
+            *bytes = hpf_range_hull(*bytes, (hpf_range){(hpf_index)named.hpf_least - origin,
+                                                        (hpf_index)named.hpf_greatest - origin + element});
+        }
+    const hpf_index remote =
+        hpf_range_size(*bytes) - hpf_range_size(hpf_range_meet(*bytes, hpf_owned_bytes(array)));
+    return remote <= MOST_WASTE * count * element + SLACK;
+}
+
+static void lay_out_interval(hpf_halo *halo, const hpf_array *array, hpf_range bytes, hpf_wish wishes[]) {
+    halo->start = (size_t)bytes.begin;
+    halo->size = (size_t)hpf_range_size(bytes);
+    if (hpf_range_is_empty(hpf_range_meet(bytes, hpf_owned_bytes(array))))
+        allocate_cells(halo, halo->size);
+    for (size_t done = 0, part; done < halo->size; done += part) {
+        const hpf_stretch stretch = hpf_share_locate(array, halo->start + done);
+        hpf_wish *wish = &wishes[stretch.owner];
+        part = hpf_least(stretch.after, halo->size - done);
+        if (stretch.owner == hpf_process_rank())
+            continue;
+        wish->begin = done - wish->size;
+        hpf_wish_add(wish, stretch.position, part);
+    }
+}
+
+void hpf_halo_make_room(const hpf_halo *halo, hpf_array *array) {
+    if (halo->cells)
+        return;
+    const hpf_range owned = hpf_owned_bytes(array);
+    const hpf_index element = (hpf_index)array->element, start = (hpf_index)halo->start;
+    const hpf_index widths[HPF_MAX_RANK][2] = {
+        {(owned.begin - start) / element, (start + (hpf_index)halo->size - owned.end) / element}};
+    hpf_array_grow_shadows(array, widths);
+}
+
+char *hpf_halo_cells(const hpf_halo *halo, const hpf_array *array) {
+    return halo->cells ? halo->cells
+                       : array->section.origin + ((hpf_index)halo->start - hpf_owned_bytes(array).begin);
+}
+
+static void create_halo(hpf_inspection *inspection, const hpf_subject *subject, int group) {
+    const hpf_binding *binding = &subject->bindings[group];
+    const size_t unit = subject->inspector->hpf_lookups[group].hpf_unit;
+    hpf_halo *halo = &inspection->halos[group];
+    if (binding->flags & HPF_REPLICATED) {
+        allocate_cells(halo, binding->array->size);
+        return;
+    }
+    hpf_wish *wishes = hpf_new((size_t)hpf_process_count(), sizeof *wishes);
+    hpf_range bytes;
+    if (binding->flags & HPF_ACCUMULATES)
+        lay_out(halo, inspection, group, hpf_thread_count(), unit, wishes);
+    else if (hpf_has_slots(binding->flags))
+        lay_out_shared(halo, inspection, group, unit, wishes);
+    else if (find_interval(inspection, subject, group, &bytes))
+        lay_out_interval(halo, binding->array, bytes, wishes);
+    hpf_route_create(&halo->route, binding->array, wishes);
+    free(wishes);
+}
+
+static size_t weigh(const hpf_inspection *inspection, const hpf_subject *subject) {
+    size_t weight = 0;
+    for (int k = 0; k < inspection->lookup_count; k++)
+        if (hpf_leads_group(subject, k) && subject->bindings[k].flags & HPF_REPLICATED)
+            weight += subject->bindings[k].array->size;
+    for (int t = 0; t < hpf_thread_count(); t++) {
+        const hpf_surveyor *surveyor = inspection->surveyors[t];
+        for (int k = 0; k < inspection->trace_count; k++)
+            weight += (uintptr_t)surveyor->shared.hpf_traces[k].hpf_next -
+                      (uintptr_t)surveyor->shared.hpf_traces[k].hpf_begin;
+        for (int k = 0; k < inspection->lookup_count; k++)
+            weight += surveyor->ghosts[k].count *
+                      (2 * subject->inspector->hpf_lookups[k].hpf_unit + sizeof(hpf_stretch_of_bytes));
+        for (int k = 0; k < inspection->input_count; k++)
+            weight += surveyor->snapshots[k].bytes.size;
+    }
+    return weight;
+}
+
+void hpf_halos_create(hpf_inspection *inspection, const hpf_subject *subject) {
+    size_t weight = weigh(inspection, subject), failed = false;
+    hpf_range bytes;
+    for (int t = 0; t < hpf_thread_count(); t++)
+        failed |= inspection->surveyors[t]->failed;
+    for (int k = 0; k < inspection->lookup_count; k++)
+        if (hpf_leads_group(subject, k) && subject->bindings[k].flags & HPF_INTERVAL)
+            failed |= !find_interval(inspection, subject, k, &bytes);
+    size_t news[] = {weight, failed};
+    hpf_all_or(news, sizeof news);
+    inspection->weight = news[0];
+    inspection->failed = news[1];
+    for (int t = 0; t < hpf_thread_count() && inspection->failed; t++)
+        hpf_surveyor_forget_slots(inspection->surveyors[t], inspection);
+    for (int k = 0; k < inspection->lookup_count && !inspection->failed; k++)
+        if (hpf_leads_group(subject, k))
+            create_halo(inspection, subject, k);
+}
+
+static int columns_of(const hpf_inspector *inspector, int trace) {
+    int columns = 0;
+    for (int k = 0; k < inspector->hpf_lookup_count; k++)
+        columns += hpf_has_slots(inspector->hpf_lookups[k].hpf_flags) &&
+                   inspector->hpf_lookups[k].hpf_trace == trace;
+    return columns;
+}
+
+enum { GROUP = 64 }; /* slots that are tested at once: most groups have no ghost */
+
+static bool has_ghost(const int slots[GROUP]) {
+    int all = 0;
+    for (int k = 0; k < GROUP; k++)
+        all |= slots[k];
+    return all < 0;
+}
+
+static void renumber(hpf_slot_trace trace, int column, int columns, const hpf_ghosts *ghosts) {
+    int *slots = trace.hpf_begin;
+    const hpf_index count = trace.hpf_next - slots, skip = hpf_max(GROUP / columns, 1) * columns;
+    for (hpf_index first = column; first < count; first += skip) {
+        if (first + GROUP <= count && !has_ghost(slots + first))
+            continue;
+        for (hpf_index at = first; at < hpf_min(first + skip, count); at += columns)
+            if (slots[at] < 0)
+                slots[at] = ghosts->items[~slots[at]].slot;
+    }
+}
+
+void hpf_halos_renumber(const hpf_inspection *inspection, const hpf_subject *subject, int thread) {
+    const hpf_surveyor *self = inspection->surveyors[thread];
+    for (int k = 0; k < inspection->lookup_count; k++) {
+        const hpf_lookup *lookup = &subject->inspector->hpf_lookups[k];
+        const hpf_ghosts *ghosts = &self->ghosts[subject->bindings[k].group];
+        if (ghosts->count == 0)
+            continue;
+        renumber(self->shared.hpf_traces[lookup->hpf_trace], (int)hpf_max(lookup->hpf_column, 0),
+                 columns_of(subject->inspector, lookup->hpf_trace), ghosts);
+    }
+    for (int k = 0; k < inspection->lookup_count; k++)
+        hpf_ghosts_clear(&self->ghosts[k]);
+}
+
+void hpf_halo_destroy(hpf_halo *halo) {
+    hpf_route_destroy(&halo->route);
+    hpf_storage_destroy(halo->cells, halo->size);
+}

@@ -1,0 +1,303 @@
+/* The streams of file.h. They reach into glibc's FILE, whose fields and flags are part of its binary
+ * interface. */
+#include "io/file.h"
+#include "io/apart.h"
+#include "io/io.h"
+#include "io/once.h"
+#include "process/life.h"
+#include "transport/transport.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NO_READS = 0x4, NO_WRITES = 0x8, IS_PUTTING = 0x800, IS_APPENDING = 0x1000 };
+enum { UNKNOWN_OFFSET = -1, NO_DESCRIPTOR = -2 };
+
+/* Each refill of a buffer is a broadcast, so streams that read have a large one. */
+enum { BUFFER_SIZE = 1 << 16 };
+
+struct hpf_file {
+    hpf_file *next;
+    FILE *stream; /* the program's */
+    FILE *real;   /* holds the descriptor; on other processes than 0, only for a standard stream */
+    int (*close)(FILE *);
+    int *close_status; /* receives what `close` returns, if not null */
+    int descriptor;    /* process 0's */
+    int write_error;   /* an errno that process 0 has not reported yet */
+    bool is_for_errors;
+    char buffer[BUFFER_SIZE];
+};
+
+/* What process 0 knows about a stream that it has opened. */
+typedef struct {
+    int descriptor, buffering;
+    size_t block;
+} description;
+
+static hpf_file *files;
+static pthread_mutex_t files_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool rescued;
+static FILE *local_errors;
+static int local_output = NO_DESCRIPTOR; /* of the processes other than 0 */
+
+hpf_file *hpf_file_find(const FILE *stream) {
+    pthread_mutex_lock(&files_lock);
+    hpf_file *file = files;
+    while (file && file->stream != stream)
+        file = file->next;
+    pthread_mutex_unlock(&files_lock);
+    return file;
+}
+
+void hpf_files_visit(void (*visit)(FILE *stream, void *context), void *context) {
+    for (const hpf_file *file = files; file; file = file->next)
+        visit(file->stream, context);
+}
+
+static void forget(hpf_file *file) {
+    pthread_mutex_lock(&files_lock);
+    hpf_file **link = &files;
+    while (*link != file)
+        link = &(*link)->next;
+    *link = file->next;
+    pthread_mutex_unlock(&files_lock);
+    free(file);
+}
+
+/* In an extrinsic function, only process 0 has what lies below these streams. */
+static void require_descriptor(void) {
+    hpf_apart_note_transfer();
+    if (hpf_is_apart() && hpf_process_rank() != 0)
+        hpf_fail_alone(
+            NULL,
+            "an extrinsic function used a stream that it did not open on process %d; only process 0 may",
+            hpf_process_rank());
+}
+
+void hpf_output_write(const char *text, size_t size) {
+    if (hpf_is_apart())
+        hpf_descriptor_write_all(local_output, text, size);
+}
+
+static ssize_t on_read(void *cookie, char *data, size_t size) {
+    const hpf_file *file = cookie;
+    require_descriptor();
+    return hpf_descriptor_read(file->descriptor, data, size, NULL);
+}
+
+static ssize_t on_write(void *cookie, const char *data, size_t size) {
+    hpf_file *file = cookie;
+    const int kept_errno = errno;
+    if (hpf_process_rank() == 0 || (file->stream != stdout && !file->is_for_errors))
+        require_descriptor();
+    if (hpf_process_rank() != 0) {
+        if (file->is_for_errors)
+            hpf_errors_write(data, size);
+        else
+            hpf_output_write(data, size);
+    } else if (!rescued && !hpf_descriptor_write_all(file->descriptor, data, size))
+        file->write_error = errno;
+    /* glibc may have cached the position just before, and does not advance it for a cookie's write. */
+    file->stream->_offset = UNKNOWN_OFFSET;
+    errno = kept_errno;
+    return (ssize_t)size;
+}
+
+static int on_seek(void *cookie, off64_t *offset, int whence) {
+    const hpf_file *file = cookie;
+    require_descriptor();
+    *offset = HPF_ONCE_VALUE("positioning a stream", lseek(file->descriptor, *offset, whence));
+    return *offset < 0 ? -1 : 0;
+}
+
+static int close_real(hpf_file *file) {
+    const int status = file->real ? file->close(file->real) : EOF;
+    if (!file->write_error)
+        return status;
+    errno = file->write_error;
+    return file->close == pclose && status != 0 ? status : EOF;
+}
+
+/* A standard stream stays valid after fclose, and glibc relies on that, so the closed original takes its
+ * place. */
+static void restore_standard(const hpf_file *file) {
+    FILE **const standard[] = {&stdin, &stdout, &stderr};
+    for (int k = 0; k < 3; k++)
+        if (*standard[k] == file->stream) {
+            *standard[k] = file->real;
+            if (hpf_process_rank() != 0 && file->real)
+                fclose(file->real);
+        }
+}
+
+static int on_close(void *cookie) {
+    hpf_file *file = cookie;
+    if (hpf_is_apart())
+        hpf_fail_alone(NULL, "an extrinsic function cannot close a stream that it did not open");
+    const int status = HPF_ONCE_VALUE("closing a stream", close_real(file));
+    if (file->close_status)
+        *file->close_status = status;
+    restore_standard(file);
+    forget(file);
+    return status == EOF ? EOF : 0;
+}
+
+int hpf_file_close(hpf_file *file) {
+    int status = EOF;
+    file->close_status = &status;
+    fclose(file->stream);
+    return status;
+}
+
+/* Buffers as the C library would, so that output and that of child processes come in the same order. */
+static description describe(FILE *real) {
+    if (!real)
+        return (description){NO_DESCRIPTOR, _IONBF, 0};
+    const int kept_errno = errno, descriptor = fileno(real);
+    struct stat status;
+    const bool has_block = fstat(descriptor, &status) == 0 && status.st_blksize > 0;
+    /* A read from a line-buffered stream shows a pending prompt, and under a launcher only stdout is a
+     * terminal. */
+    const bool is_interactive = isatty(descriptor) || (descriptor == STDIN_FILENO && isatty(STDOUT_FILENO));
+    errno = kept_errno;
+    return (description){descriptor, is_interactive ? _IOLBF : _IOFBF,
+                         has_block && status.st_blksize < BUFSIZ ? (size_t)status.st_blksize : BUFSIZ};
+}
+
+static description share_description(FILE *real) {
+    description shared = describe(real);
+    hpf_once_end(&shared, sizeof shared, NULL, 0);
+    return shared;
+}
+
+/* Points the stream, which holds no data, at what process 0 has opened with `mode`. */
+static void attach(hpf_file *file, description opened, const char *mode) {
+    FILE *stream = file->stream;
+    const bool updates = memchr(mode, '+', strcspn(mode, ",")), reads = updates || mode[0] == 'r';
+    stream->_flags &= ~(NO_READS | NO_WRITES | IS_PUTTING | IS_APPENDING | _IO_EOF_SEEN | _IO_ERR_SEEN);
+    if (!updates)
+        stream->_flags |= reads ? NO_WRITES : NO_READS;
+    if (mode[0] == 'a')
+        stream->_flags |= IS_APPENDING;
+    stream->_fileno = file->descriptor = opened.descriptor;
+    file->write_error = 0;
+    setvbuf(stream, file->buffer, opened.buffering, reads ? BUFFER_SIZE : opened.block);
+}
+
+static hpf_file *create(FILE *real, description opened, const char *mode, int (*close)(FILE *)) {
+    hpf_file *file = hpf_resize(NULL, 1, sizeof *file);
+    memset(file, 0, offsetof(hpf_file, buffer));
+    file->stream = fopencookie(file, "r+", (cookie_io_functions_t){on_read, on_write, on_seek, on_close});
+    if (!file->stream)
+        hpf_fail_alone(NULL, "out of memory: cannot open a stream");
+    file->real = real;
+    file->close = close;
+    attach(file, opened, mode);
+    pthread_mutex_lock(&files_lock);
+    file->next = files;
+    files = file;
+    pthread_mutex_unlock(&files_lock);
+    return file;
+}
+
+FILE *hpf_file_open(FILE *real, const char *mode, int (*close)(FILE *)) {
+    if (hpf_is_apart())
+        return real;
+    const description opened = share_description(real);
+    return opened.descriptor == NO_DESCRIPTOR ? NULL : create(real, opened, mode, close)->stream;
+}
+
+FILE *hpf_file_reopen(hpf_file *file, const char *path, const char *mode) {
+    if (hpf_is_apart())
+        hpf_fail_alone(NULL, "an extrinsic function cannot reopen a stream that it did not open");
+    const bool acts = hpf_once_begin("'freopen'");
+    const int kept_errno = errno;
+    fflush(file->stream);
+    __fpurge(file->stream);
+    errno = kept_errno;
+    const description opened = share_description(acts ? freopen(path, mode, file->real) : NULL);
+    attach(file, opened, mode);
+    if (opened.descriptor != NO_DESCRIPTOR)
+        return file->stream;
+    file->stream->_flags |= NO_READS | NO_WRITES;
+    return NULL;
+}
+
+static bool check(hpf_file *file, const char *what) {
+    const int error = __fwritable(file->stream) ? HPF_ONCE_VALUE(what, file->write_error) : 0;
+    if (!error)
+        return true;
+    file->write_error = 0;
+    file->stream->_flags |= _IO_ERR_SEEN;
+    errno = error;
+    return false;
+}
+
+bool hpf_file_check(hpf_file *file, const char *what) {
+    if (file)
+        return check(file, what);
+    bool is_sound = true;
+    for (file = files; file; file = file->next)
+        is_sound &= check(file, what);
+    return is_sound;
+}
+
+static FILE *replace_standard(FILE *real, const char *mode) {
+    description opened = share_description(real);
+    const bool is_for_errors = real == local_errors;
+    if (is_for_errors)
+        opened.buffering = _IONBF;
+    hpf_file *file = create(real, opened, mode, fclose);
+    file->is_for_errors = is_for_errors;
+    return file->stream;
+}
+
+/* Libraries in other languages write to the descriptor, not to the stream. Standard error stays open, for the
+ * reports of MPI and of sanitizers. */
+static void silence_standard_output(void) {
+    const int nowhere = open("/dev/null", O_WRONLY);
+    if (nowhere < 0 || nowhere == STDOUT_FILENO)
+        return;
+    local_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    dup2(nowhere, STDOUT_FILENO);
+    close(nowhere);
+}
+
+void hpf_files_start(void) {
+    if (hpf_process_rank() != 0)
+        silence_standard_output();
+    fflush(stdout);
+    local_errors = stderr;
+    stdin = replace_standard(stdin, "r");
+    stdout = replace_standard(stdout, "w");
+    stderr = replace_standard(stderr, "w");
+}
+
+FILE *hpf_file_local_errors(void) { return local_errors ? local_errors : stderr; }
+
+static void rescue(const hpf_file *file) {
+    const char *data = file->stream->_IO_write_base;
+    const size_t size = __fpending(file->stream);
+    if (hpf_process_rank() == 0 && size > 0) {
+        if (!(file->stream->_flags & IS_APPENDING))
+            lseek(file->descriptor, data - file->stream->_IO_read_end, SEEK_CUR);
+        hpf_descriptor_write_all(file->descriptor, data, size);
+    } else if (file->is_for_errors && hpf_thread_state() == HPF_IN_LOOP)
+        hpf_errors_write(data, size);
+}
+
+/* Takes no locks: their holder may be the thread that has crashed. */
+void hpf_files_rescue(void) {
+    if (atomic_exchange(&rescued, true))
+        return;
+    const int kept_errno = errno;
+    for (const hpf_file *file = files; file; file = file->next)
+        rescue(file);
+    errno = kept_errno;
+}

@@ -1,0 +1,85 @@
+/* Clocks, and other questions whose answers differ between processes. In step, all get process 0's answer; a
+ * thread that is alone gets its own. */
+#include "io/io.h"
+#include "io/once.h"
+#include "process/process.h"
+#include "transport/transport.h"
+#include <sched.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <sys/time.h>
+#include <sys/times.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Present if the program uses OpenMP. */
+extern int omp_get_num_procs(void) __attribute__((weak)), omp_get_max_threads(void) __attribute__((weak));
+
+static bool is_in_step(void) { return hpf_thread_state() == HPF_IN_STEP; }
+
+/* A clock is read when the slowest process has arrived, so that a timing covers everyone's work. */
+static void wait_for_all(void) {
+    if (is_in_step())
+        hpf_barrier();
+}
+
+#define ASK(name, out, out_size, call)                                                                       \
+    (is_in_step() ? HPF_ONCE_STORING("'" #name "'", out, out_size, call) : (call))
+#define QUESTION(type, name, parameters, arguments, out, out_size)                                           \
+    HPF_WRAPPER(type, name, parameters) { return ASK(name, out, out_size, name arguments); }
+#define CLOCK(type, name, parameters, arguments, out, out_size)                                              \
+    HPF_WRAPPER(type, name, parameters) { return wait_for_all(), ASK(name, out, out_size, name arguments); }
+
+/* clang-format off */
+CLOCK(time_t, time, (time_t *now), (now), now, sizeof *now)
+CLOCK(clock_t, clock, (void), (), NULL, 0)
+CLOCK(int, clock_gettime, (clockid_t which, struct timespec *now), (which, now), now, sizeof *now)
+CLOCK(int, gettimeofday, (struct timeval *now, void *zone), (now, zone), now, sizeof *now)
+CLOCK(int, timespec_get, (struct timespec *now, int base), (now, base), now, sizeof *now)
+CLOCK(clock_t, times, (struct tms *used), (used), used, sizeof *used)
+CLOCK(int, getrusage, (__rusage_who_t who, struct rusage *used), (who, used), used, sizeof *used)
+
+QUESTION(pid_t, getpid, (void), (), NULL, 0)
+QUESTION(pid_t, getppid, (void), (), NULL, 0)
+QUESTION(int, gethostname, (char *name, size_t size), (name, size), name, size)
+QUESTION(int, uname, (struct utsname *names), (names), names, sizeof *names)
+QUESTION(ssize_t, getrandom, (void *data, size_t size, unsigned flags), (data, size, flags), data, size)
+QUESTION(int, getentropy, (void *data, size_t size), (data, size), data, size)
+QUESTION(long, sysconf, (int name), (name), NULL, 0)
+QUESTION(int, sysinfo, (struct sysinfo *facts), (facts), facts, sizeof *facts)
+QUESTION(int, getrlimit, (__rlimit_resource_t what, struct rlimit *limit), (what, limit), limit, sizeof *limit)
+QUESTION(int, getloadavg, (double loads[], int count), (loads, count), loads, count > 0 ? count * sizeof *loads : 0)
+QUESTION(int, get_nprocs, (void), (), NULL, 0)
+QUESTION(int, get_nprocs_conf, (void), (), NULL, 0)
+QUESTION(int, sched_getcpu, (void), (), NULL, 0)
+QUESTION(int, sched_getaffinity, (pid_t id, size_t size, cpu_set_t *cores), (id, size, cores), cores, size)
+
+#if __GLIBC_PREREQ(2, 36)
+QUESTION(uint32_t, arc4random, (void), (), NULL, 0)
+QUESTION(uint32_t, arc4random_uniform, (uint32_t bound), (bound), NULL, 0)
+HPF_WRAPPER(void, arc4random_buf, (void *data, size_t size)) {
+    (void)ASK(arc4random_buf, data, size, (arc4random_buf(data, size), 0));
+}
+#endif
+/* clang-format on */
+
+double hpf_clock_seconds(void) {
+    struct timespec now = {0};
+    hpf_io_clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double hpf_io_omp_get_wtime(void) { return hpf_clock_seconds(); }
+
+/* The linker drops the OpenMP library from a program that asks it nothing but these two questions. */
+int hpf_io_omp_get_num_procs(void) {
+    return ASK(omp_get_num_procs, NULL, 0, omp_get_num_procs ? omp_get_num_procs() : get_nprocs());
+}
+
+int hpf_io_omp_get_max_threads(void) {
+    return ASK(omp_get_max_threads, NULL, 0, omp_get_max_threads ? omp_get_max_threads() : 1);
+}

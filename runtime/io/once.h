@@ -1,0 +1,53 @@
+/* Calls that process 0 makes for all.
+ *
+ *     long result = 0;
+ *     if (hpf_once_begin("'lseek'"))
+ *         result = lseek(...);
+ *     hpf_once_end(&result, sizeof result, NULL, 0);
+ */
+#ifndef HPF_ONCE_H
+#define HPF_ONCE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Stops the run, naming `what`, unless the thread is in step. Returns whether this process makes the call. In
+ * an extrinsic function, each makes its own. */
+bool hpf_once_begin(const char *what);
+/* Gives every process the result, errno, and what the call stored at `out`, which may be null. */
+void hpf_once_end(void *result, size_t result_size, void *out, size_t out_size);
+/* Gives every process more of process 0's bytes. */
+void hpf_once_share(void *data, size_t size);
+
+/* The value of `call` on process 0, which may also store `out_size` bytes at `out`. */
+#define HPF_ONCE_STORING(what, out, out_size, call)                                                          \
+    (__extension__({                                                                                         \
+        __typeof__(call) once_result = 0;                                                                    \
+        if (hpf_once_begin(what))                                                                            \
+            once_result = (call);                                                                            \
+        hpf_once_end(&once_result, sizeof once_result, out, out_size);                                       \
+        once_result;                                                                                         \
+    }))
+#define HPF_ONCE_VALUE(what, call) HPF_ONCE_STORING(what, NULL, 0, call)
+
+/* Define hpf_io_<name>. The declaration makes the compiler compare its type with the library function's. */
+#define HPF_WRAPPER(type, name, parameters)                                                                  \
+    __typeof__(name) hpf_io_##name;                                                                          \
+    type hpf_io_##name parameters
+#define HPF_WRAP_STORING(type, name, parameters, arguments, out, out_size)                                   \
+    HPF_WRAPPER(type, name, parameters) {                                                                    \
+        return HPF_ONCE_STORING("'" #name "'", out, out_size, name arguments);                               \
+    }
+#define HPF_WRAP(type, name, parameters, arguments)                                                          \
+    HPF_WRAP_STORING(type, name, parameters, arguments, NULL, 0)
+
+/* Defines hpf_io_<name> as another name of hpf_io_<same>. Offsets have 64 bits with or without the suffix 64.
+ */
+#define HPF_WRAP_ALIAS(name, same)                                                                           \
+    __typeof__(hpf_io_##same) hpf_io_##name __attribute__((alias("hpf_io_" #same)));
+
+/* For a call that returns a string or null, in `buffer` or, if that is null, in memory from malloc. Ends the
+ * call like hpf_once_end, and returns this process's copy. */
+char *hpf_once_end_string(char *result, char *buffer);
+
+#endif

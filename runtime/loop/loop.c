@@ -1,0 +1,422 @@
+/* One run of a nest, from hpf_loop_begin to hpf_loop_end. */
+#include "access/access.h"
+#include "diagnostics/profile.h"
+#include "inspect/inspect.h"
+#include "loop/cache.h"
+#include "loop/cursor.h"
+#include "loop/frames.h"
+#include "loop/merge.h"
+#include "loop/team.h"
+#include "loop/traffic.h"
+#include "process/process.h"
+#include "transport/transport.h"
+#include <errno.h>
+#include <stdlib.h>
+#if HPF_THREADS
+#include <omp.h>
+#endif
+
+enum { LARGEST_KEPT_PARTIALS = 1 << 20 };
+
+/* One thread's progress, on cache lines of its own. */
+typedef struct {
+    _Alignas(128) hpf_cursor cursor;
+    bool started, waited;
+    bool has_result; /* a follower in a team has waited for the end of the nest */
+    size_t next_block;
+} runner;
+
+/* What all threads read is on a cache line that changes only if it must: each miss delays the whole team. */
+struct hpf_loop {
+    _Alignas(128) hpf_plan *plan;
+    runner *runners;
+    char *partials;
+    size_t partial_spacing;
+    int threads;
+    bool fetching;      /* messages were under way when the threads started */
+    bool has_inspector; /* so the threads decide together how the nest runs */
+    enum { PLAIN, INSPECTING, EXECUTING } stage;
+
+    _Alignas(128) const hpf_nest *nest;
+    hpf_target *targets;
+    int target_capacity;
+    bool finished;
+    int span; /* of the profile */
+    hpf_merge merge;
+    hpf_plan *executed; /* while `plan` is the survey: the same iterations without windows */
+    hpf_plan survey;
+};
+
+#define SET_IF_DIFFERENT(variable, value) ((variable) == (value) ? (void)0 : (void)((variable) = (value)))
+
+/* The loop that is divided among the processors; there is at most one at a time. */
+static hpf_loop divided;
+
+/* A nest that one thread runs whole. It has a plan of one general block. */
+typedef struct {
+    runner runner;
+    hpf_loop loop;
+    hpf_plan plan;
+    hpf_part part;
+    hpf_block block;
+    hpf_run runs[HPF_MAX_RANK];
+} undivided;
+
+static int team_number(void) {
+#if HPF_THREADS
+    return omp_get_thread_num();
+#else
+    return 0;
+#endif
+}
+
+static int team_size(void) {
+#if HPF_THREADS
+    return omp_get_num_threads();
+#else
+    return 1;
+#endif
+}
+
+static int thread_in(const hpf_loop *loop) { return loop->threads == 1 ? 0 : team_number(); }
+
+static void meet_other_threads(const hpf_loop *loop) {
+    if (loop->threads == 1)
+        return;
+    HPF_PROFILE_WAIT();
+#if HPF_THREADS
+#pragma omp barrier
+#endif
+}
+
+static runner *create_runners(size_t size) {
+    runner *runners = aligned_alloc(_Alignof(runner), size);
+    if (!runners)
+        hpf_fail_alone(NULL, "no memory for a parallel loop");
+    return __builtin_memset(runners, 0, size);
+}
+
+static void start_merge(hpf_loop *loop, int process, int processes) {
+    hpf_merge_start(&loop->merge, loop->nest->hpf_partial_size, loop->threads, process, processes);
+    SET_IF_DIFFERENT(loop->partials, loop->merge.slots);
+    SET_IF_DIFFERENT(loop->partial_spacing, loop->merge.spacing);
+}
+
+static hpf_loop *begin_undivided(const hpf_nest *nest) {
+    undivided *whole = (undivided *)create_runners(sizeof *whole);
+    whole->plan.depth = whole->part.depth = nest->hpf_depth;
+    whole->plan.flags = HPF_OUTER_ONLY;
+    whole->block.part = &whole->part;
+    for (int level = 0; level < nest->hpf_depth; level++) {
+        whole->plan.levels[level] = nest->hpf_levels[level];
+        whole->part.limits[level] = HPF_INDEX_MAX;
+        whole->runs[level] = hpf_range_run((hpf_range){0, nest->hpf_levels[level].hpf_trips});
+        whole->block.trips.levels[level] = (hpf_runs){&whole->runs[level], 1, 1};
+    }
+    whole->loop = (hpf_loop){.nest = nest, .plan = &whole->plan, .runners = &whole->runner, .threads = 1};
+    start_merge(&whole->loop, 0, 1);
+    hpf_access_begin_undivided(nest);
+    return &whole->loop;
+}
+
+static const hpf_tile *next_undivided(hpf_loop *loop) {
+    undivided *whole = (undivided *)loop->runners;
+    hpf_cursor *cursor = &whole->runner.cursor;
+    if (whole->runner.started)
+        return hpf_cursor_advance(cursor) ? &cursor->tile : NULL;
+    whole->runner.started = true;
+    hpf_cursor_enter(cursor, &whole->plan, &whole->block);
+    return &cursor->tile;
+}
+
+/* Gets the windows ready for one round, which usually is the whole nest. */
+static void start_round(hpf_loop *loop, hpf_index round) {
+    hpf_plan *plan = loop->plan;
+    if (plan->round != round) {
+        hpf_traffic_forget(plan);
+        hpf_plan_share(plan, plan->processor, plan->threads, round);
+        for (int n = 0; n < hpf_plan_use_count(plan); n++)
+            hpf_use_allocate(hpf_plan_use(plan, n));
+    }
+    bool fetching = plan->travels && hpf_traffic_fetch(plan, loop->targets);
+    hpf_plan_frames(plan, loop->targets);
+    if (fetching && !plan->overlaps)
+        hpf_traffic_wait(plan);
+    SET_IF_DIFFERENT(loop->fetching, fetching && plan->overlaps);
+}
+
+static int home_of(hpf_loop *loop) { return hpf_bind(loop->nest, loop->targets); }
+
+/* For a nest whose executor cannot run. */
+static hpf_plan *find_general_plan(hpf_loop *loop) {
+    hpf_nest general = *loop->nest;
+    general.hpf_flags |= HPF_GENERAL_ONLY;
+    return hpf_cache_find(&general, loop->targets, home_of(loop));
+}
+
+static hpf_loop *begin_divided(const hpf_nest *nest) {
+    hpf_loop *loop = &divided;
+    if (!loop->runners) {
+        loop->threads = hpf_thread_count();
+        loop->runners = create_runners((size_t)loop->threads * sizeof *loop->runners);
+    }
+    if (nest->hpf_view_count > loop->target_capacity) {
+        loop->target_capacity = nest->hpf_view_count;
+        loop->targets = hpf_resize(loop->targets, (size_t)loop->target_capacity, sizeof *loop->targets);
+    }
+    loop->nest = nest;
+    loop->finished = false;
+    hpf_plan *plan = hpf_cache_find(nest, loop->targets, home_of(loop));
+    bool has_inspector = nest->hpf_flags & HPF_INSPECTED;
+    if (has_inspector && plan->travels)
+        hpf_traffic_widen(plan, loop->targets);
+    if (has_inspector && !(has_inspector = hpf_inspect_begin(nest, plan, loop->targets)))
+        plan = find_general_plan(loop);
+    SET_IF_DIFFERENT(loop->plan, plan);
+    SET_IF_DIFFERENT(loop->has_inspector, has_inspector);
+    SET_IF_DIFFERENT(loop->stage, PLAIN);
+    if (!has_inspector)
+        start_round(loop, 0);
+    hpf_team_gather();
+    start_merge(loop, hpf_process_rank(), hpf_process_count());
+    if (!has_inspector)
+        hpf_access_begin(nest, loop->plan->serves);
+    hpf_team_release();
+    return loop;
+}
+
+hpf_loop *hpf_loop_begin(const hpf_nest *nest) {
+    if (hpf_team_follows()) {
+        hpf_team_wait();
+        divided.runners[team_number()].has_result = false;
+        return &divided;
+    }
+    int saved = errno;
+    const hpf_site *at = &nest->hpf_site->hpf_at;
+    const int span = hpf_profile_begin(at->hpf_file, at->hpf_line, "loop");
+    bool whole = hpf_thread_state() != HPF_IN_STEP;
+    if (!whole && hpf_has_opaque_stores(nest)) {
+        whole = true;
+        if (hpf_process_count() > 1)
+            hpf_warn(at, "every process runs the whole loop, since it stores to an array that "
+                         "is not mapped in a way that cannot be followed");
+    }
+    hpf_loop *loop = whole ? begin_undivided(nest) : begin_divided(nest);
+    loop->span = span;
+    errno = saved;
+    return loop;
+}
+
+int hpf_loop_threads(const hpf_loop *loop) { return loop->threads; }
+
+/* The inspector reads through accessors, and stores nothing. */
+static void begin_inspector(hpf_loop *loop) {
+    static const hpf_nest only_reads;
+    loop->executed = loop->plan;
+    loop->survey = *loop->plan;
+    loop->survey.view_count = 0;
+    loop->plan = &loop->survey;
+    loop->fetching = false;
+    loop->stage = INSPECTING;
+    hpf_access_begin(&only_reads, true);
+}
+
+static void begin_executor(hpf_loop *loop) {
+    loop->stage = hpf_inspect_gather() ? EXECUTING : PLAIN;
+    if (loop->stage == PLAIN)
+        loop->plan = find_general_plan(loop);
+    start_round(loop, 0);
+    hpf_access_begin(loop->nest, loop->plan->serves);
+}
+
+static void choose_stage(hpf_loop *loop, int thread) {
+    hpf_inspect_compare(thread);
+    meet_other_threads(loop);
+    if (thread == 0)
+        (hpf_inspect_choose() ? begin_executor : begin_inspector)(loop);
+    meet_other_threads(loop);
+}
+
+static void finish_inspector(hpf_loop *loop, int thread) {
+    hpf_inspect_keep_inputs(thread);
+    meet_other_threads(loop);
+    if (thread == 0) {
+        hpf_access_finish();
+        hpf_access_end();
+        hpf_inspect_build();
+        loop->plan = loop->executed;
+        begin_executor(loop);
+    }
+    meet_other_threads(loop);
+}
+
+static void check_team(const hpf_loop *loop) {
+    if (loop->threads > 1 && team_size() != loop->threads)
+        hpf_fail_alone(&loop->nest->hpf_site->hpf_at, "OpenMP started %d threads for the loop instead of %d",
+                       team_size(), loop->threads);
+}
+
+static void start_thread(hpf_loop *loop, runner *self, int thread) {
+    self->cursor.tile.hpf_way = loop->stage == PLAIN ? NULL : hpf_inspect_enter(thread);
+    self->started = true;
+    self->waited = false;
+    self->next_block = 0;
+    hpf_thread_enter_loop(thread);
+    hpf_access_enter(thread);
+    if (loop->plan->copies_first) {
+        hpf_cursor_copy(&self->cursor, loop->plan, thread);
+        meet_other_threads(loop);
+    }
+}
+
+static void stop_thread(runner *self) {
+    self->started = false;
+    hpf_cursor_trim(&self->cursor);
+    hpf_access_leave();
+    hpf_thread_leave_loop();
+}
+
+static void wait_for_rest(hpf_loop *loop, runner *self, int thread) {
+    self->waited = true;
+    if (thread == 0 && loop->fetching)
+        hpf_traffic_wait(loop->plan);
+    meet_other_threads(loop);
+}
+
+static void next_round(hpf_loop *loop, runner *self, int thread) {
+    meet_other_threads(loop);
+    if (thread == 0)
+        start_round(loop, loop->plan->round + 1);
+    meet_other_threads(loop);
+    self->next_block = 0;
+}
+
+static bool enter_next_block(hpf_loop *loop, runner *self, int thread) {
+    const hpf_plan *plan = loop->plan;
+    for (;;) {
+        const hpf_work *work = &plan->work[thread];
+        if ((loop->fetching || plan->fenced) && !self->waited && self->next_block == work->ready)
+            wait_for_rest(loop, self, thread);
+        if (self->next_block < work->count) {
+            const hpf_block *block = &work->blocks[self->next_block++];
+            if (loop->stage == INSPECTING && !block->part->counted)
+                continue;
+            hpf_cursor_enter(&self->cursor, plan, block);
+            return true;
+        }
+        if (plan->round + 1 == plan->rounds)
+            return false;
+        next_round(loop, self, thread);
+    }
+}
+
+static const hpf_tile *next_divided(hpf_loop *loop) {
+    int thread = thread_in(loop);
+    runner *self = &loop->runners[thread];
+    if (!self->started) {
+        check_team(loop);
+        if (loop->has_inspector)
+            choose_stage(loop, thread);
+        start_thread(loop, self, thread);
+    } else if (hpf_cursor_advance(&self->cursor)) {
+        return &self->cursor.tile;
+    }
+    while (!enter_next_block(loop, self, thread)) {
+        stop_thread(self);
+        if (loop->stage != INSPECTING)
+            return NULL;
+        finish_inspector(loop, thread);
+        start_thread(loop, self, thread);
+    }
+    return &self->cursor.tile;
+}
+
+const hpf_tile *hpf_loop_next(hpf_loop *loop) {
+    int saved = errno;
+    const hpf_tile *tile = loop == &divided ? next_divided(loop) : next_undivided(loop);
+    errno = saved;
+    return tile;
+}
+
+void *hpf_loop_partial(hpf_loop *loop) {
+    return loop->partials + (size_t)thread_in(loop) * loop->partial_spacing;
+}
+
+static void advance_versions(const hpf_loop *loop) {
+    for (int v = 0; v < loop->nest->hpf_view_count; v++)
+        if (loop->nest->hpf_views[v].hpf_flags & HPF_WRITES && loop->targets[v].array)
+            loop->targets[v].array->version++;
+    hpf_access_forget();
+}
+
+/* The accessors finish first: until then, this process may have to answer others, and must not block. */
+static void finish(hpf_loop *loop) {
+    if (loop->finished)
+        return;
+    loop->finished = true;
+    if (loop != &divided) {
+        hpf_access_finish_undivided();
+        return;
+    }
+    hpf_team_gather();
+    hpf_access_finish();
+    if (loop->plan->travels)
+        hpf_traffic_return(loop->plan);
+    if (loop->stage == EXECUTING)
+        hpf_inspect_finish();
+    if (HPF_PROCESSES)
+        advance_versions(loop);
+}
+
+/* Returns whether this thread follows in a team; if so, the leader has finished the nest. */
+static bool leave_to_leader(hpf_loop *loop) {
+    if (loop != &divided || !hpf_team_follows())
+        return false;
+    runner *self = &loop->runners[team_number()];
+    if (!self->has_result)
+        hpf_team_wait();
+    self->has_result = true;
+    return true;
+}
+
+int hpf_loop_merge(hpf_loop *loop, void **into, void **from) {
+    if (leave_to_leader(loop)) {
+        *into = loop->merge.result;
+        return false;
+    }
+    int saved = errno;
+    finish(loop);
+    bool more = hpf_merge_next(&loop->merge, into, from);
+    if (!more && loop == &divided)
+        hpf_team_release();
+    errno = saved;
+    return more;
+}
+
+hpf_index hpf_loop_scatter(hpf_loop *loop, int root, void **into, void **from) {
+    int saved = errno;
+    finish(loop);
+    hpf_index length = loop->stage == EXECUTING ? hpf_inspect_scatter(root, into, from)
+                                                : hpf_access_scatter(root, into, from);
+    errno = saved;
+    return length;
+}
+
+void hpf_loop_end(hpf_loop *loop) {
+    if (leave_to_leader(loop))
+        return;
+    int saved = errno;
+    finish(loop);
+    hpf_profile_end(&loop->span);
+    if (loop == &divided) {
+        hpf_team_release();
+        hpf_access_end();
+        hpf_cache_trim();
+        hpf_merge_trim(&loop->merge, LARGEST_KEPT_PARTIALS);
+    } else {
+        hpf_access_end_undivided();
+        hpf_merge_trim(&loop->merge, 0);
+        free(loop->runners);
+    }
+    errno = saved;
+}

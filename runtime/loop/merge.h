@@ -1,0 +1,26 @@
+/* Combining partial results in a fixed tree, so that every process and every run gets the same bits. */
+#ifndef HPF_LOOP_MERGE_H
+#define HPF_LOOP_MERGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* All zeros is a merge without memory. */
+typedef struct {
+    char *slots; /* `spacing` apart: one for each thread, and one to receive in */
+    size_t capacity, size, spacing;
+    int threads, process, processes;
+    int next_thread, distance; /* progress */
+    char *result, *spare;
+} hpf_merge;
+
+/* A thread that merges alone passes process 0 of 1. */
+void hpf_merge_start(hpf_merge *merge, size_t size, int threads, int process, int processes);
+
+/* As hpf_loop_merge. */
+bool hpf_merge_next(hpf_merge *merge, void **into, void **from);
+
+/* Frees the memory if there is more of it than `kept` bytes. */
+void hpf_merge_trim(hpf_merge *merge, size_t kept);
+
+#endif

@@ -1,0 +1,293 @@
+/* The plan of a nest: which iterations run where, and how each view reaches memory.
+ *
+ * A plan is made in steps, one file each:
+ *     bind.c        views -> the arrays that they point into
+ *     parts.c       the iteration space -> boxes in which every subscript is affine
+ *     uses.c        subscripts -> indices in the array's dimensions
+ *     windows.c     each view of a part -> in place, or gathered; each part -> counted, or general
+ *     old_values.c  reads of a forall -> copies
+ *     tiling.c      sizes of tiles and rounds
+ *     share.c       this process's iterations (iterations.c) and buffers (needs.c) -> blocks for each thread
+ * All but the last use only what every process knows, so all decide alike without a message. None of them
+ * asks which process it runs on, so a test can pose as any. */
+#ifndef HPF_LOOP_PLAN_H
+#define HPF_LOOP_PLAN_H
+
+#include "array/array.h"
+#include "loop/term.h"
+#include "schedule/schedule.h"
+#include <hpf/loop.h>
+
+/* What a view points to in one run of its nest. */
+typedef struct {
+    hpf_array *array; /* NULL for plain memory */
+    char *root;
+    hpf_index offset; /* of the root in the array, in elements */
+    int twin;         /* the first view of the same array */
+    bool usable;      /* by the counted body */
+} hpf_target;
+
+/* How a window orders one dimension. */
+typedef enum {
+    HPF_BY_INDEX,    /* consecutive indices lie side by side */
+    HPF_BY_POSITION, /* as the owner's section has them */
+    HPF_BY_ORDINAL,  /* one place for each of the process's trips of the dimension's level */
+    HPF_BY_OTHER     /* takes no room: a later dimension moves with the same level, as on a diagonal */
+} hpf_order;
+
+typedef enum {
+    HPF_UNUSED,   /* the view is neither read nor written */
+    HPF_LOCAL,    /* in plain memory, or in what the process owns */
+    HPF_SHADOWED, /* in the section and its shadows */
+    HPF_GATHERED  /* in a buffer */
+} hpf_place;
+
+typedef enum {
+    HPF_NO_COPY,
+    HPF_ROLLING_COPY, /* each thread keeps the old values of the few rows around its tile */
+    HPF_WHOLE_COPY,   /* the threads copy all that the view reads before any of them stores */
+    HPF_TILE_COPY     /* each tile's elements pass through a padded buffer */
+} hpf_copy;
+
+/* One subscript of a view within a part. */
+typedef struct {
+    hpf_term value;   /* without the references' offsets */
+    hpf_term reach;   /* with them */
+    hpf_index stride; /* in the whole array */
+    int dim;          /* -1 in plain memory and in a flat use */
+    int level;        /* as the body has it, although the value may be constant in this part */
+    bool any, by_trip, unit;
+} hpf_slot;
+
+/* Where a use's elements lie in this run. Subscripts ordered by index add value * stride elements to `base`;
+ * the others add their place in the order * stride. */
+typedef struct {
+    uintptr_t base;
+    hpf_index strides[HPF_MAX_RANK];
+    uintptr_t begin, end; /* the bytes that are safe to read */
+} hpf_frame;
+
+/* A view within a part. */
+typedef struct {
+    int flags, twin;
+    hpf_index element, offset;
+    int slot_count, references;
+    hpf_slot slots[HPF_MAX_RANK];
+    const hpf_index *offsets;
+
+    const hpf_layout *layout; /* NULL for plain memory */
+    /* The subscripts add up to an offset in the array, of which the window holds whole rows. */
+    bool flat;
+    hpf_index shifts[HPF_MAX_RANK]; /* index - subscript */
+    hpf_term dims[HPF_MAX_RANK];    /* the indices of all references */
+
+    bool array_is_written; /* by any view of the nest */
+    hpf_place place;
+    hpf_order orders[HPF_MAX_RANK];
+    bool collective; /* HPF_GATHERED: all processes get the same buffer, by a broadcast or an all-gather */
+    hpf_copy copy;
+    hpf_range rolling; /* rows read or written, relative to scale * trip */
+    hpf_range safe;    /* plain memory: elements, counted from the root, that are known to exist */
+    uint64_t *marks;   /* HPF_SHADOWED: names for the shadows that each reference needs */
+    int mark_count;
+
+    /* From here on, about this process alone. */
+    hpf_index starts[HPF_MAX_RANK];  /* the index at place 0, where the order is by index */
+    hpf_index strides[HPF_MAX_RANK]; /* of the buffer */
+    char *buffer;
+    size_t buffer_size, buffer_capacity;
+    uint64_t held_id, held_version; /* what the buffer holds, if `holds` */
+    bool holds;
+    hpf_frame frame, copy_frame;
+} hpf_use;
+
+/* The element whose owner runs an iteration. */
+typedef struct {
+    const hpf_layout *layout; /* NULL: all processors share the iterations */
+    hpf_term dims[HPF_MAX_RANK];
+    bool shared[HPF_MAX_RANK]; /* the processors along this dimension's axis share them */
+} hpf_home;
+
+typedef struct {
+    int depth, processors;
+    hpf_range box[HPF_MAX_RANK]; /* trips */
+    hpf_home home;
+    bool whole_rows; /* only level 0 may be divided */
+    bool counted;
+    hpf_use *uses;                  /* one for each view, if the body uses views */
+    hpf_index limits[HPF_MAX_RANK]; /* on a tile's trips */
+    bool backward;                  /* level 0's tiles come last to first */
+    hpf_index rounds;               /* each takes a slice of every process's trips of level 0 */
+} hpf_part;
+
+/* The product of a set of trips for each level. Positions are ordinals among the process's trips. */
+typedef struct {
+    hpf_runs levels[HPF_MAX_RANK];
+} hpf_trips;
+
+typedef struct {
+    const hpf_part *part;
+    hpf_trips trips;
+} hpf_block;
+
+/* One thread's iterations. The first `ready` blocks wait neither for messages nor for a fence. */
+typedef struct {
+    hpf_block *blocks;
+    size_t count, ready;
+} hpf_work;
+
+typedef struct hpf_traffic hpf_traffic;
+
+typedef struct {
+    uint64_t id; /* never reused */
+    int depth, flags;
+    int view_count; /* 0 if the body does not use views */
+    hpf_level levels[HPF_MAX_RANK];
+    int part_count;
+    hpf_part *parts;            /* the largest first */
+    const hpf_layout **layouts; /* retained */
+    int layout_count;
+    bool distributed;  /* processors are processes, with windows of their own */
+    bool serves;       /* accessors may reach other processes */
+    bool travels;      /* some view is shadowed or gathered */
+    bool overlaps;     /* tiles run while its messages travel */
+    bool fenced;       /* all threads finish the first part before any starts another */
+    bool copies_first; /* all threads must have made their copies before any stores */
+    hpf_index rounds;
+    size_t weight; /* an estimate of the bytes in buffers, the same on all processes */
+
+    /* From here on, about this process alone. */
+    int processor, threads;
+    hpf_index round;
+    hpf_work *work;                       /* for each thread */
+    hpf_index (*widths)[HPF_MAX_RANK][2]; /* for each view: the shadows that it needs */
+    hpf_traffic *traffic;
+} hpf_plan;
+
+/* bind.c. Fills in the targets of the views that matter, and returns the home view or -1. */
+int hpf_bind(const hpf_nest *nest, hpf_target targets[]);
+/* Collective. Whether the nest stores through a pointer to plain memory in ways that the runtime cannot
+ * follow. */
+bool hpf_has_opaque_stores(const hpf_nest *nest);
+
+/* parts.c. Cuts the nest at the places where the subscripts of the counted views or of the home change. */
+void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home);
+/* The subscript over the box. Returns false if it is not affine there; the term is then meaningless. */
+bool hpf_subscript_resolve(const hpf_subscript *subscript, const hpf_level levels[], const hpf_range box[],
+                           hpf_term *result);
+
+/* uses.c. Returns whether the counted body can use the view. Either way, if the view is mapped, `dims` tells
+ * roughly where it lies. */
+bool hpf_use_create(hpf_use *use, const hpf_view *view, const hpf_target *target, const hpf_level levels[],
+                    const hpf_range box[]);
+/* The indices that one reference names. */
+void hpf_use_reference(const hpf_use *use, int reference, const hpf_range box[], hpf_term dims[]);
+/* The values of a subscript at which the counted body can use it, whatever the others are. */
+hpf_range hpf_use_room(const hpf_use *use, int slot);
+/* The elements, counted from the root, from the least to the greatest that a reference names. */
+hpf_range hpf_use_offsets(const hpf_use *use, const hpf_range box[]);
+/* Whether the program surely touches both ends of those, so that all of them exist. */
+bool hpf_use_names_its_hull(const hpf_use *use, const hpf_plan *plan);
+/* The elements in one index of dimension `dim`. */
+hpf_index hpf_layout_stride(const hpf_layout *layout, int dim);
+
+static inline hpf_range hpf_dim_range(const hpf_layout *layout, int dim) {
+    return (hpf_range){0, layout->dims[dim].extent};
+}
+
+/* Whether the dimension has more than one coordinate. */
+static inline bool hpf_dim_is_divided(const hpf_layout *layout, int dim) {
+    return layout->dims[dim].axis >= 0 && layout->grid[layout->dims[dim].axis] > 1;
+}
+
+static inline int hpf_dim_coordinate(const hpf_layout *layout, int dim, const int coordinates[]) {
+    return layout->dims[dim].axis < 0 ? 0 : coordinates[layout->dims[dim].axis];
+}
+
+/* iterations.c. The trips that a processor runs in a round. Returns false, and no runs, if there are none. */
+bool hpf_part_iterations(const hpf_part *part, int processor, hpf_index round, hpf_trips *result);
+/* Keeps the share of one among several that divide the trips in blocks. Returns whether it has any. */
+bool hpf_trips_divide(hpf_trips *trips, const hpf_part *part, int sharer, int sharers);
+/* The trips of the level of a contiguous home dimension that go to a coordinate. */
+hpf_range hpf_home_range(const hpf_part *part, int dim, int coordinate);
+/* Indices that the home names, with those outside the array moved to its edge. */
+hpf_range hpf_home_clamp(const hpf_home *home, int dim, hpf_range indices);
+/* The trips in `domain` at which the term names an index of the coordinate. As hpf_term_preimage. */
+void hpf_owned_trips(const hpf_layout *layout, int dim, int coordinate, hpf_term term, hpf_range domain,
+                     bool roughly, hpf_runs *result);
+/* A processor that is likely to have a full share of the part. */
+int hpf_part_sample(const hpf_part *part);
+void hpf_trips_of_box(hpf_trips *result, const hpf_part *part);
+/* The least box that holds the trips. */
+void hpf_trips_box(const hpf_trips *trips, int depth, hpf_range box[]);
+void hpf_trips_copy(hpf_trips *to, const hpf_trips *from, int depth);
+void hpf_trips_destroy(hpf_trips *trips);
+
+/* windows.c. Chooses the places of a part's uses, and returns whether it can be counted. */
+bool hpf_part_place(hpf_part *part, const hpf_plan *plan);
+/* The coordinates along an axis of the home that may have iterations. */
+hpf_range hpf_busy_coordinates(const hpf_part *part, int axis);
+void hpf_use_gather(hpf_use *use, const hpf_part *part);
+/* Whether no iteration names one element through both uses, which are of the same array. */
+bool hpf_uses_are_apart(const hpf_use *one, const hpf_use *other, const hpf_range box[]);
+
+/* old_values.c. Arranges for HPF_OLD views to read the old values; returns false if that is not possible. */
+bool hpf_plan_old_values(hpf_plan *plan, const hpf_target targets[]);
+
+/* tiling.c. Limits the tiles, and divides large gathers in rounds. */
+void hpf_plan_tiles(hpf_plan *plan);
+
+/* needs.c. The shape of the buffer in which a gathered use serves the trips: returns its size in bytes. */
+size_t hpf_use_shape(const hpf_use *use, const hpf_part *part, const hpf_trips *trips, hpf_index starts[],
+                     hpf_index strides[]);
+
+/* Adds what a processor sends and receives for one use. Its section has the given strides, and is window
+ * number `section`; the use's buffer is window `buffer`. */
+typedef struct {
+    hpf_schedule *schedule;
+    int processor;
+    hpf_index round;
+    int section, buffer;
+    const hpf_index *strides;
+} hpf_request;
+void hpf_use_schedule(const hpf_use *use, const hpf_part *part, const hpf_request *request);
+
+/* collectives.c. Whether a gathered use suits a collective. Its schedule then only copies what each process
+ * owns into its buffer, and hpf_collective_complete does the rest. */
+bool hpf_collective_suits(const hpf_use *use, const hpf_part *part);
+void hpf_collective_complete(const hpf_use *use, const hpf_part *part);
+
+/* partners.c. Call `visit` for a superset of the processors that own some of the indices, which are given
+ * for each dimension; and for a superset of those that need elements of `processor` for the use. */
+typedef void hpf_visitor(int partner, void *context);
+void hpf_visit_owners(const hpf_layout *layout, const hpf_runs indices[], hpf_visitor *visit, void *context);
+void hpf_visit_readers(const hpf_use *use, const hpf_part *part, const int coordinates[], hpf_visitor *visit,
+                       void *context);
+/* Keeps the trips that may name elements at these coordinates, and returns whether there are any. */
+bool hpf_keep_readers(const hpf_use *use, const hpf_part *part, const int coordinates[], hpf_trips *trips);
+/* Appends the indices in the dimension that the term takes at the trips, or a few more. */
+void hpf_term_indices(hpf_term term, const hpf_trips *trips, hpf_range limits, hpf_runs *result);
+
+/* plan.c. `processors` are processes if `distributed`, and else threads. */
+hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int home, int processors,
+                          bool distributed);
+void hpf_plan_destroy(hpf_plan *plan);
+bool hpf_plan_is_all_counted(const hpf_plan *plan);
+/* The number of views that a counted body may need windows for. */
+int hpf_nest_counted_views(const hpf_nest *nest);
+
+/* share.c. Deals out one round of a process's iterations to its threads, and sizes its buffers. */
+void hpf_plan_share(hpf_plan *plan, int processor, int threads, hpf_index round);
+void hpf_plan_unshare(hpf_plan *plan);
+/* Gives a use the buffer that it needs, or takes it away. */
+void hpf_use_allocate(hpf_use *use);
+void hpf_use_release(hpf_use *use);
+
+static inline bool hpf_use_is_written(const hpf_use *use) { return (use->flags & HPF_WRITES) != 0; }
+
+/* The uses of all counted parts, for `for (n = 0; n < hpf_plan_use_count(plan); n++)`. Those of general parts
+ * are HPF_UNUSED. */
+static inline int hpf_plan_use_count(const hpf_plan *plan) { return plan->part_count * plan->view_count; }
+static inline hpf_use *hpf_plan_use(const hpf_plan *plan, int n) { return plan->parts[0].uses + n; }
+
+#endif

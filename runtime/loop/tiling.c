@@ -1,0 +1,146 @@
+/* Sizing tiles and rounds so that what they touch stays in the cache. */
+#include "loop/copies.h"
+
+enum {
+    ROLLING_TILE = 16 << 10,     /* bytes of new rows for each tile */
+    TRANSPOSED_TILE = 128 << 10, /* bytes */
+    CACHE_WAY = 512,             /* rows at a multiple of this many bytes crowd into a few cache sets */
+    ROUND_SIZE = 1 << 20,        /* bytes */
+    ROUND_TRIPS = 32             /* fewer would pick rows of a transposed array in crumbs */
+};
+
+static void limit(hpf_part *part, int level, hpf_index trips) {
+    part->limits[level] = hpf_min(part->limits[level], hpf_max(trips, 1));
+}
+
+static void tile_rolling(hpf_part *part, const hpf_use *use) {
+    hpf_range values[HPF_MAX_RANK];
+    hpf_use_values(use, part->box, values);
+    hpf_index trip = use->element * hpf_abs(use->slots[0].reach.scale);
+    for (int k = 1; k < use->slot_count && trip < ROLLING_TILE; k++)
+        trip *= hpf_max(hpf_range_size(values[k]), 1);
+    limit(part, 0, ROLLING_TILE / trip);
+}
+
+/* The subscript that jumps from row to row in the innermost loop, while an outer level runs along the rows.
+ */
+static const hpf_slot *find_transposed(const hpf_use *use, const hpf_part *part) {
+    int inner = part->depth - 1,
+        along = use->slot_count < 2 ? -1 : use->slots[use->slot_count - 1].reach.level;
+    if (use->place == HPF_UNUSED || along < 0 || along == inner || hpf_range_size(part->box[along]) < 8 ||
+        hpf_range_size(part->box[inner]) < 64)
+        return NULL;
+    for (const hpf_slot *slot = use->slots; slot < use->slots + use->slot_count; slot++)
+        if (slot->reach.level == inner)
+            return slot;
+    return NULL;
+}
+
+static bool can_stage(const hpf_use *use, const hpf_plan *plan) {
+    if (use->flags & (HPF_WRITES | HPF_AFTER_STORE) || use->copy != HPF_NO_COPY ||
+        use->place == HPF_GATHERED || !(use->layout || hpf_use_names_its_hull(use, plan)))
+        return false;
+    for (int k = 0; k < use->slot_count; k++)
+        if (use->slots[k].any || (use->slots[k].dim >= 0 && use->orders[use->slots[k].dim] != HPF_BY_INDEX))
+            return false;
+    return true;
+}
+
+static void tile_transposed(hpf_part *part, hpf_use *use, const hpf_plan *plan) {
+    const hpf_slot *jumping = find_transposed(use, part);
+    if (!jumping)
+        return;
+    hpf_index side = 128;
+    while (side > 8 && side * side * use->element > TRANSPOSED_TILE)
+        side /= 2;
+    int along = use->slots[use->slot_count - 1].reach.level, inner = part->depth - 1;
+    for (int level = along + 1; level < inner; level++)
+        limit(part, level, 1);
+    /* A round is a narrow slice already, so its tiles can be longer. */
+    bool in_rounds = use->place == HPF_GATHERED && part->rounds > 1;
+    limit(part, inner, in_rounds ? 2 * side : side);
+    if (in_rounds)
+        return;
+    limit(part, along, side);
+    if (jumping->stride * use->element % CACHE_WAY != 0 || !can_stage(use, plan))
+        return;
+    for (int level = 0; level < along; level++)
+        limit(part, level, 1);
+    use->copy = HPF_TILE_COPY;
+    if (!use->layout)
+        use->safe = hpf_use_offsets(use, part->box);
+}
+
+/* Each round is planned anew, which for an irregular format takes time in the extent. */
+static bool is_quick_to_plan(const hpf_layout *layout) {
+    for (int dim = 0; layout && dim < layout->rank; dim++)
+        if (!hpf_dim_is_contiguous(layout, dim) && layout->dims[dim].extent > ROUND_SIZE / 32)
+            return false;
+    return true;
+}
+
+/* Whether a slice of level 0 needs just a slice of all that travels, whenever it is fetched. */
+static bool can_take_rounds(const hpf_plan *plan) {
+    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
+        const hpf_use *use = hpf_plan_use(plan, n);
+        if (use->place <= HPF_LOCAL)
+            continue;
+        bool sliced = false;
+        for (int dim = 0; dim < use->layout->rank; dim++)
+            sliced |= use->dims[dim].level == 0 && hpf_term_is_exact(use->dims[dim]);
+        if (!sliced || use->collective || use->place != HPF_GATHERED || use->array_is_written ||
+            !is_quick_to_plan(use->layout))
+            return false;
+    }
+    return plan->part_count == 1 && !plan->serves && !plan->copies_first &&
+           is_quick_to_plan(plan->parts->home.layout);
+}
+
+/* The bytes in the buffers of a typical processor, and its trips of level 0. */
+static size_t weigh(const hpf_part *part, const hpf_plan *plan, hpf_index *outer_trips) {
+    size_t weight = 0;
+    hpf_trips trips = {0};
+    for (const hpf_use *use = part->uses; use < part->uses + plan->view_count; use++) {
+        hpf_index starts[HPF_MAX_RANK], strides[HPF_MAX_RANK];
+        if (use->copy == HPF_WHOLE_COPY)
+            weight += hpf_whole_copy_size(use, part);
+        if (use->place != HPF_GATHERED)
+            continue;
+        if (trips.levels[0].count == 0 && !hpf_part_iterations(part, hpf_part_sample(part), 0, &trips))
+            hpf_trips_of_box(&trips, part);
+        weight += hpf_use_shape(use, part, &trips, starts, strides);
+    }
+    *outer_trips = hpf_runs_size(&trips.levels[0]);
+    hpf_trips_destroy(&trips);
+    return weight;
+}
+
+/* An executor must meet the iterations in its inspector's order, however windows cut the innermost level. */
+static void keep_in_order(hpf_plan *plan) {
+    for (int p = 0; p < plan->part_count; p++)
+        for (int level = 0; level + 1 < plan->depth && plan->parts[p].counted; level++)
+            plan->parts[p].limits[level] = 1;
+}
+
+void hpf_plan_tiles(hpf_plan *plan) {
+    hpf_index outer_trips = 0;
+    for (int p = 0; p < plan->part_count && plan->view_count > 0; p++)
+        plan->weight += weigh(&plan->parts[p], plan, &outer_trips);
+    if (plan->flags & HPF_INSPECTED) {
+        keep_in_order(plan);
+        return;
+    }
+    if (plan->distributed && plan->weight > 4 * (size_t)ROUND_SIZE && can_take_rounds(plan)) {
+        hpf_index rounds = hpf_min((hpf_index)(plan->weight / ROUND_SIZE), outer_trips / ROUND_TRIPS);
+        plan->rounds = plan->parts[0].rounds = hpf_max(rounds, 1);
+        plan->weight /= (size_t)plan->rounds;
+    }
+    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
+        hpf_part *part = &plan->parts[n / plan->view_count];
+        hpf_use *use = hpf_plan_use(plan, n);
+        if (use->copy == HPF_ROLLING_COPY)
+            tile_rolling(part, use);
+        else
+            tile_transposed(part, use, plan);
+    }
+}

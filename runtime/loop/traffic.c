@@ -1,0 +1,263 @@
+/* All views that travel for the same reason share one route, and so one message for each partner. */
+#include "loop/traffic.h"
+#include "access/access.h"
+#include "process/process.h"
+#include "transport/exchange.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* A run uses up to three routes. The others remember which views were still valid in earlier runs. */
+enum { ROUTES = 6, MOST_MARKS = 64 };
+
+typedef struct {
+    bool *carries; /* for each use */
+    hpf_schedule schedule;
+    hpf_exchange *exchange;
+} route;
+
+struct hpf_traffic {
+    route *routes[ROUTES]; /* the most recently used first */
+    route *reading, *updating, *overwriting;
+    char **bases;                       /* the section of each view, then the buffer of each use */
+    hpf_index (*strides)[HPF_MAX_RANK]; /* of each view's section, as the routes assume them */
+    hpf_errand *errands;                /* for each use */
+    bool *wanted;                       /* for each use */
+};
+
+/* The shadows of an array that are valid at one version. */
+typedef struct {
+    uint64_t version;
+    int count;
+    uint64_t marks[MOST_MARKS];
+} shadow_state;
+
+static bool has_mark(const shadow_state *state, uint64_t mark) {
+    for (int k = 0; k < state->count; k++)
+        if (state->marks[k] == mark)
+            return true;
+    return false;
+}
+
+/* Each of these returns whether the window is valid, and notes that it is about to be. */
+static bool claim_shadows(const hpf_use *use, hpf_array *array) {
+    if (!array->shadow_state)
+        array->shadow_state = hpf_new(1, sizeof(shadow_state));
+    shadow_state *state = array->shadow_state;
+    if (state->version != array->version)
+        state->count = 0;
+    state->version = array->version;
+    bool valid = true;
+    for (int k = 0; k < use->mark_count; k++) {
+        if (has_mark(state, use->marks[k]))
+            continue;
+        valid = false;
+        state->count %= MOST_MARKS;
+        state->marks[state->count++] = use->marks[k];
+    }
+    return valid;
+}
+
+static bool claim_buffer(hpf_use *use, const hpf_array *array) {
+    bool valid = use->holds && use->held_id == array->id && use->held_version == array->version;
+    use->holds = true;
+    use->held_id = array->id;
+    use->held_version = array->version;
+    return valid;
+}
+
+/* Whether the iterations store every element that the schedule names. */
+static bool overwrites_window(const hpf_use *use, const hpf_plan *plan) {
+    if (use->place != HPF_GATHERED ||
+        (use->flags & (HPF_OVERWRITES | HPF_READS | HPF_GUARDED)) != HPF_OVERWRITES)
+        return false;
+    for (int dim = 0; dim < use->layout->rank; dim++)
+        if (!hpf_term_is_exact(use->dims[dim]))
+            return false;
+    for (int level = 0; level < plan->depth; level++)
+        if (plan->levels[level].hpf_flags & HPF_HULL)
+            return false;
+    return true;
+}
+
+hpf_errand hpf_use_errand(const hpf_use *use, const hpf_plan *plan) {
+    if (use->place <= HPF_LOCAL)
+        return HPF_STAYS;
+    if (hpf_use_is_written(use))
+        return overwrites_window(use, plan) ? HPF_OVERWRITTEN : HPF_UPDATED;
+    return HPF_READ;
+}
+
+static hpf_errand errand_of(hpf_use *use, hpf_array *array, const hpf_plan *plan) {
+    const hpf_errand first = hpf_use_errand(use, plan);
+    if (first != HPF_READ || plan->rounds > 1)
+        return first;
+    return (use->place == HPF_SHADOWED ? claim_shadows(use, array) : claim_buffer(use, array)) ? HPF_STAYS
+                                                                                               : HPF_READ;
+}
+
+static void destroy_route(route *r) {
+    if (!r)
+        return;
+    hpf_exchange_destroy(r->exchange);
+    hpf_schedule_destroy(&r->schedule);
+    free(r->carries);
+    free(r);
+}
+
+static route *create_route(const hpf_plan *plan) {
+    const hpf_traffic *traffic = plan->traffic;
+    size_t uses = (size_t)hpf_plan_use_count(plan);
+    route *r = hpf_new(1, sizeof *r);
+    r->carries = memcpy(hpf_new(uses, sizeof *r->carries), traffic->wanted, uses * sizeof *r->carries);
+    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
+        int v = n % plan->view_count;
+        hpf_request request = {&r->schedule,         plan->processor,    plan->round, v,
+                               plan->view_count + n, traffic->strides[v]};
+        if (r->carries[n])
+            hpf_use_schedule(hpf_plan_use(plan, n), &plan->parts[n / plan->view_count], &request);
+    }
+    r->exchange = hpf_exchange_create(&r->schedule);
+    return r;
+}
+
+/* The route for the uses with this errand, or NULL if there are none. */
+static route *find_route(const hpf_plan *plan, hpf_errand wanted) {
+    hpf_traffic *traffic = plan->traffic;
+    size_t uses = (size_t)hpf_plan_use_count(plan);
+    bool any = false;
+    for (size_t n = 0; n < uses; n++)
+        any |= traffic->wanted[n] = traffic->errands[n] == wanted;
+    if (!any)
+        return NULL;
+    route **routes = traffic->routes;
+    int k = 0;
+    while (k < ROUTES && routes[k] && memcmp(routes[k]->carries, traffic->wanted, uses * sizeof(bool)) != 0)
+        k++;
+    if (k == ROUTES) {
+        destroy_route(routes[--k]);
+        routes[k] = NULL;
+    }
+    route *found = routes[k] ? routes[k] : create_route(plan);
+    for (; k > 0; k--)
+        routes[k] = routes[k - 1];
+    return routes[0] = found;
+}
+
+void hpf_traffic_forget(hpf_plan *plan) {
+    for (int k = 0; plan->traffic && k < ROUTES; k++) {
+        destroy_route(plan->traffic->routes[k]);
+        plan->traffic->routes[k] = NULL;
+    }
+}
+
+static void widen_shadows(hpf_array *array, hpf_index widths[][2]) {
+    for (int dim = 0; dim < array->layout->rank; dim++)
+        if (widths[dim][0] > array->section.shadow[dim][0] ||
+            widths[dim][1] > array->section.shadow[dim][1]) {
+            hpf_access_forget();
+            hpf_array_grow_shadows(array, (const hpf_index(*)[2])widths);
+            return;
+        }
+}
+
+/* Arrays that take turns in a view get the same shadows, and so the same strides and routes. */
+static void adopt_section(hpf_plan *plan, int v, const hpf_target *target) {
+    const hpf_section *section = &target->array->section;
+    int rank = target->array->layout->rank;
+    plan->traffic->bases[v] = section->origin;
+    if (memcmp(plan->traffic->strides[v], section->strides, (size_t)rank * sizeof(hpf_index)) == 0)
+        return;
+    hpf_traffic_forget(plan);
+    memcpy(plan->traffic->strides[v], section->strides, sizeof section->strides);
+    for (int dim = 1; dim < rank; dim++)
+        memcpy(plan->widths[target->twin][dim], section->shadow[dim], sizeof section->shadow[dim]);
+}
+
+static bool travels(const hpf_plan *plan, int v) {
+    for (int p = 0; p < plan->part_count; p++)
+        if (plan->parts[p].uses[v].place > HPF_LOCAL)
+            return true;
+    return false;
+}
+
+static void create_traffic(hpf_plan *plan) {
+    size_t views = (size_t)plan->view_count, uses = (size_t)hpf_plan_use_count(plan);
+    hpf_traffic *traffic = plan->traffic = hpf_new(1, sizeof *traffic);
+    traffic->bases = hpf_new(views + uses, sizeof(char *));
+    traffic->strides = hpf_new(views, sizeof *traffic->strides);
+    traffic->errands = hpf_new(uses, sizeof *traffic->errands);
+    traffic->wanted = hpf_new(uses, sizeof *traffic->wanted);
+}
+
+void hpf_traffic_destroy(hpf_plan *plan) {
+    hpf_traffic *traffic = plan->traffic;
+    if (!traffic)
+        return;
+    hpf_traffic_forget(plan);
+    free((void *)traffic->bases);
+    free(traffic->strides);
+    free(traffic->errands);
+    free(traffic->wanted);
+    free(traffic);
+}
+
+/* Decides what travels, and returns whether the loop may store to something that is being sent. */
+static bool assign_errands(const hpf_plan *plan, const hpf_target targets[]) {
+    hpf_traffic *traffic = plan->traffic;
+    bool sources_change = false;
+    for (int p = 0, n = 0; p < plan->part_count; p++)
+        for (int v = 0; v < plan->view_count; v++, n++) {
+            hpf_use *use = hpf_plan_use(plan, n);
+            traffic->bases[plan->view_count + n] = use->buffer;
+            traffic->errands[n] = errand_of(use, targets[v].array, plan);
+            sources_change |= traffic->errands[n] == HPF_READ && use->array_is_written;
+        }
+    return sources_change;
+}
+
+void hpf_traffic_widen(const hpf_plan *plan, const hpf_target targets[]) {
+    for (int v = 0; v < plan->view_count; v++)
+        if (targets[v].array && targets[v].twin == v)
+            widen_shadows(targets[v].array, plan->widths[v]);
+}
+
+bool hpf_traffic_fetch(hpf_plan *plan, const hpf_target targets[]) {
+    if (!plan->traffic)
+        create_traffic(plan);
+    hpf_traffic_widen(plan, targets);
+    for (int v = 0; v < plan->view_count; v++)
+        if (travels(plan, v))
+            adopt_section(plan, v, &targets[v]);
+
+    hpf_traffic *traffic = plan->traffic;
+    bool sources_change = assign_errands(plan, targets);
+    traffic->overwriting = find_route(plan, HPF_OVERWRITTEN);
+    traffic->updating = find_route(plan, HPF_UPDATED);
+    traffic->reading = find_route(plan, HPF_READ);
+    if (traffic->updating) {
+        hpf_exchange_begin(traffic->updating->exchange, traffic->bases, false);
+        hpf_exchange_end(traffic->updating->exchange);
+        hpf_exchange_remember(traffic->updating->exchange, traffic->bases);
+    }
+    if (traffic->reading)
+        hpf_exchange_begin(traffic->reading->exchange, traffic->bases, sources_change && plan->overlaps);
+    return traffic->reading;
+}
+
+void hpf_traffic_wait(hpf_plan *plan) {
+    const route *reading = plan->traffic->reading;
+    if (!reading)
+        return;
+    hpf_exchange_end(reading->exchange);
+    for (int n = 0; n < hpf_plan_use_count(plan); n++)
+        if (hpf_plan_use(plan, n)->collective && reading->carries[n])
+            hpf_collective_complete(hpf_plan_use(plan, n), &plan->parts[n / plan->view_count]);
+}
+
+void hpf_traffic_return(hpf_plan *plan) {
+    hpf_traffic *traffic = plan->traffic;
+    if (traffic->updating)
+        hpf_exchange_return_changes(traffic->updating->exchange, traffic->bases);
+    if (traffic->overwriting)
+        hpf_exchange_return_all(traffic->overwriting->exchange, traffic->bases);
+}

@@ -1,0 +1,155 @@
+/* How a job ends: together, or because one process cannot go on.
+ *
+ * A process that fails in step cannot know whether the others fail too. It stays quiet and waits for a while:
+ * if process 0 has failed as well, that one reports and ends the job. If nothing happens, the process is on
+ * its own, shows the message that it had withheld, and ends the job itself. */
+#include "check/steps.h"
+#include "diagnostics/profile.h"
+#include "io/io.h"
+#include "process/life.h"
+#include "transport/transport.h"
+#include <math.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+/* In milliseconds. */
+enum {
+    WAIT_FOR_OTHERS = 5000,
+    LET_ZERO_CATCH_UP = 200, /* it may still be printing what precedes the loop */
+    LET_OUTPUT_DRAIN = 50
+};
+
+static pid_t own_id, zero_id;
+static int exit_status;
+static bool ended;
+
+/* Not in the child of a library that forks, and not before the start or after the end. */
+static bool is_in_job(void) { return HPF_PROCESSES && !ended && getpid() == own_id; }
+
+bool hpf_job_has_ended(void) { return ended; }
+
+static void pause_for(long milliseconds) {
+    struct timespec left = {milliseconds / 1000, milliseconds % 1000 * 1000000};
+    while (nanosleep(&left, &left) != 0)
+        continue;
+}
+
+void hpf_job_claim_ending(void) {
+    static atomic_flag claimed = ATOMIC_FLAG_INIT;
+    static _Thread_local bool is_mine;
+    if (!is_mine && atomic_flag_test_and_set(&claimed))
+        for (;;)
+            pause();
+    is_mine = true;
+}
+
+/* The launcher may kill the others without warning, so process 0 is told first where a signal can reach it.
+ */
+static void rescue_output(void) {
+    hpf_files_rescue();
+    if (hpf_process_rank() != 0) {
+        pause_for(LET_ZERO_CATCH_UP);
+        if (hpf_node_has_process_zero())
+            hpf_signal_rescue(zero_id);
+    }
+    if (hpf_process_count() > 1)
+        pause_for(LET_OUTPUT_DRAIN);
+}
+
+/* Once any process is gone, Open MPI kills the rest, so the others give process 0 time to write. */
+void hpf_job_prepare_termination(void) {
+    hpf_files_rescue();
+    if (is_in_job() && hpf_process_rank() != 0)
+        pause_for(LET_ZERO_CATCH_UP);
+}
+
+void hpf_job_abort(int status) {
+    hpf_job_claim_ending();
+    if (!is_in_job()) {
+        fflush(NULL);
+        _exit(status);
+    }
+    rescue_output();
+    /* MPI may be stuck, if another thread was inside it. */
+    signal(SIGALRM, SIG_DFL);
+    alarm(WAIT_FOR_OTHERS / 1000);
+    hpf_transport_abort(status);
+}
+
+void hpf_job_exit_alone(int status) {
+    hpf_job_claim_ending();
+    if (status % 256 == 0)
+        hpf_fail(NULL,
+                 "the program exits while other processors are at work, so its output may be incomplete");
+    hpf_job_end(status);
+}
+
+/* Leaves it to process 0 to end the job, if that one can be expected to fail in the same way. */
+static void wait_for_zero(void) {
+    if (hpf_process_rank() == 0 || hpf_thread_state() == HPF_IN_LOOP)
+        return;
+    pause_for(WAIT_FOR_OTHERS);
+    hpf_files_show_withheld();
+}
+
+/* No process may end before process 0 has written everything, since the launcher may then kill the rest. */
+void hpf_job_leave(int status) {
+    if (!is_in_job())
+        return;
+    if (status == 0)
+        hpf_steps_compare("exiting", 0);
+    if (!hpf_transport_meet(status == 0 ? INFINITY : WAIT_FOR_OTHERS / 1000.0)) {
+        hpf_files_show_withheld();
+        hpf_job_abort(status);
+    }
+    hpf_profile_finish();
+    hpf_transport_finish();
+    ended = true;
+}
+
+void hpf_job_end(int status) {
+    hpf_job_claim_ending();
+    if (is_in_job())
+        wait_for_zero();
+    hpf_job_abort(status);
+}
+
+void hpf_job_prepare_crash(void) {
+    if (!is_in_job())
+        return;
+    hpf_job_claim_ending();
+    wait_for_zero();
+    rescue_output();
+}
+
+void hpf_job_note_status(int status) { exit_status = status; }
+
+static void on_exit_call(int status, void *unused) {
+    (void)unused;
+    hpf_job_note_status(status);
+}
+
+static void on_quick_exit(void) { hpf_job_leave(exit_status); }
+
+void hpf_ending_start(void) {
+    zero_id = own_id = getpid();
+    hpf_broadcast(&zero_id, sizeof zero_id, 0);
+    on_exit(on_exit_call, NULL);
+    at_quick_exit(on_quick_exit);
+    hpf_signals_start();
+}
+
+/* The program depends on this library, and this library on MPI. So this runs after the program's exit
+ * handlers and destructors, and while MPI still works. */
+__attribute__((destructor)) static void finish(void) {
+    if (!is_in_job())
+        return;
+    if (hpf_thread_state() != HPF_IN_STEP)
+        hpf_job_exit_alone(exit_status);
+    fflush(NULL);
+    hpf_job_leave(exit_status);
+}

@@ -1,0 +1,82 @@
+/* Signals that end a job, with processes on: crashes, abort, and the requests to stop. */
+#include "array/array.h"
+#include "io/io.h"
+#include "process/life.h"
+#include <hpf/access.h>
+#include <signal.h>
+#include <stdio.h>
+
+/* A process that has no handler ignores this signal, so it can do no harm. */
+enum { RESCUE_SIGNAL = SIGURG, RESCUE_VALUE = 0x485046 };
+
+/* What was installed before: a sanitizer's handlers, or MPI's, which print a backtrace. */
+static struct sigaction previous[NSIG];
+
+/* The fault comes from the program's own load or store, not from within stdio's bookkeeping or malloc, so it
+ * is safe enough to print. */
+static void explain_fault(const void *address) {
+    const hpf_array *array = hpf_array_find(address);
+    if (!array)
+        hpf_fail(NULL,
+                 "the program used address %p, which is outside a mapped array or in one that was freed",
+                 address);
+    hpf_fail(&array->site, "a pointer to '%s' reached code that does not know that the array is mapped",
+             array->name);
+}
+
+static void on_crash(int number, siginfo_t *info, void *context) {
+    (void)context;
+    const bool is_fault = info->si_code > 0;
+    if (is_fault && (number == SIGSEGV || number == SIGBUS) && HPF_IN_ARENA(info->si_addr))
+        explain_fault(info->si_addr);
+    hpf_job_prepare_crash();
+    /* A fault happens again when this handler returns, and then shows its true origin. */
+    if (is_fault)
+        sigaction(number, &previous[number], NULL);
+    else {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+static void on_termination(int number, siginfo_t *info, void *context) {
+    (void)info, (void)context;
+    hpf_job_prepare_termination();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_rescue(int number, siginfo_t *info, void *context) {
+    (void)number, (void)context;
+    if (info->si_code == SI_QUEUE && info->si_value.sival_int == RESCUE_VALUE)
+        hpf_files_rescue();
+}
+
+void hpf_signal_rescue(int process_id) {
+    sigqueue(process_id, RESCUE_SIGNAL, (union sigval){.sival_int = RESCUE_VALUE});
+}
+
+static void install(int number, void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    sigemptyset(&action.sa_mask);
+    sigaction(number, NULL, &previous[number]);
+    if (previous[number].sa_handler != SIG_IGN)
+        sigaction(number, &action, NULL);
+}
+
+/* Lets the handlers run when the main thread has overflowed its stack. */
+static void provide_stack(void) {
+    static char memory[1 << 18];
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, NULL);
+}
+
+void hpf_signals_start(void) {
+    static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    provide_stack();
+    for (size_t k = 0; k < sizeof crashes / sizeof *crashes; k++)
+        install(crashes[k], on_crash);
+    install(SIGTERM, on_termination);
+    install(RESCUE_SIGNAL, on_rescue);
+}

@@ -1,0 +1,30 @@
+/* A program's own calls that start, end and time MPI. With several processes the runtime has started MPI
+ * before main, and needs it until the last destructor has run. */
+#include "io/io.h"
+#include "transport/mpi_shared.h"
+
+static bool finalized;
+
+int hpf_io_MPI_Init(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    hpf_mpi_start();
+    return MPI_SUCCESS;
+}
+
+int hpf_io_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+    (void)argc, (void)argv, (void)required;
+    hpf_mpi_start();
+    return MPI_Query_thread(provided);
+}
+
+int hpf_io_MPI_Finalize(void) {
+    finalized = true;
+    return MPI_SUCCESS;
+}
+
+int hpf_io_MPI_Finalized(int *flag) {
+    *flag = finalized;
+    return MPI_SUCCESS;
+}
+
+double hpf_io_MPI_Wtime(void) { return hpf_clock_seconds(); }
