@@ -1,0 +1,159 @@
+// Finds the outermost unmarked loops that could be `independent`.
+#include "advice/Advice.h"
+#include "advice/Flat.h"
+#include "advice/Insertion.h"
+#include "plan/Prover.h"
+
+using namespace clang;
+
+namespace hpf {
+
+/// Every scalar that carries a value from one iteration to the next must turn out to be a reduction.
+static std::unique_ptr<Directive> markFor(const Program &P, const FunctionDecl *Function,
+                                          const ForStmt *For) {
+    auto Mark = std::make_unique<Directive>();
+    Mark->Kind = DirectiveKind::Independent;
+    Mark->Loc = Mark->EndLoc = For->getForLoc();
+    Mark->Function = Function;
+    Mark->Loop = For;
+    std::set<const VarDecl *> Seen;
+    forEachPart(For->getBody(), [&](const Stmt *S) {
+        const VarDecl *Variable = variableOf(storedBy(S));
+        if (Variable && Seen.insert(Variable).second && !P.U.isDeclaredWithin(Variable, For) &&
+            P.Live.readBeforeWritten(Function, For, Variable))
+            Mark->Reductions.push_back(
+                {ReductionOp::Inferred, false, {&Mark->Operands.emplace_back(Operand{{}, storedBy(S)})}});
+    });
+    return Mark;
+}
+
+/// A loop of a few iterations, or one that touches no array, gains nothing. Nor does one that stores
+/// pointers, which every process must run in full.
+static bool isWorthMarking(const Nest &N) {
+    constexpr int64_t FewestIterations = 16;
+    const Loop &Outer = N.outermost();
+    std::optional<int64_t> Length = (Outer.Bound - Outer.First).constant();
+    auto isShared = [](const Access &A) { return A.Store && !A.Place.IsPrivate; };
+    auto storesPointer = [&](const Access &A) {
+        return isShared(A) && !A.Escapes && holdsPointer(A.Source->getType());
+    };
+    return Outer.Head.Index && llvm::none_of(N.Accesses, storesPointer) &&
+           (!Length || std::abs(*Length) >= FewestIterations) &&
+           (!N.Reductions.empty() || llvm::any_of(N.Accesses, isShared));
+}
+
+static bool mayConflict(const Prover &Prove, const Access &Writer, const Access &Other) {
+    const Loop &Outer = Prove.N.outermost();
+    Unflattened One = unflatten(Writer), Two = unflatten(Other);
+    if (!One.Extents.empty() && One.Extents == Two.Extents)
+        return Prove.Test.mayConflict(One.Split, Two.Split, Outer);
+    return Prove.Test.mayConflict(Writer, Other, Outer);
+}
+
+/// None without a proof; else what the proof takes on trust.
+static std::optional<std::string> proveIndependent(const Nest &N, const Origins &Pointers) {
+    const Unit &U = N.P.U;
+    if (anyPart(N.Mark.Loop,
+                [](const Stmt *S) {
+                    return isa<AsmStmt>(S) ||
+                           (isa<Expr>(S) && cast<Expr>(S)->getType().isVolatileQualified());
+                }) ||
+        llvm::any_of(N.Calls, [](const CallUse &Use) {
+            return Use.Does.PlainStore || Use.Does.UnknownCall || Use.Does.WritesMapped ||
+                   !Use.Does.StaticRoots.empty();
+        }))
+        return std::nullopt;
+    Prover Prove(N);
+    std::string Proviso;
+    for (const Access &Writer : N.Accesses) {
+        if (!Writer.Store || Writer.Place.IsPrivate)
+            continue;
+        if (llvm::any_of(N.Calls, [&](const CallUse &Use) { return Prove.mayRead(Use, Writer); }))
+            return std::nullopt;
+        for (const Access &Other : N.Accesses) {
+            Aliasing Relation = aliasing(Writer, Other);
+            if (Relation == Aliasing::Unknown ||
+                (Relation == Aliasing::Same && mayConflict(Prove, Writer, Other)))
+                return std::nullopt;
+            const Expr *One = Writer.Place.Base.Value, *Two = Other.Place.Base.Value;
+            if (Relation == Aliasing::IfNotApart && !Pointers.areDistinct({variableOf(One), variableOf(Two)}))
+                Proviso = U.quote(One) + " and " + U.quote(Two) + " never overlap";
+            else if (Relation != Aliasing::None && Other.Place.IsTable && Proviso.empty() &&
+                     !Pointers.rowsAreDistinct(QualType(Two->getType()->getPointeeOrArrayElementType(), 0)))
+                Proviso = "the rows of " + U.quote(Two) + " overlap nothing else";
+        }
+    }
+    return Proviso;
+}
+
+static std::optional<Candidate> tryLoop(const Program &P, const FunctionDecl *Function, const ForStmt *For,
+                                        const Origins &Pointers) {
+    Candidate C{markFor(P, Function, For), nullptr, ""};
+    P.U.Report.attempt([&] { C.N = analyzeNest(P, *C.Mark); });
+    std::optional<std::string> Proviso =
+        C.N && isWorthMarking(*C.N) ? proveIndependent(*C.N, Pointers) : std::nullopt;
+    if (!Proviso)
+        return std::nullopt;
+    C.Proviso = *Proviso;
+    return C;
+}
+
+/// Its author has chosen how it runs.
+static bool usesOpenMP(const Unit &U, const FunctionDecl *Function) {
+    const SourceManager &SM = U.Context.getSourceManager();
+    return Lexer::getSourceText(SM.getExpansionRange(Function->getSourceRange()), SM, U.Context.getLangOpts())
+        .contains("pragma omp");
+}
+
+std::vector<Candidate> findCandidates(const Program &P, llvm::ArrayRef<const Nest *> Marked,
+                                      const Origins &Pointers) {
+    std::vector<Candidate> Result;
+    std::set<const Stmt *> Parallel, AroundParallel;
+    std::set<const Decl *> Called;
+    auto add = [&](const Nest &N) {
+        Parallel.insert(N.Mark.Loop);
+        for (const Stmt *S = N.Mark.Loop; S; S = P.U.parentOf(S))
+            AroundParallel.insert(S);
+        for (const CallUse &Use : N.Calls)
+            if (const FunctionDecl *Callee = Use.Call->getDirectCallee())
+                Called.insert(Callee->getCanonicalDecl());
+    };
+    for (const Nest *N : Marked)
+        add(*N);
+    for (const FunctionDecl *Function : P.U.Functions) {
+        for (std::vector<const Stmt *> Work(usesOpenMP(P.U, Function) ? 0 : 1, Function->getBody());
+             !Work.empty();) {
+            const Stmt *S = Work.back();
+            Work.pop_back();
+            std::optional<Candidate> C = isa<ForStmt>(S) && !AroundParallel.count(S)
+                                             ? tryLoop(P, Function, cast<ForStmt>(S), Pointers)
+                                             : std::nullopt;
+            if (C)
+                add(*Result.emplace_back(std::move(*C)).N);
+            if (auto Children = evaluatedChildren(S); !Parallel.count(S))
+                Work.insert(Work.end(), Children.rbegin(), Children.rend());
+        }
+    }
+    // A loop in a function that a parallel loop calls would run serially.
+    llvm::erase_if(Result,
+                   [&](const Candidate &C) { return Called.count(C.Mark->Function->getCanonicalDecl()); });
+    return Result;
+}
+
+void suggestIndependent(const Candidate &C) {
+    const Unit &U = C.N->P.U;
+    std::vector<std::string> Items;
+    std::string Text =
+        "the loop over " + quoted(C.N->outermost().Head.Index->getName()) + " could be 'independent'";
+    for (const Reduction &R : C.N->Reductions) {
+        Items.push_back(describe(R.Item, U.Context));
+        if (R.Element->isFloatingType() && (R.Op == ReductionOp::Add || R.Op == ReductionOp::Multiply))
+            Text += "; " + U.quote(R.Item) + " may then round differently";
+    }
+    std::string Words =
+        Items.empty() ? "independent" : "independent reduction(" + llvm::join(Items, ", ") + ")";
+    suggest(U, "hpf-suggest-independent", {C.Mark->Loop->getForLoc(), C.Mark->Loop->getRParenLoc()}, Text,
+            directiveBefore(U, C.Mark->Loop, Words), C.Proviso);
+}
+
+} // namespace hpf

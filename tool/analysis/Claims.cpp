@@ -1,0 +1,116 @@
+// Disproves claims of independence.
+#include "analysis/Dependences.h"
+#include "analysis/Rules.h"
+
+using namespace clang;
+
+namespace hpf {
+
+/// The name of the variable in a reference to a part of it.
+static const Expr *nameIn(const Expr *Reference, const VarDecl *Variable) {
+    return cast_or_null<Expr>(findPart(Reference, [&](const Stmt *S) {
+        return isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable;
+    }));
+}
+
+static void reportDependence(const Nest &N, const Loop &Carrier, const Access &Writer, const Access &Other) {
+    const Unit &U = N.P.U;
+    if (N.isForall())
+        return U.Report.error("hpf-false-independent", Writer.Source->getSourceRange(),
+                              "this statement of a 'forall' stores to " + U.quote(Writer.Source) +
+                                  " more than once");
+    bool Fixed =
+        llvm::all_of(Writer.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); }) &&
+        llvm::all_of(Writer.Place.Path, [](const Selector &S) { return S.Index.isInvariant(); });
+    if (Fixed && !Writer.Hint.Mapped)
+        return reportShared(N, Writer.Store, Writer.Source);
+    const Expr *Whole = &Other == &Writer && Writer.Place.Object && !Writer.Hint.Mapped
+                            ? nameIn(Writer.Source, Writer.Place.Object)
+                            : nullptr;
+    U.Report.error(Whole ? "hpf-missing-clause" : "hpf-false-independent", Writer.Source->getSourceRange(),
+                   "the loop is not independent: " + U.quote(Writer.Source) + " writes what " +
+                       U.quote(Other.Source) + (Other.Store ? " writes" : " reads") +
+                       " in another iteration");
+    if (Whole)
+        return Writer.Reads ? suggestReduction(N, Whole) : suggestNew(N, Writer.Place.Object);
+    if (&Other != &Writer)
+        U.Report.note(Other.Source->getSourceRange(), "the dependence ends here");
+    const Directive &Claim = *Carrier.Mark;
+    if (!Other.Store && !Carrier.Parent && StringRef(Claim.Spelling).trim().equals_insensitive(Claim.Keyword))
+        U.Report.note(Claim.Loc, "use 'forall' if all iterations are to read the values from before the loop",
+                      FixItHint::CreateReplacement(Claim.Loc, "forall"));
+    else
+        U.Report.note(Claim.Loc, "the iterations over " + quoted(Carrier.Head.Index->getName()) +
+                                     " are claimed to be independent here");
+}
+
+/// A store whose place is the same in all iterations is right only if one iteration at most gets there.
+static void checkFixedStore(const Nest &N, const Access &Writer) {
+    const Unit &U = N.P.U;
+    const Address &Place = Writer.Place;
+    auto moves = [&](const Poly &Value) {
+        return Value.any([&](const Atom *A) {
+            return A->Kind == Atom::Opaque || (A->Of && (!A->Of->Parent || !A->Of->isRectangular()));
+        });
+    };
+    if (!Place.Base || Place.Subscripts.empty() ||
+        llvm::any_of(Place.Subscripts, [&](const Subscript &S) { return moves(S.Value); }) ||
+        llvm::any_of(Place.Path, [&](const Selector &S) { return moves(S.Index); }))
+        return;
+    if (!Writer.Escapes && Writer.Reads && !Writer.Hint.Mapped &&
+        !isa<ArraySubscriptExpr>(withoutMembers(Writer.Source->IgnoreParens())))
+        return reportShared(N, Writer.Store, Writer.Source);
+    auto choosesPlace = [&](const Expr *Argument) {
+        return Argument != Writer.Source && !Argument->getType()->isFloatingType() &&
+               anyPart(Argument, [&](const Stmt *S) {
+                   const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+                   return Variable &&
+                          (U.isDeclaredWithin(Variable, N.Mark.Loop) ||
+                           llvm::is_contained(N.Privates, Variable) || Variable == N.outermost().Head.Index);
+               });
+    };
+    bool IsRead =
+        llvm::any_of(N.Accesses, [&](const Access &A) { return A.Reads && A.Place.Base == Place.Base; });
+    if (Writer.Escapes ? llvm::any_of(cast<CallExpr>(Writer.Store)->arguments(), choosesPlace)
+                       : !IsRead || Writer.Hint.Mapped)
+        return;
+    U.Report.warning("hpf-shared", Writer.Source->getSourceRange(),
+                     "all iterations that get here store to the same " + U.quote(Writer.Source) +
+                         ", so at most one may");
+    if (Place.Object)
+        suggestNew(N, Place.Object);
+}
+
+void checkClaims(const Nest &N) {
+    Dependences Test(N);
+    auto isOwnedBy = [&](const Loop &L, const Access &A) {
+        auto names = [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == A.Place.Object; };
+        return (A.Place.IsPrivate && !L.Parent) ||
+               (A.Place.Object && N.P.U.isDeclaredWithin(A.Place.Object, L.For)) ||
+               (L.Mark && (llvm::any_of(L.Mark->New, names) || (L.Parent && !L.Mark->Reductions.empty())));
+    };
+    std::vector<Root> Reported; // One error for each array is enough.
+    for (const Loop &L : N.Loops) {
+        if (!L.Mark && !N.isForall())
+            continue;
+        for (const Access &Writer : N.Accesses) {
+            if (!Writer.Store || !Writer.In->isWithin(&L) || isOwnedBy(L, Writer) ||
+                llvm::is_contained(Reported, Writer.Place.Base))
+                continue;
+            auto Other = llvm::find_if(N.Accesses, [&](const Access &A) {
+                return (!N.isForall() || &A == &Writer) && A.In->isWithin(&L) &&
+                       Test.mustConflict(Writer, A, L);
+            });
+            if (Other == N.Accesses.end())
+                continue;
+            reportDependence(N, L, Writer, *Other);
+            Reported.push_back(Writer.Place.Base);
+        }
+    }
+    for (const Access &Writer : N.Accesses)
+        if (Writer.Store && !Writer.Place.IsPrivate && !N.isForall() &&
+            !llvm::is_contained(Reported, Writer.Place.Base))
+            checkFixedStore(N, Writer);
+}
+
+} // namespace hpf

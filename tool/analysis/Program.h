@@ -1,0 +1,32 @@
+// The results of the stages that look at a whole file.
+#ifndef HPF_ANALYSIS_PROGRAM_H
+#define HPF_ANALYSIS_PROGRAM_H
+
+#include "analysis/Effects.h"
+#include "analysis/Liveness.h"
+
+namespace hpf {
+
+struct Program {
+    Program(const Unit &U, const Directives &All, const Mappings &Maps)
+        : U(U), All(All), Maps(Maps), Sites(U, Maps), Pointers(U, Maps, Sites), Calls(U, All, Pointers),
+          Live(U) {
+        for (const Directive &D : All)
+            if (D.Loop)
+                (D.marksLoop() ? Marks : Homes)[D.Loop] = &D;
+    }
+
+    const Unit &U;
+    const Directives &All;
+    const Mappings &Maps;
+    Allocations Sites;
+    Flow Pointers;
+    EffectAnalysis Calls;
+    Liveness Live;
+    /// The `independent` or `forall` before a loop, and the `on home` that opens its body.
+    llvm::DenseMap<const clang::ForStmt *, const Directive *> Marks, Homes;
+};
+
+} // namespace hpf
+
+#endif

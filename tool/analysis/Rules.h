@@ -1,0 +1,32 @@
+// What the language forbids in a parallel loop. Each function reports what it finds.
+#ifndef HPF_ANALYSIS_RULES_H
+#define HPF_ANALYSIS_RULES_H
+
+#include "analysis/Nest.h"
+
+namespace hpf {
+
+/// Headers, jumps, and the statements that a forall may hold.
+void checkForm(const Nest &N);
+/// Fills in the private variables; any other scalar that the body assigns is an error.
+void findPrivates(Nest &N);
+/// Input, output, and side effects of calls.
+void checkEffects(const Nest &N);
+/// Claims of independence, and single stores in a forall, where they can be disproved.
+void checkClaims(const Nest &N);
+
+/// Reports a store to something that all iterations share, with the clause that would mend it.
+void reportShared(const Nest &N, const clang::Expr *Store, const clang::Expr *Target);
+/// Notes on the last diagnostic, with a fix-it that adds the clause.
+void suggestReduction(const Nest &N, const clang::Expr *Item);
+void suggestNew(const Nest &N, const clang::VarDecl *Variable,
+                llvm::StringRef Why = "if each iteration has its own");
+
+/// The nest's own directive, and those that stand inside it.
+std::vector<const Directive *> directivesOf(const Nest &N);
+/// The loop or switch that a `break` or `continue` belongs to; null for other statements.
+const clang::Stmt *jumpTarget(const Unit &U, const clang::Stmt *S);
+
+} // namespace hpf
+
+#endif

@@ -1,0 +1,220 @@
+// What iterations have for themselves, and what they may not change because they share it.
+#include "analysis/Rules.h"
+#include "mapping/Callees.h"
+#include "mapping/Validation.h"
+
+using namespace clang;
+
+namespace hpf {
+
+static void suggestClause(const Nest &N, const std::string &Clause, StringRef Why, bool IsSure) {
+    std::string Text = "add a " + quoted(StringRef(Clause).split('(').first) + " clause " + Why.str();
+    FixItHint Fix =
+        N.Mark.EndLoc.isFileID() ? FixItHint::CreateInsertion(N.Mark.EndLoc, " " + Clause) : FixItHint();
+    if (IsSure)
+        N.P.U.Report.remedy(N.Mark.Loc, Text, Fix);
+    else
+        N.P.U.Report.note(N.Mark.Loc, Text, Fix);
+}
+
+/// If the loop's statements are no reduction after all, the clause is refused; so it never does harm.
+void suggestReduction(const Nest &N, const Expr *Item) {
+    Directive Tried;
+    Tried.Kind = N.Mark.Kind;
+    Tried.Loop = N.Mark.Loop;
+    Tried.Function = N.Mark.Function;
+    Tried.Reductions = {{ReductionOp::Inferred, false, {&Tried.Operands.emplace_back(Operand{{}, Item})}}};
+    suggestClause(N, "reduction(" + describe(Item, N.P.U.Context) + ")", "to combine the updates",
+                  N.P.U.Report.attempt([&] { findReductions(N.P, Tried); }));
+}
+
+/// Whether this is an array that the loop has to itself, and fills before it reads it.
+static bool isWorkspace(const Nest &N, const VarDecl *Variable) {
+    const Unit &U = N.P.U;
+    auto First = llvm::find_if(N.Accesses, [&](const Access &A) { return A.Place.Object == Variable; });
+    bool IsUsedElsewhere = false;
+    U.forEachPartOfProgram([&](const Stmt *S) {
+        IsUsedElsewhere |=
+            isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable && !U.isWithin(S, N.Mark.Loop);
+    });
+    bool IsWholeProgram = llvm::any_of(U.Functions, [](const FunctionDecl *F) { return F->isMain(); });
+    return Variable->getType()->isArrayType() && !Variable->getAnyInitializer() && !IsUsedElsewhere &&
+           (IsWholeProgram || !Variable->isExternallyVisible()) && First != N.Accesses.end() &&
+           !First->Reads && !First->IsConditional;
+}
+
+void suggestNew(const Nest &N, const VarDecl *Variable, StringRef Why) {
+    suggestClause(N, "new(" + Variable->getName().str() + ")", Why, isWorkspace(N, Variable));
+}
+
+void reportShared(const Nest &N, const Expr *Store, const Expr *Target) {
+    const Unit &U = N.P.U;
+    std::string Name = describe(Target, U.Context);
+    U.Report.error("hpf-missing-clause", Store->getSourceRange(),
+                   "iterations of an 'independent' loop all update " + quoted(Name));
+    const auto *Assignment = dyn_cast<BinaryOperator>(Store);
+    auto readsTarget = [&](const Stmt *S) { return loadedBy(S) && sameExpression(loadedBy(S), Target); };
+    const Stmt *Branch = isa<CompoundStmt>(U.parentOf(Store)) ? U.parentOf(Store) : Store;
+    const auto *If = dyn_cast_or_null<IfStmt>(U.parentOf(Branch));
+    if (!isa<CallExpr>(Store) && (!Assignment || Assignment->isCompoundAssignmentOp() ||
+                                  anyPart(Store, readsTarget) || (If && anyPart(If->getCond(), readsTarget))))
+        suggestReduction(N, Target);
+    else if (const VarDecl *Object = objectOf(Target))
+        suggestNew(N, Object);
+}
+
+void findPrivates(Nest &N) {
+    const Unit &U = N.P.U;
+    const ForStmt *For = N.Mark.Loop;
+    auto add = [&](const VarDecl *Variable) {
+        if (!llvm::is_contained(N.Privates, Variable))
+            N.Privates.push_back(Variable);
+    };
+    for (const Directive *D : directivesOf(N)) {
+        for (const Name &Id : D->New) {
+            const auto *Variable = Id.Decl ? dyn_cast<VarDecl>(Id.Decl->getCanonicalDecl()) : nullptr;
+            // The index of a loop that follows is not in scope yet, and is private in any case.
+            if (!Id.Decl && llvm::any_of(D->Function->decls(), [&](const Decl *Local) {
+                    return isa<VarDecl>(Local) && cast<VarDecl>(Local)->getName() == Id.Text &&
+                           U.isDeclaredWithin(cast<VarDecl>(Local), For);
+                }))
+                continue;
+            if (!Variable)
+                reportName(U, Id, "a variable");
+            else if (N.P.Maps.arrayOf(Variable) || N.isReduced(Variable))
+                U.Report.error(Id.Loc, quoted(Id.Text) + " cannot be 'new', since it is mapped or reduced");
+            else if (Variable->getType()->isPointerType() &&
+                     N.P.Live.readBeforeWritten(D->Function, For, Variable))
+                U.Report.error(Id.Loc, "'new' makes the pointer " + quoted(Id.Text) +
+                                           " private, not what it points to; declare an array in the body");
+            else if (D != &N.Mark && !N.New.count(Variable) && !U.isDeclaredWithin(Variable, For) &&
+                     Variable->getType()->isScalarType() &&
+                     !U.isWithin(N.P.Live.readBeforeWritten(D->Function, For, Variable), D->Loop) &&
+                     N.P.Live.readBeforeWritten(D->Function, For, Variable))
+                U.Report.error(Id.Loc, quoted(Id.Text) +
+                                           " is undefined after this loop, but the loop around it reads it");
+            else if (!U.isDeclaredWithin(Variable, For) && Variable != parseHeader(For).Index &&
+                     mentions(For, Variable) && N.New.insert(Variable).second)
+                add(Variable);
+        }
+    }
+    forEachPart(For->getBody(), [&](const Stmt *S) {
+        const VarDecl *Variable = variableOf(storedBy(S));
+        if (!Variable || (U.isDeclaredWithin(Variable, For) && Variable->hasLocalStorage()) ||
+            N.isReduced(Variable) || llvm::is_contained(N.Privates, Variable))
+            return;
+        add(Variable);
+        const Stmt *Read = N.P.Live.readBeforeWritten(N.Mark.Function, For, Variable);
+        if (Read || U.isDeclaredWithin(Variable, For)) {
+            reportShared(N, cast<Expr>(S), storedBy(S));
+            if (Read && !U.isWithin(Read, S))
+                U.Report.note(Read->getSourceRange(),
+                              "an iteration may read the value of an earlier one here");
+        } else if (Variable->getType()->isPointerType() &&
+                   N.P.Live.isReadAfter(N.Mark.Function, For, Variable)) {
+            U.Report.error("hpf-missing-clause", S->getSourceRange(),
+                           "the pointer " + quoted(Variable->getName()) +
+                               " cannot keep its last value after a parallel loop");
+            suggestNew(N, Variable, "if the value is not needed");
+        }
+    });
+}
+
+static void checkCall(const Nest &N, const CallUse &Use) {
+    const Unit &U = N.P.U;
+    std::string Callee = U.quote(Use.Call->getCallee());
+    auto refuse = [&](const Expr *Place, const Twine &Text, StringRef Note) {
+        U.Report.error(Use.Call->getSourceRange(), Text);
+        if (Place && Place != Use.Call)
+            U.Report.note(Place->getSourceRange(), Note);
+    };
+    const Effects &Does = Use.Does;
+    if (std::string Name = Does.InputOutput ? collectiveName(Does.InputOutput) : ""; !Name.empty())
+        return refuse(Does.InputOutput,
+                      "a parallel loop cannot call " + quoted(Name) + ", which needs all processors",
+                      "it is called here");
+    if (Does.InputOutput)
+        return refuse(Does.InputOutput, "a parallel loop cannot do input or output, as " + Callee + " does",
+                      "it happens here");
+    if (Does.SharedScalar)
+        return refuse(Does.SharedScalar, Callee + " is not pure: it changes state that all iterations share",
+                      "the change is here");
+    if (N.isForall() && !Does.isPure()) {
+        refuse(Does.PlainStore ? Does.PlainStore : Does.UnknownCall,
+               "a 'forall' can call only pure functions, and " + Callee + " may have side effects",
+               "this may have one");
+        if (Does.changesNothing())
+            U.Report.note(Use.Call->getSourceRange(),
+                          "if there are none, put '#pragma hpf pure' before the declaration");
+    }
+    for (const Reduction &R : N.Reductions)
+        if (const auto *Member = dyn_cast<MemberExpr>(R.Item);
+            Member ? Does.Members.count(Member->getMemberDecl()) : Does.Statics.count(variableOf(R.Item)))
+            return refuse(nullptr,
+                          Callee + " uses " + U.quote(R.Item) +
+                              ", but only statements in the loop itself can reduce it",
+                          "");
+    for (const VarDecl *Variable : Does.Statics)
+        if (llvm::is_contained(N.Privates, Variable) || N.isReduced(Variable) ||
+            Variable == N.outermost().Head.Index)
+            refuse(nullptr,
+                   Callee + " uses " + quoted(Variable->getName()) +
+                       ", of which the loop has a private copy; pass it as an argument",
+                   "");
+}
+
+/// A pointer from before the loop leads to the variable itself, and not to an iteration's copy.
+static void checkUnreachable(const Nest &N, const VarDecl *Variable) {
+    const Unit &U = N.P.U;
+    const Stmt *Taken =
+        Variable ? N.P.Live.addressTaken(N.Mark.Function, N.Mark.Loop, Variable, false) : nullptr;
+    for (const Access &A : Taken ? ArrayRef(N.Accesses) : ArrayRef<Access>()) {
+        QualType Type = A.Escapes ? A.Source->getType()->getPointeeType() : A.Source->getType();
+        if (A.Place.Object || A.Place.IsPrivate || A.Hint.Mapped ||
+            !U.Context.hasSameUnqualifiedType(Type, U.Context.getBaseElementType(Variable->getType())))
+            continue;
+        U.Report.error(A.Source->getSourceRange(), U.quote(A.Source) + " may name " +
+                                                       quoted(Variable->getName()) +
+                                                       ", of which the loop has a private copy");
+        return U.Report.note(Taken->getSourceRange(), "its address is taken here");
+    }
+}
+
+static void checkThreadLocal(const Nest &N, const VarDecl *Variable, SourceRange Where) {
+    if (Variable && Variable->getTLSKind() != VarDecl::TLS_None && !llvm::is_contained(N.Privates, Variable))
+        N.P.U.Report.error(Where, "a parallel loop cannot use the thread-local " +
+                                      quoted(Variable->getName()) + "; copy it to a local variable first");
+}
+
+void checkEffects(const Nest &N) {
+    const Unit &U = N.P.U;
+    for (const VarDecl *Variable : N.Privates)
+        checkUnreachable(N, Variable);
+    for (const Reduction &R : N.Reductions)
+        checkUnreachable(N, variableOf(R.Item));
+    checkUnreachable(N, N.outermost().Head.Index);
+    forEachPart(N.Mark.Loop->getBody(), [&](const Stmt *S) {
+        if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+            checkThreadLocal(N, variableOf(Name), Name->getSourceRange());
+    });
+    for (const CallUse &Use : N.Calls)
+        for (const VarDecl *Variable : Use.Does.Statics)
+            checkThreadLocal(N, Variable, Use.Call->getSourceRange());
+    for (const CallUse &Use : N.Calls)
+        checkCall(N, Use);
+    for (const Access &A : N.Accesses) {
+        const VarDecl *Object = A.Place.Object;
+        if (!A.Store || !Object)
+            continue;
+        if (!A.Place.IsPrivate && Object->getType()->isScalarType() && A.Place.Base)
+            reportShared(N, A.Store, A.Place.Base.Value);
+        else if (Object == N.outermost().Head.Index || (N.isForall() && A.Place.IsPrivate))
+            U.Report.error(A.Store->getSourceRange(), "this loop cannot change " + quoted(Object->getName()));
+    }
+    for (const Loop &L : N.Loops)
+        if ((N.isForall() || L.Mark) && !L.Head.Index)
+            U.Report.error(L.For->getCond()->getSourceRange(),
+                           "the bound and the step of a parallel loop must not change while it runs");
+}
+
+} // namespace hpf

@@ -1,0 +1,215 @@
+// Makes up the directive that a loop would need, and checks that it changes no result.
+#include "analysis/Unmarked.h"
+#include "analysis/Rules.h"
+#include <llvm/Support/Regex.h>
+
+using namespace clang;
+
+namespace hpf {
+
+static void addCallees(const Stmt *S, std::set<const FunctionDecl *> &Found) {
+    forEachPart(S, [&](const Stmt *Part) {
+        const auto *Name = dyn_cast<DeclRefExpr>(Part);
+        const auto *Function = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+        if (Function && Found.insert(Function->getCanonicalDecl()).second && libraryName(Function).empty())
+            addCallees(Function->getBody(), Found);
+    });
+}
+
+std::set<const FunctionDecl *> calleesOf(const Stmt *S) {
+    std::set<const FunctionDecl *> Found;
+    addCallees(S, Found);
+    return Found;
+}
+
+static std::string obstacleInCalls(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
+    auto mayChange = [&](const VarDecl *Variable) {
+        return !P.U.addressesOf(Variable).empty() ||
+               anyPart(For, [&](const Stmt *S) { return storedBy(S) && objectOf(storedBy(S)) == Variable; });
+    };
+    const Stmt *Unfit = findPart(For, [&](const Stmt *S) {
+        const auto *Call = dyn_cast<CallExpr>(S);
+        if (!Call)
+            return false;
+        Effects Does = P.Calls.of(Call);
+        return !Does.isPure() || Does.MayStop || Does.ReadsMapped || !Call->getDirectCallee() ||
+               (!P.U.isWithin(Call, For->getBody()) &&
+                (Does.ReadsMemory || llvm::any_of(Does.Statics, mayChange)));
+    });
+    if (Unfit)
+        return P.U.quote(cast<CallExpr>(Unfit)->getCallee()) + " may do more than compute a value";
+
+    const std::set<const FunctionDecl *> Callees = calleesOf(For);
+    // Each thread and process has its own errno.
+    bool ReadsErrno = !Callees.empty() && anyPart(Function->getBody(), [](const Stmt *S) {
+        return isa<CallExpr>(S) && libraryName(cast<CallExpr>(S)->getDirectCallee()) == "__errno_location";
+    });
+    std::set<std::string> Names;
+    for (const FunctionDecl *Callee : Callees) {
+        StringRef Name = libraryName(Callee);
+        if (Name.starts_with("hpf_") || Name.starts_with("omp_") || Name.contains("alloc") ||
+            (ReadsErrno && !Name.empty()) || llvm::any_of(P.All, [&](const Directive &D) {
+                return D.Block && D.Function->getCanonicalDecl() == Callee;
+            }))
+            Names.insert(Callee->getName().str());
+    }
+    return Names.empty() ? "" : "it matters which processor calls " + quoted(*Names.begin());
+}
+
+/// The text of the loop is printed several times, which would repeat a directive of the preprocessor too.
+static bool holdsPreprocessorLines(const Unit &U, const ForStmt *For) {
+    TokenRange Range = U.Log.range(For->getSourceRange());
+    if (Range.End == 0 || U.Log[Range.Begin].File != U.Log[Range.End - 1].File)
+        return true;
+    static const llvm::Regex Line("\n[ \t]*#[ \t]*(if|el|endif|define|undef|include|line)");
+    StringRef Text = U.Context.getSourceManager().getBufferData(U.Log[Range.Begin].File);
+    return Line.match(Text.slice(U.Log[Range.Begin].BeginOffset, U.Log[Range.End - 1].EndOffset));
+}
+
+static std::string obstacleInText(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
+    if (holdsPreprocessorLines(P.U, For))
+        return "it holds a directive of the preprocessor";
+    if (anyPart(For, [](const Stmt *S) {
+            const Expr *Touched = storedBy(S) ? storedBy(S) : loadedBy(S);
+            return isa<AsmStmt, AtomicExpr, VAArgExpr, LabelStmt>(S) ||
+                   (Touched &&
+                    (Touched->getType().isVolatileQualified() || Touched->getType()->isAtomicType()));
+        }))
+        return "it holds a label, assembly, or a volatile or atomic access";
+    return obstacleInCalls(P, Function, For);
+}
+
+static bool saysWhereItRuns(const Nest &N) {
+    return llvm::any_of(directivesOf(N), [](const Directive *D) { return D->OnHome || D->Resident; });
+}
+
+std::string obstacleToReordering(const Nest &N) {
+    return saysWhereItRuns(N) ? "a directive says where its iterations run"
+                              : obstacleInText(N.P, N.Mark.Function, N.Mark.Loop);
+}
+
+/// An absolute value, or a variable of the loop that is given no other.
+static bool isMagnitude(const Nest &N, const Expr *E) {
+    auto isAbsolute = [](const Expr *Value) {
+        const auto *Call = dyn_cast<CallExpr>(Value->IgnoreParenImpCasts());
+        return Call && libraryName(Call->getDirectCallee()).starts_with("fabs");
+    };
+    const VarDecl *Variable = variableOf(E);
+    if (!Variable)
+        return isAbsolute(E);
+    const ForStmt *For = N.Mark.Loop;
+    if (N.P.U.isDeclaredWithin(Variable, For) && Variable->getInit())
+        return isAbsolute(Variable->getInit()) && !changes(For, Variable);
+    return changes(For, Variable) && !N.P.Live.addressTaken(N.Mark.Function, nullptr, Variable, true) &&
+           !anyPart(For, [&](const Stmt *S) {
+               const auto *Assignment = dyn_cast<BinaryOperator>(S);
+               return variableOf(storedBy(S)) == Variable &&
+                      !(Assignment && Assignment->getOpcode() == BO_Assign &&
+                        isAbsolute(Assignment->getRHS()));
+           });
+}
+
+/// Whether the result has the same bits in any order. A floating-point extreme has, if a NaN never wins and
+/// zeros have one sign.
+static bool isExact(const Nest &N, const Reduction &R) {
+    if (R.Storage != Reduction::Scalar || R.isLogical() || R.Element->isBooleanType())
+        return false;
+    if (R.Op != ReductionOp::Min && R.Op != ReductionOp::Max)
+        return R.Element->isIntegerType() && llvm::none_of(R.Stores, [](const Expr *Store) {
+                   return anyPart(Store, [](const Stmt *S) {
+                       return isa<CastExpr>(S) && cast<CastExpr>(S)->getCastKind() == CK_IntegralToFloating;
+                   });
+               });
+    return llvm::all_of(R.Stores, [&](const Expr *Store) {
+        const Expr *Value = cast<BinaryOperator>(Store)->getRHS()->IgnoreParenImpCasts();
+        if (auto Extreme = R.Extremes.find(Store); Extreme != R.Extremes.end())
+            return isMagnitude(N, Extreme->second);
+        return N.P.U.Context.hasSameUnqualifiedType(Value->getType(), R.Element) && !isa<CallExpr>(Value)
+                   ? R.Element->isIntegerType() || isMagnitude(N, Value)
+                   : R.Element->isRealFloatingType() && isMagnitude(N, Value);
+    });
+}
+
+/// For each variable from outside the loop that its body assigns, the target of one such assignment.
+static std::vector<const Expr *> assignedScalars(const Unit &U, const ForStmt *For) {
+    std::vector<const Expr *> Targets;
+    forEachPart(For->getBody(), [&](const Stmt *S) {
+        const VarDecl *Variable = variableOf(storedBy(S));
+        if (Variable && !U.isDeclaredWithin(Variable, For) &&
+            llvm::none_of(Targets, [&](const Expr *Known) { return variableOf(Known) == Variable; }))
+            Targets.push_back(storedBy(S));
+    });
+    return Targets;
+}
+
+static std::unique_ptr<Nest> emptyNest(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
+    auto Mark = std::make_unique<Directive>();
+    Mark->Kind = DirectiveKind::Independent;
+    Mark->Loc = Mark->EndLoc = For->getForLoc();
+    Mark->Function = Function;
+    Mark->Loop = For;
+    auto N = std::make_unique<Nest>(P, *Mark);
+    N->Implied = std::move(Mark);
+    return N;
+}
+
+/// Returns a variable that passes from one iteration to the next and is no exact reduction, or null.
+static const Expr *addReductions(Nest &N) {
+    Directive &Mark = *N.Implied;
+    for (const Expr *Target : assignedScalars(N.P.U, Mark.Loop)) {
+        if (!N.P.Live.readBeforeWritten(Mark.Function, Mark.Loop, variableOf(Target)))
+            continue;
+        Mark.Reductions.push_back(
+            {ReductionOp::Inferred, false, {&Mark.Operands.emplace_back(Operand{{}, Target})}});
+        if (!N.P.U.Report.attempt([&] { N.Reductions = findReductions(N.P, Mark); }) ||
+            !isExact(N, N.Reductions.back()))
+            return Target;
+    }
+    return nullptr;
+}
+
+/// A relay hands on every number that outlives an iteration. Returns false if something else does.
+static bool addCarried(Nest &N) {
+    const Directive &Mark = N.Mark;
+    N.Reductions.clear();
+    N.Implied->Reductions.clear();
+    for (const Expr *Target : assignedScalars(N.P.U, Mark.Loop)) {
+        const VarDecl *Variable = variableOf(Target);
+        if (!N.P.Live.readBeforeWritten(Mark.Function, Mark.Loop, Variable) &&
+            !N.P.Live.isReadAfter(Mark.Function, Mark.Loop, Variable))
+            continue;
+        if (!Variable->getType()->isArithmeticType())
+            return false;
+        N.Carried.push_back(Variable);
+    }
+    return directivesOf(N).size() == 1;
+}
+
+std::unique_ptr<Nest> analyzeUnmarked(const Program &P, const FunctionDecl *Function, const ForStmt *For,
+                                      std::string &Obstacle) {
+    std::unique_ptr<Nest> N = emptyNest(P, Function, For);
+    auto refuse = [&](const std::string &Why) {
+        Obstacle = Why;
+        return nullptr;
+    };
+    Reporter &Report = P.U.Report;
+    if (!Report.attempt([&] { checkForm(*N); }))
+        return refuse("its header, a jump or a directive in it does not suit a parallel loop");
+    if (std::string Why = obstacleToReordering(*N); !Why.empty())
+        return refuse(Why);
+    if (const Expr *Target = addReductions(*N); Target && !(P.U.Opts.Model.Processes && addCarried(*N)))
+        return refuse("each iteration needs the value of " + P.U.quote(Target) + " from the one before");
+
+    // Nothing but its name may reach a carried variable, just as for a private one.
+    N->Privates = N->Carried;
+    if (!Report.attempt([&] { findPrivates(*N); }) || !Report.attempt([&] { walkNest(*N); }) ||
+        !Report.attempt([&] { checkEffects(*N); }))
+        return refuse("its iterations share a variable that they change");
+    N->Privates.erase(N->Privates.begin(), N->Privates.begin() + static_cast<ptrdiff_t>(N->Carried.size()));
+    const VarDecl *Index = N->outermost().Head.Index;
+    if (!Index || P.U.Context.getIntWidth(Index->getType()) < 32)
+        return refuse("its index may wrap around");
+    return N;
+}
+
+} // namespace hpf

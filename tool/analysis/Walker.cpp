@@ -1,0 +1,337 @@
+// Walks the body of a marked loop in the order in which it runs.
+#include "analysis/Evaluator.h"
+#include "analysis/Rules.h"
+#include "mapping/Validation.h"
+
+using namespace clang;
+
+namespace hpf {
+
+namespace {
+
+class Walker {
+public:
+    explicit Walker(Nest &N) : N(N), P(N.P), U(P.U), Values(N) {
+        for (const Reduction &R : N.Reductions) {
+            Reduced.insert(R.Uses.begin(), R.Uses.end());
+            for (const Reduction &Location : R.Locations)
+                Reduced.insert(Location.Uses.begin(), Location.Uses.end());
+        }
+    }
+
+    void run() {
+        const Header Head = parseHeader(N.Mark.Loop);
+        for (const Expr *Part : {Head.Bound, Head.Step})
+            if (const Stmt *Varies = Part ? Values.varyingPart(Part, N.Mark.Loop) : nullptr)
+                U.Report.error(Varies->getSourceRange(),
+                               "the bound and the step of a parallel loop must not change while it runs");
+        statement(N.Mark.Loop);
+        for (const Loop &L : N.Loops)
+            for (const Directive *D : {L.Mark, P.Homes.lookup(L.For)})
+                if (D && D->OnHome && !N.Home)
+                    home(*D);
+    }
+
+private:
+    void statement(const Stmt *S) {
+        if (!S)
+            return;
+        if (const auto *E = dyn_cast<Expr>(S))
+            return expression(E);
+        if (isLoop(S))
+            return loop(S);
+        if (const auto *If = dyn_cast<IfStmt>(S))
+            return branch(If);
+        if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
+            expression(Switch->getCond());
+            Switches.push_back(Switch);
+            conditionally(Switch->getBody());
+            return Switches.pop_back();
+        }
+        if (isa<SwitchCase>(S) && !Switches.empty())
+            Values.forget(Switches.back());
+        if (isa<LabelStmt>(S)) {
+            N.HasLabels = true;
+            Values.Known = {};
+        }
+        for (const Stmt *Child : evaluatedChildren(S))
+            if (!isa<DeclStmt>(S) || !isInitializer(cast<DeclStmt>(S), Child))
+                statement(Child);
+        if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+            for (const Decl *Member : Declaration->decls())
+                if (const auto *Variable = dyn_cast<VarDecl>(Member);
+                    Variable && Variable->hasLocalStorage()) {
+                    statement(Variable->getInit());
+                    Values.assign(Variable, Variable->getInit());
+                }
+    }
+
+    static bool isInitializer(const DeclStmt *Declaration, const Stmt *Child) {
+        return llvm::any_of(Declaration->decls(), [&](const Decl *D) {
+            return isa<VarDecl>(D) && cast<VarDecl>(D)->getInit() == Child;
+        });
+    }
+
+    void conditionally(const Stmt *S) {
+        bool Before = std::exchange(Conditional, true);
+        statement(S);
+        Conditional = Before;
+        Values.forget(S);
+    }
+
+    void branch(const IfStmt *If) {
+        expression(If->getCond());
+        bool Before = std::exchange(Conditional, true);
+        Evaluator::State Entry = Values.Known;
+        statement(If->getThen());
+        Evaluator::State Then = std::exchange(Values.Known, Entry);
+        statement(If->getElse());
+        Evaluator::State Else = std::exchange(Values.Known, Entry);
+        Conditional = Before;
+
+        std::map<const VarDecl *, Poly> Merged;
+        forEachPart(If, [&](const Stmt *S) {
+            const VarDecl *Variable = variableOf(storedBy(S));
+            if (Then.Integers.count(Variable) && Else.Integers.count(Variable) &&
+                !If->getCond()->HasSideEffects(U.Context))
+                Merged[Variable] = Values.bounded(
+                    Values.choose(If->getCond(), Then.Integers[Variable], Else.Integers[Variable]));
+        });
+        Values.forget(If);
+        for (const auto &[Variable, Value] : Merged)
+            Values.Known.Integers[Variable] = Value;
+    }
+
+    void loop(const Stmt *S) {
+        Loop &L = N.Loops.emplace_back();
+        Loop *Parent = Open;
+        L.Statement = S;
+        L.For = dyn_cast<ForStmt>(S);
+        L.Parent = Parent;
+        L.Depth = Parent ? Parent->Depth + 1 : 0;
+        L.Mark = P.Marks.lookup(L.For);
+        if (Parent)
+            Parent->HasInnerLoop = true;
+        if (L.For)
+            header(L);
+
+        bool Jumps = false;
+        forEachPart(S, [&](const Stmt *Part) {
+            const Stmt *Target = jumpTarget(U, Part);
+            Jumps |= isa<GotoStmt, IndirectGotoStmt>(Part) || Target == S;
+            L.IsLeftEarly |= isa<GotoStmt, IndirectGotoStmt>(Part) || (Target == S && isa<BreakStmt>(Part));
+        });
+        bool Before = std::exchange(Conditional, Conditional || Jumps || !L.Head.Index);
+        Values.Current = Open = &L;
+        Values.forget(S);
+        if (L.Head.Index)
+            Values.Known.Integers[L.Head.Index] = L.Index;
+        if (!L.For) {
+            for (const Stmt *Part : evaluatedChildren(S))
+                statement(Part);
+        } else {
+            statement(Parent ? L.For->getCond() : nullptr);
+            statement(L.For->getBody());
+            Values.forget(S);
+            statement(Parent && (!L.Head.Index || L.Head.DoesMore) ? L.For->getInc() : nullptr);
+        }
+        Conditional = Before;
+        Values.Current = Open = Parent;
+        Values.forget(S);
+    }
+
+    void header(Loop &L) {
+        Header Head = parseHeader(L.For);
+        if (L.Parent)
+            statement(L.For->getInit());
+
+        if (!Head.Index ||
+            (L.Parent && (changes(L.For->getBody(), Head.Index) || Values.varyingPart(Head.Bound, L.For) ||
+                          (Head.Step && Values.varyingPart(Head.Step, L.For)))))
+            return;
+        L.Head = Head;
+        L.Index = N.Pool.index(&L);
+        auto Assigned = Values.Known.Integers.find(Head.Index);
+        if (!L.Parent)
+            L.First = mentions(Head.First, Head.Index) || !Values.isInvariant(Head.First)
+                          ? N.Pool.invariant(Head.First)
+                          : Values.integer(Head.First);
+        else
+            L.First = Assigned == Values.Known.Integers.end() ? N.Pool.opaque(L.Parent) : Assigned->second;
+        L.Bound = Values.integer(Head.Bound);
+        L.Step = (Head.Step ? Values.integer(Head.Step->IgnoreImpCasts()) : 1) * (Head.Subtracts ? -1 : 1);
+        // A header that relies on wrapping around does not count as it seems to.
+        auto wraps = [](const Poly &End) {
+            return (!End.isInvariant() || End.constant()) &&
+                   !End.any([](const Atom *A) { return A->Kind == Atom::Opaque; }) && !cannotWrap(End, true);
+        };
+        if ((Head.Bound->getType()->isUnsignedIntegerType() && Head.Relation != BO_NE &&
+             (wraps(L.First) || wraps(L.Bound)) && !L.Mark && !N.isForall()) ||
+            L.Step.constant().value_or(0) * L.direction() < 0 ||
+            (!L.Mark && !N.isForall() && Head.Relation == BO_NE &&
+             U.Context.getIntWidth(Head.Index->getType()) < 32))
+            L.Head = {};
+        if (!L.Parent && Head.Bound->getType()->isUnsignedIntegerType() && L.First.constant() < 0 &&
+            L.First.constant())
+            U.Report.error(Head.First->getSourceRange(),
+                           "this negative start is compared with an unsigned bound");
+        if (!L.Parent)
+            forEachPart(Head.Bound, [&](const Stmt *S) { noteLoad(loadedBy(S)); });
+        else
+            statement(Head.Step);
+    }
+
+    void noteLoad(const Expr *Lvalue) {
+        if (Lvalue && !Conditional && pointerOf(Lvalue) && !N.isSurelyLoaded(Lvalue))
+            N.SureLoads.push_back(Lvalue);
+    }
+
+    void expression(const Expr *E) {
+        const auto *Binary = dyn_cast<BinaryOperator>(E);
+        if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
+            expression(Choice->getCond());
+            conditionally(Choice->getTrueExpr());
+            conditionally(Choice->getFalseExpr());
+        } else if (Binary && Binary->isLogicalOp()) {
+            expression(Binary->getLHS());
+            conditionally(Binary->getRHS());
+        } else if (isa<BinaryConditionalOperator>(E)) {
+            for (const Stmt *Part : evaluatedChildren(E))
+                conditionally(Part);
+        } else if (const Expr *Target = storedBy(E)) {
+            store(E, Target);
+        } else if (const Expr *Loaded = loadedBy(E)) {
+            noteLoad(Loaded);
+            access(Loaded, nullptr, true);
+        } else if (const auto *Call = dyn_cast<CallExpr>(E)) {
+            call(Call);
+        } else {
+            for (const Stmt *Part : evaluatedChildren(E))
+                statement(Part);
+        }
+    }
+
+    void store(const Expr *Store, const Expr *Target) {
+        const auto *Assignment = dyn_cast<BinaryOperator>(Store);
+        bool Replaces = Assignment && Assignment->getOpcode() == BO_Assign;
+        if (Assignment)
+            expression(Assignment->getRHS());
+        const VarDecl *Variable = variableOf(Target);
+        if (!Variable)
+            return access(Target, Store, !Replaces);
+        if (Reduced.count(Target))
+            return;
+        N.ScalarStores.push_back({Variable, Store, Open});
+        auto Old = Values.Known.Integers.find(Variable);
+        bool Adds = Assignment &&
+                    (Assignment->getOpcode() == BO_AddAssign || Assignment->getOpcode() == BO_SubAssign);
+        if (Replaces)
+            Values.assign(Variable, Assignment->getRHS());
+        else if (Adds && Old != Values.Known.Integers.end() &&
+                 U.Context.getIntWidth(Variable->getType()) >= 32)
+            Old->second = Old->second + Values.integer(Assignment->getRHS()) *
+                                            (Assignment->getOpcode() == BO_SubAssign ? -1 : 1);
+        else
+            Values.forget(Store);
+    }
+
+    void access(const Expr *Lvalue, const Expr *Store, bool Reads) {
+        if (isa<DeclRefExpr>(Lvalue))
+            return;
+        Address Place = Values.lvalue(Lvalue);
+        expression(Lvalue);
+        if (Reduced.count(Lvalue) || (Place.Object && N.isReduced(Place.Object)) ||
+            Reduced.count(arrayOf(Lvalue)))
+            return;
+        LayoutHint Hint = P.Pointers.mayBeMapped(Lvalue) && !Place.IsPrivate
+                              ? P.Pointers.hint(pointerOf(Lvalue))
+                              : LayoutHint();
+        N.Accesses.push_back({Lvalue, Store, std::move(Place), Hint, Open, Reads, false, Conditional});
+    }
+
+    static const Expr *arrayOf(const Expr *Lvalue) {
+        const auto *Element = dyn_cast<ArraySubscriptExpr>(Lvalue);
+        return Element && Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
+                   ? arrayOf(Element->getBase()->IgnoreParenImpCasts())
+                   : Lvalue;
+    }
+
+    void call(const CallExpr *Call) {
+        Effects Does = P.Calls.of(Call);
+        std::vector<Access> Passed;
+        for (auto [Number, Argument] : llvm::enumerate(Call->arguments())) {
+            if (!Argument->getType()->isPointerType() || Argument->getType()->isFunctionPointerType() ||
+                libraryName(Call->getDirectCallee()).starts_with("hpf_"))
+                continue;
+            Address Place = Values.pointer(Argument);
+            Place.Element = nullptr;
+            Passed.push_back({Argument, Does.WrittenParameters.count(Number) ? Call : nullptr, Place,
+                              Place.IsPrivate ? LayoutHint() : P.Pointers.hint(Argument), Open, true, true,
+                              Conditional});
+            Access &A = Passed.back();
+            if (A.Hint.Mapped && !Place.Subscripts.empty() && Place.Path.empty() &&
+                !Argument->getType()->getPointeeType()->isArrayType() &&
+                (A.Reach = Values.reach(Call, Number)))
+                A.Place.Subscripts.back().Value = Place.Subscripts.back().Value + *A.Reach;
+        }
+        std::vector<Access> Reads = Does.ReadsMapped ? Values.readsOf(Call) : std::vector<Access>();
+        for (const Stmt *Part : evaluatedChildren(Call))
+            statement(Part);
+        llvm::append_range(N.Accesses, Passed);
+        N.Calls.push_back({Call, std::move(Does), Open, std::move(Reads)});
+    }
+
+    void home(const Directive &D) {
+        const Home &H = *D.OnHome;
+        Values.Known = {};
+        Values.HomeOf = &D;
+        Values.Current = &N.Loops.front();
+        Access A;
+        A.Source = H.Array->Value;
+        A.In = Values.Current;
+        QualType Type = A.Source->getType();
+        N.HomeTemplate = P.Maps.named(D, H.Name, Mapping::Template);
+        if (N.HomeTemplate) {
+            A.Hint = P.Pointers.hint(*N.HomeTemplate);
+            A.Place.Subscripts.emplace_back();
+        } else if ((Type->isArrayType() || Type->isPointerType()) && Values.isInvariant(A.Source)) {
+            A.Place = Values.pointer(A.Source);
+            A.Place.IsTable = Type->isPointerType() && Type->getPointeeType()->isPointerType();
+            A.Hint = A.Place.IsTable ? P.Pointers.rowHint(A.Source) : P.Pointers.hint(A.Source);
+        }
+        if (!A.Hint.Mapped)
+            return U.Report.error(A.Source->getSourceRange(),
+                                  "the home of a loop must be a mapped array or a template");
+        size_t Rank = N.HomeTemplate        ? N.HomeTemplate->Rank
+                      : Type->isArrayType() ? arrayRank(Type)
+                                            : arrayRank(Type->getPointeeType()) + (A.Place.IsTable ? 2 : 1);
+        if (H.Subscripts.size() != Rank &&
+            (Rank != 1 || N.HomeTemplate || H.Subscripts.size() != A.Hint.Rank))
+            return U.Report.error(A.Source->getSourceRange(),
+                                  "the home needs one subscript for each dimension, and has " + Twine(Rank) +
+                                      " of those");
+        for (const Dimension &Dim : H.Subscripts) {
+            if (&Dim != &H.Subscripts.front())
+                A.Place = Evaluator::decay(A.Place);
+            bool Given = Dim.Value && checkInteger(U, *Dim.Value);
+            A.Place = Evaluator::offset(
+                A.Place, Given ? Values.integer(Dim.Value->Value) : N.Pool.opaque(A.In), nullptr);
+        }
+        N.Home = A;
+    }
+
+    Nest &N;
+    const Program &P;
+    const Unit &U;
+    Evaluator Values;
+    std::set<const Expr *> Reduced;
+    std::vector<const SwitchStmt *> Switches;
+    Loop *Open = nullptr;
+    bool Conditional = false;
+};
+
+} // namespace
+
+void walkNest(Nest &N) { Walker(N).run(); }
+
+} // namespace hpf

@@ -1,0 +1,27 @@
+// Prints what creates and maps arrays.
+#ifndef HPF_EMIT_ARRAYS_H
+#define HPF_EMIT_ARRAYS_H
+
+#include "emit/Rewriter.h"
+
+namespace hpf {
+
+std::string emitAllocation(Rewriter &R, const clang::CallExpr *Call, const Allocation &Site);
+
+/// Adds what must follow the declaration of a mapped array, or of a static pointer into one.
+void declareArrays(Output &Out, const clang::DeclStmt *Declaration, Replacements &Edits);
+
+/// A comment that shows the directive, and the code that takes its place.
+std::string emitDirective(Output &Out, const Directive &D);
+
+/// For what is mapped at file scope: text before the program, text after it, and the statements that create
+/// it.
+struct FileArrays {
+    Code Before{0}, After{0};
+    std::vector<std::string> Creation;
+};
+FileArrays emitFileArrays(Output &Out);
+
+} // namespace hpf
+
+#endif

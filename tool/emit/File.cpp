@@ -1,0 +1,193 @@
+// Puts the rewritten program between its prologue and its constructor.
+#include "emit/File.h"
+#include "emit/Arrays.h"
+#include "emit/Checks.h"
+#include "emit/Library.h"
+#include "source/Splicer.h"
+
+using namespace clang;
+
+namespace hpf {
+
+namespace {
+
+class PlainRewriter : public Rewriter {
+public:
+    using Rewriter::Rewriter;
+
+    /// A copy of the function for arguments that are plain memory, to follow the function itself.
+    Replacement copyOf(const FunctionDecl *Function) {
+        TokenRange Range{U.Log.position(Function->getLocation()) + 1, tokensOf(Function->getBody()).End};
+        Replacements Edits;
+        Begin = Range.Begin;
+        collect(Function->getBody(), Edits);
+        return {{Range.End - 1, Range.End},
+                format("}{0}static {1} hpf_plain_{2}{3}", Out.Print.lineDirective(Function->getLocation()),
+                       Function->getReturnType().getAsString(U.Context.getPrintingPolicy()),
+                       Function->getName(), print(Range, std::move(Edits)))};
+    }
+
+private:
+    bool needsAccessor(const Expr *) const override { return false; }
+
+    /// The functions that it passes its pointers to need no accessors either.
+    std::optional<std::string> rewrite(const Stmt *S) override {
+        const auto *Call = dyn_cast<CallExpr>(S);
+        const FunctionDecl *Callee =
+            Call && Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr;
+        if (!Callee || !libraryName(Callee).empty() || !P.Calls.of(Call).ReadsMapped ||
+            Callee->getReturnType()->isPointerType() || U.Log.position(Callee->getEndLoc()) > Begin ||
+            llvm::any_of(P.All, [&](const Directive &D) { return D.Function == Callee && D.Block; }))
+            return Rewriter::rewrite(S);
+        std::vector<std::string> Arguments;
+        for (const Expr *Argument : Call->arguments())
+            Arguments.push_back(text(Argument));
+        Out.Copied.push_back(Callee);
+        return format("hpf_plain_{0}({1})", Callee->getName(), llvm::join(Arguments, ", "));
+    }
+
+    unsigned Begin = 0; ///< Of the function that is being copied.
+};
+
+} // namespace
+
+/// Declares, before the top-level declaration that needs them, the replacements of functions.
+static void declareRenamed(Output &Out, const Decl *User, std::set<const Decl *> &Declared,
+                           Replacements &Edits) {
+    const TokenLog &Log = Out.P.U.Log;
+    unsigned Begin = Log.position(User->getBeginLoc());
+    while (Begin > 0 && !Log[Begin - 1].Tok.isOneOf(tok::semi, tok::r_brace) &&
+           Log[Begin - 1].File == Log[Begin].File)
+        --Begin;
+    std::string Text;
+    for (const FunctionDecl *Function : std::exchange(Out.Renamed, {})) {
+        if (!Declared.insert(Function->getCanonicalDecl()).second)
+            continue;
+        StringRef Name = libraryName(Function);
+        Text += Function->isImplicit()
+                    ? format("extern {0} hpf_io_{1}(); ", Function->getReturnType().getAsString(), Name)
+                    : format("extern __typeof__({0}) hpf_io_{0}{1}; ", Name,
+                             Function->isNoReturn() ? " __attribute__((__noreturn__))" : "");
+    }
+    // Copying a function may ask for more copies.
+    while (!Out.Copied.empty()) {
+        const FunctionDecl *Function = Out.Copied.back();
+        Out.Copied.pop_back();
+        if (!Declared.insert(Function).second)
+            continue;
+        Text += format("static __typeof__({0}) hpf_plain_{0}; ", Function->getName());
+        Edits.push_back(PlainRewriter(Out).copyOf(Function));
+    }
+    Text += std::exchange(Out.Ahead, "");
+    if (!Text.empty())
+        Edits.push_back({{Begin, Begin}, Text});
+    if (Out.Behind.empty())
+        return;
+    // The function's last brace may be part of a larger replacement.
+    unsigned End = Log.range(User->getSourceRange()).End;
+    auto Last = llvm::find_if(Edits, [&](const Replacement &Edit) { return Edit.Tokens.contains(End - 1); });
+    if (Last == Edits.end())
+        Last = Edits.insert(Last, {{End - 1, End}, "}"});
+    Last->Text += std::exchange(Out.Behind, "") + "\n";
+}
+
+static Replacements rewriteProgram(Output &Out) {
+    const Unit &U = Out.P.U;
+    Replacements Edits;
+    for (const Directive &D : Out.P.All)
+        Out.Directives[D.Tokens.Begin] = {D.Tokens, emitDirective(Out, D)};
+    for (const auto &[Begin, Edit] : Out.Directives)
+        Edits.push_back(Edit);
+
+    std::map<unsigned, const DeclaratorDecl *> InOrder;
+    for (const DeclaratorDecl *Member : llvm::concat<const DeclaratorDecl *const>(
+             std::vector<const DeclaratorDecl *>(U.Globals.begin(), U.Globals.end()),
+             std::vector<const DeclaratorDecl *>(U.Functions.begin(), U.Functions.end())))
+        InOrder[U.Log.position(Member->getLocation())] = Member;
+    Rewriter R(Out);
+    std::set<const Decl *> Declared;
+    for (const auto &[Position, Member] : InOrder) {
+        if (const auto *Variable = dyn_cast<VarDecl>(Member))
+            llvm::append_range(Edits, rewriteGlobal(R, Variable));
+        else
+            R.collect(Member->getBody(), Edits);
+        if (const auto *Function = dyn_cast<FunctionDecl>(Member))
+            guardExtrinsic(Out.P, Function, Edits);
+        declareRenamed(Out, Member, Declared, Edits);
+    }
+    return Edits;
+}
+
+/// Other files, and calls through pointers, find out at run time which parameters take mapped arrays.
+static void registerFunctions(const Program &P, std::vector<std::string> &Statements) {
+    for (const FunctionDecl *Function : P.U.Functions) {
+        uint64_t Parameters = 0;
+        for (auto [Number, Parameter] : llvm::enumerate(Function->parameters().take_front(64)))
+            Parameters |= static_cast<uint64_t>(P.Pointers.accepts(Parameter)) << Number;
+        bool HasSymbol = Function->isExternallyVisible() &&
+                         (!Function->isInlined() || Function->isInlineDefinitionExternallyVisible());
+        if (Parameters && (HasSymbol || P.Pointers.isAddressTaken(Function)))
+            Statements.push_back(
+                format("hpf_function_accepts((hpf_function){0}, {1:x}UL)", Function->getName(), Parameters));
+    }
+}
+
+/// A job of one process starts MPI only if the program has a use for it.
+static bool callsMPI(const Unit &U) {
+    bool Found = false;
+    U.forEachPartOfProgram([&](const Stmt *S) {
+        Found |= isa<CallExpr>(S) && libraryName(cast<CallExpr>(S)->getDirectCallee()).starts_with("MPI_");
+    });
+    return Found;
+}
+
+std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled) {
+    const Unit &U = P.U;
+    Printer Print(U.Log, U.Report);
+    Output Out(P, Print, Tiled);
+    for (const Construct &C : Constructs) {
+        if (C.staysAsWritten())
+            continue;
+        Out.Constructs[C.N->Mark.Loop] = &C;
+        if (C.Spanned)
+            Out.Teams[C.Spanned->Loop] = C.Spanned.get();
+        Print.dropLoopPragmas(C.N->Mark.Loop->getForLoc());
+        for (const Variant &V : C.Variants)
+            for (const LoopPlan &Step : V.Steps)
+                for (const Loop &L : C.N->Loops)
+                    if (Step.levelOf(&L) >= 0 || Step.Jams.count(L.For) || !Step.Lanes.empty() ||
+                        Step.Inspected)
+                        Print.dropLoopPragmas(L.Statement->getBeginLoc());
+    }
+    std::optional<Checks> Checking;
+    if (U.Opts.Check)
+        Out.Checking = &Checking.emplace(P, Constructs, Print);
+    for (const auto &[For, Waiting] : Tiled.Links)
+        for (const Level &L : Waiting.Plan.Levels)
+            Print.dropLoopPragmas(L.L->For->getForLoc());
+    std::string Program = printProgram(Print, rewriteProgram(Out), U.Report);
+
+    FileArrays Arrays = emitFileArrays(Out);
+    if (U.Opts.Model.Processes)
+        registerFunctions(P, Arrays.Creation);
+    for (const FunctionDecl *Function : Tiled.Joiners)
+        Arrays.Creation.push_back(format("hpf_chain_register((hpf_function){0})", Function->getName()));
+    if (U.Opts.Model.Processes && callsMPI(U)) {
+        Arrays.Before.line("extern int hpf_io_MPI_Init(int *, char ***);");
+        Arrays.Creation.emplace_back("hpf_io_MPI_Init(0, 0)");
+    }
+    Code &End = Arrays.After;
+    End.open("static __attribute__((__constructor__(101))) void hpf_start_file(void)");
+    End.line(format("hpf_this_object_must_be_linked_with_mode_{0}();", U.Opts.Model.name()));
+    if (U.Opts.Check)
+        End.line("hpf_check_start();");
+    for (const std::string &Statement : Arrays.Creation)
+        End.line(Statement + ";");
+    End.close();
+    return format("/* Written by hpf-c-rewrite -mode={0} */\n#ifndef __HPF__\n#define __HPF__ "
+                  "1\n#endif\n#include <hpf/runtime.h>",
+                  U.Opts.Model.name()) +
+           Arrays.Before.Text + Program + "\n" + End.Text + "\n";
+}
+
+} // namespace hpf

@@ -1,0 +1,13 @@
+// Prints the rewritten file.
+#ifndef HPF_EMIT_FILE_H
+#define HPF_EMIT_FILE_H
+
+#include "plan/Chains.h"
+
+namespace hpf {
+
+std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled = {});
+
+} // namespace hpf
+
+#endif

@@ -1,0 +1,73 @@
+// Prints each thread's private variables, and what combines them: reductions and last values.
+#ifndef HPF_EMIT_PARTIALS_H
+#define HPF_EMIT_PARTIALS_H
+
+#include "emit/Sums.h"
+
+namespace hpf {
+
+/// The functions are in the order in which their text appears.
+class Partials {
+public:
+    Partials(Rewriter &Outside, const LoopPlan &Plan);
+
+    /// Returns the size of a thread's partial results.
+    std::string declare(Code &Out) const;
+    void declareInThread(Code &Out) const;
+    void beginThread(Code &Out) const;
+    void beginTile(Code &Out) const;
+    void endTile(Code &Out) const;
+    void endThread(Code &Out) const;
+    void combine(Code &Out) const;
+
+    /// What the body says in place of an expression, if that differs.
+    std::optional<std::string> nameOf(const clang::Expr *Use) const;
+    /// The same for the parts of a reproducible sum, which go before all else.
+    std::optional<std::string> termOf(const clang::Expr *E, Sums::PartsPrinter WithParts) const {
+        return Binned.rewrite(E, WithParts);
+    }
+    const Sums &sums() const { return Binned; }
+    /// The name of the private copy of a scalar that is reduced.
+    std::string privateName(const clang::Expr *Item) const;
+    /// What must be evaluated along with a store whose time matters.
+    std::optional<std::string> markOf(const clang::Stmt *Store) const;
+
+private:
+    /// One variable with a private copy.
+    struct Slot {
+        std::string Type, Name, Field;
+        const clang::Expr *Item = nullptr;        ///< Or:
+        const clang::VarDecl *Variable = nullptr; ///< for a last value.
+    };
+    /// Slots that one iteration assigns together, and that the best or latest iteration gives to all.
+    struct Ordered {
+        std::vector<Slot> Slots;
+        const Reduction *Of = nullptr; ///< Null for a last value.
+        std::string When;
+    };
+
+    Slot slotFor(const Reduction &R);
+    std::string combined(const Reduction &R, const Slot &S, const std::string &Into,
+                         const std::string &From) const;
+    void takeIfBetter(Code &Out, const Ordered &O, const std::string &Into, const std::string &From) const;
+    void combineArrays(Code &Out, const std::string &Into, const std::string &From) const;
+    void scatter(Code &Out) const;
+    std::string arrayIn(const std::string &Partial, const Slot &S) const;
+    bool isEmpty() const {
+        return Scalars.empty() && Arrays.empty() && Orders.empty() && !Binned.hasScalars();
+    }
+    bool isOnHeap(const clang::VarDecl *Variable) const;
+
+    Rewriter &Outside;
+    const LoopPlan &Plan;
+    const Nest &N;
+    std::vector<std::pair<const Reduction *, Slot>> Scalars, Arrays;
+    std::vector<Ordered> Orders;
+    Sums Binned;
+    std::map<const clang::Expr *, std::string> Names;
+    unsigned Count = 0;
+};
+
+} // namespace hpf
+
+#endif

@@ -1,0 +1,113 @@
+// Runs the stages over one file: directives, mappings, analysis, plans, reports, and C text.
+#include "frontend/Action.h"
+#include "advice/Advice.h"
+#include "emit/File.h"
+#include "frontend/Limits.h"
+#include "frontend/Recovery.h"
+#include "frontend/Versions.h"
+#include "report/Explain.h"
+#include "report/Remarks.h"
+#include "source/Identity.h"
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/Support/thread.h>
+
+using namespace clang;
+
+namespace hpf {
+namespace {
+
+/// Room for the deepest recursion that the limits allow, whatever `ulimit -s` says.
+constexpr std::optional<unsigned> StackBytes = 64 << 20;
+
+class Consumer : public ASTConsumer {
+public:
+    Consumer(CompilerInstance &Compiler, const Job &Work, Collector &Said, std::optional<std::string> &Result)
+        : Work(Work), Said(Said), Result(Result), Report(Compiler.getDiagnostics(), Work.Opts),
+          Log(Compiler.getPreprocessor()), Reader(Log, Compiler.getASTContext(), Report) {
+        if (!Work.Opts.Predefines.empty())
+            poseAsRealCompiler(Compiler.getPreprocessor(), Work.Opts.Predefines);
+    }
+
+    void HandleTranslationUnit(ASTContext &Context) override {
+        for (auto [Loc, F] : llvm::zip(Said.Errors, llvm::make_filter_range(Said.Findings, isError)))
+            if (F.Group.empty() && Reader.textAround(Loc))
+                F.Group = "hpf-invalid-directive";
+        if (!Context.getDiagnostics().hasFatalErrorOccurred() && checkLimits(Context, Report))
+            llvm::thread(StackBytes, [&] { runStages(Context); }).join();
+    }
+
+private:
+    static bool isError(const Finding &F) { return F.Level >= DiagnosticsEngine::Error; }
+
+    /// Each stage takes for granted what the ones before it have checked, so it sees only what has passed.
+    void runStages(ASTContext &Context) {
+        if (Report.failed())
+            dropBrokenCode(Context, Reader, Said.Errors);
+        Directives &All = Reader.finish();
+        if (!checkLimits(All, Report))
+            return;
+        if (Report.failed())
+            dropBrokenDirectives(All, Reader, Said.Errors);
+        Unit U(Context, Log, Report, Work.Opts);
+        std::optional<Mappings> Maps;
+        for (unsigned Errors = Report.errorCount(); Maps.emplace(U, All), Errors != Report.errorCount();
+             Errors = Report.errorCount())
+            if (!dropBrokenDirectives(All, Reader, Said.Errors))
+                return;
+        Program P(U, All, *Maps);
+        Report.enterStage("hpf-invalid-loop");
+        std::vector<Construct> Constructs = planLoops(P);
+        reportPlans(U, Constructs);
+        Chains Tiled = planChains(P, Constructs);
+        if (Work.Inspect)
+            Work.Inspect(P, Constructs);
+        if (Report.failed())
+            return;
+        advise(P, Constructs);
+        Report.enterStage("hpf-unsupported");
+        std::string Text = Work.Opts.Explain == ExplainFormat::None ? emitFile(P, Constructs, Tiled)
+                                                                    : explain(P, Constructs);
+        if (!Report.failed())
+            Result = std::move(Text);
+    }
+
+    const Job &Work;
+    Collector &Said;
+    std::optional<std::string> &Result;
+    Reporter Report;
+    TokenLog Log;
+    DirectiveReader Reader;
+};
+
+class Action : public ASTFrontendAction {
+public:
+    Action(const Job &Work, Collector &Said) : Work(Work), Said(Said) {}
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
+        return std::make_unique<Consumer>(Compiler, Work, Said, Result);
+    }
+
+    std::optional<std::string> Result;
+
+private:
+    const Job &Work;
+    Collector &Said;
+};
+
+} // namespace
+
+Outcome run(const Job &Work) {
+    CompilerInstance Compiler;
+    Collector Said(Work.Messages ? std::make_unique<TextDiagnosticPrinter>(
+                                       *Work.Messages, diagnosticOptions(*Work.Invocation))
+                                 : nullptr);
+    setUp(Compiler, *Work.Invocation, Work.Files, Said);
+    Compiler.setVerboseOutputStream(Work.Messages ? *Work.Messages : llvm::nulls());
+    Action Stages(Work, Said);
+    Compiler.ExecuteAction(Stages);
+    return {std::move(Said.Findings), std::move(Stages.Result)};
+}
+
+} // namespace hpf

@@ -1,0 +1,275 @@
+// Follows pointers to mapped arrays through a file.
+#include "mapping/Flow.h"
+#include "mapping/Callees.h"
+
+using namespace clang;
+
+namespace hpf {
+
+Flow::Flow(const Unit &U, const Mappings &Maps, const Allocations &Sites) : U(U), Maps(Maps) {
+    fresh();
+    std::set<const Expr *> Callees;
+    U.forEachPartOfProgram([&](const Stmt *S) {
+        if (const auto *Call = dyn_cast<CallExpr>(S))
+            Callees.insert(Call->getCallee()->IgnoreParenImpCasts());
+        const auto *Name = dyn_cast<DeclRefExpr>(S);
+        if (const auto *Function =
+                Name && !Callees.count(Name) ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr)
+            AddressTaken.insert(Function->getCanonicalDecl());
+    });
+    for (const VarDecl *Variable : U.Globals) {
+        initialize(cell(Variable), Variable->getInit());
+        forEachPart(Variable->getInit(), [&](const Stmt *S) { visit(S, nullptr); });
+    }
+    for (const FunctionDecl *Function : U.Functions)
+        forEachPart(Function->getBody(), [&](const Stmt *S) { visit(S, Function); });
+    seed(Sites);
+    propagate();
+    computeHints();
+    warnIfUnmapped(Sites);
+}
+
+Flow::Node Flow::fresh() {
+    Node N = Nodes.size();
+    Nodes.push_back({N, 0, {}});
+    return N;
+}
+
+Flow::Node Flow::find(Node N) const {
+    while (Nodes[N].Parent != N)
+        N = Nodes[N].Parent;
+    return N;
+}
+
+Flow::Node Flow::pointee(Node N) {
+    N = find(N);
+    if (!Nodes[N].Pointee) {
+        Node Inner = fresh();
+        Nodes[N].Pointee = Inner;
+    }
+    return find(Nodes[N].Pointee);
+}
+
+void Flow::unify(Node A, Node B) {
+    // The older node stays the root, which keeps paths short.
+    std::tie(A, B) = std::minmax({find(A), find(B)});
+    if (A == B)
+        return;
+    Nodes[B].Parent = A;
+    if (!Nodes[A].Pointee)
+        Nodes[A].Pointee = Nodes[B].Pointee;
+    else if (Nodes[B].Pointee)
+        unify(Nodes[A].Pointee, Nodes[B].Pointee);
+}
+
+void Flow::flow(Node From, Node To) {
+    Edges.emplace_back(From, To);
+    Node Inner = pointee(From);
+    unify(Inner, pointee(To));
+}
+
+Flow::Node Flow::cell(const Decl *D) {
+    if (const auto *Field = dyn_cast<FieldDecl>(D); Field && Field->getParent()->isUnion() && !Maps.of(Field))
+        D = Field->getParent();
+    if (Node Known = Cells.lookup(D->getCanonicalDecl()))
+        return Known;
+    return Cells[D->getCanonicalDecl()] = fresh();
+}
+
+/// The node of `&Lvalue`. Its pointee is the node of the pointers that the lvalue holds.
+Flow::Node Flow::address(const Expr *Lvalue) {
+    Lvalue = Lvalue->IgnoreParens();
+    const auto *Member = dyn_cast<MemberExpr>(Lvalue);
+    const Expr *Pointer = pointerOf(Lvalue);
+    if (Pointer && !Member)
+        return value(Pointer);
+    Node Result = fresh(), Inner = pointee(Result);
+    if (Pointer)
+        Edges.emplace_back(value(Pointer), Result);
+    if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(Lvalue))
+        initialize(Inner, Literal->getInitializer());
+    else if (Member)
+        unify(Inner, cell(Member->getMemberDecl()));
+    else if (const VarDecl *Variable = variableOf(Lvalue))
+        unify(Inner, cell(Variable));
+    if (const Mapping *M = Maps.arrayOf(variableOf(Lvalue)))
+        Nodes[Result].Arrays.insert(M);
+    return Result;
+}
+
+Flow::Node Flow::value(const Expr *E) {
+    E = E->IgnoreParens();
+    if (Node Known = Values.lookup(E))
+        return Known;
+    Node Result = computeValue(E);
+    return Values[E] = Result;
+}
+
+Flow::Node Flow::computeValue(const Expr *E) {
+    if (E->getType()->isArrayType())
+        return address(E);
+    if (!E->getType()->isPointerType() || E->getType()->isFunctionPointerType())
+        return fresh();
+    if (E->isLValue() || isa<MemberExpr>(E))
+        return pointee(address(E));
+    if (const auto *Cast = dyn_cast<CastExpr>(E))
+        return value(Cast->getSubExpr());
+    if (const auto *Call = dyn_cast<CallExpr>(E))
+        return call(Call);
+    if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+        return Unary->getOpcode() == UO_AddrOf ? address(Unary->getSubExpr()) : value(Unary->getSubExpr());
+    if (const auto *Binary = dyn_cast<BinaryOperator>(E)) {
+        if (Binary->getOpcode() == BO_Assign) {
+            Node From = value(Binary->getRHS());
+            flow(From, value(Binary->getLHS()));
+        }
+        bool Left = !Binary->isCommaOp() && Binary->getLHS()->getType()->isPointerType();
+        return value(Left ? Binary->getLHS() : Binary->getRHS());
+    }
+    if (const auto *Shared = dyn_cast<OpaqueValueExpr>(E); Shared && Shared->getSourceExpr())
+        return value(Shared->getSourceExpr());
+    if (const auto *Block = dyn_cast<StmtExpr>(E))
+        if (const auto *Last = dyn_cast_or_null<Expr>(Block->getSubStmt()->body_back()))
+            return value(Last);
+    Node Result = fresh();
+    if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+        for (const Expr *Arm : {Choice->getTrueExpr(), Choice->getFalseExpr()})
+            flow(value(Arm), Result);
+    return Result;
+}
+
+void Flow::pass(const CallExpr *Call, const FunctionDecl *Callee, Node Result) {
+    for (auto [Argument, Parameter] : llvm::zip(Call->arguments(), Callee->parameters()))
+        initialize(cell(Parameter), Argument);
+    flow(cell(Callee), Result);
+}
+
+Flow::Node Flow::call(const CallExpr *Call) {
+    Node Result = fresh();
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (extrinsicKind(Callee) != Extrinsic::No) // It gets plain memory.
+        return Result;
+    if (Callee && Callee->getDefinition() && libraryName(Callee).empty()) {
+        pass(Call, Callee->getDefinition(), Result);
+        return Result;
+    }
+    for (const FunctionDecl *Candidate : AddressTaken)
+        if (const FunctionDecl *Body = Callee ? nullptr : Candidate->getDefinition();
+            Body && Body->getNumParams() == Call->getNumArgs())
+            pass(Call, Body, Result);
+    // Code that we cannot see may return a pointer into an argument: memcpy, bsearch, realloc.
+    QualType Returned = Call->getType()->getPointeeType();
+    for (const Expr *Argument : Call->arguments()) {
+        QualType Passed = Argument->getType()->getPointeeType();
+        if (!Returned.isNull() && !Passed.isNull() && U.Context.hasSameUnqualifiedType(Returned, Passed))
+            flow(value(Argument), Result);
+    }
+    // Copying memory copies the pointers in it.
+    if (llvm::is_contained({"memcpy", "memmove"}, libraryName(Callee)) && Call->getNumArgs() == 3) {
+        Node From = pointee(value(Call->getArg(1)));
+        unify(From, pointee(value(Call->getArg(0))));
+    }
+    return Result;
+}
+
+void Flow::initialize(Node Cell, const Expr *Value) {
+    if (const auto *List = dyn_cast_or_null<InitListExpr>(Value)) {
+        if (!List->getType()->isRecordType())
+            for (const Expr *Item : List->inits())
+                initialize(Cell, Item);
+    } else if (Value && Value->getType()->isPointerType()) {
+        flow(value(Value), Cell);
+    }
+}
+
+void Flow::visit(const Stmt *S, const FunctionDecl *Function) {
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+        for (const Decl *Member : Declaration->decls())
+            if (const auto *Variable = dyn_cast<VarDecl>(Member))
+                initialize(cell(Variable), Variable->getInit());
+    if (const auto *Return = dyn_cast<ReturnStmt>(S))
+        initialize(cell(Function), Return->getRetValue());
+    const auto *E = dyn_cast<Expr>(S);
+    if (const auto *List = dyn_cast<InitListExpr>(S); List && !isRoutineArguments(List->getType()))
+        forEachInitializedField(
+            List, [&](const FieldDecl *Field, const Expr *Value) { initialize(cell(Field), Value); });
+    else if (E && (E->getType()->isPointerType() || E->getType()->isArrayType()))
+        value(E);
+    else if (const auto *Call = dyn_cast<CallExpr>(S))
+        call(Call);
+}
+
+void Flow::seed(const Allocations &Sites) {
+    for (const Mapping &M : Maps.all()) {
+        if (!M.Decl || !M.isMapped() || M.Form == Mapping::Array)
+            continue;
+        Node N = M.Form == Mapping::Rows ? pointee(cell(M.Decl)) : cell(M.Decl);
+        Nodes[N].Arrays.insert(&M);
+    }
+    for (const auto &[Call, Site] : Sites.all()) {
+        Node N = value(Call);
+        Nodes[N].Arrays.insert(Site.Map);
+    }
+}
+
+void Flow::propagate() {
+    std::vector<std::vector<Node>> Next(Nodes.size());
+    for (auto [From, To] : Edges)
+        Next[find(From)].push_back(find(To));
+    std::vector<std::pair<Node, const Mapping *>> Work;
+    for (Node N = 0; N < Nodes.size(); ++N)
+        for (const Mapping *M : std::exchange(Nodes[N].Arrays, {}))
+            Work.emplace_back(find(N), M);
+    while (!Work.empty()) {
+        auto [N, M] = Work.back();
+        Work.pop_back();
+        if (Nodes[N].Arrays.insert(M).second)
+            for (Node To : Next[N])
+                Work.emplace_back(To, M);
+    }
+}
+
+bool Flow::mayBeMapped(const Expr *Lvalue) const {
+    const Expr *Pointer = pointerOf(Lvalue);
+    return Pointer && !holdsPointer(Lvalue->getType()) && pointsToMapped(Pointer);
+}
+
+bool Flow::accepts(const ParmVarDecl *Parameter) const {
+    Node N = find(Cells.lookup(Parameter));
+    return hintOf(N).Mapped || hintOf(Nodes[N].Pointee).Mapped;
+}
+
+/// A mapped pointer that is given plain memory works, but distributes nothing, and the user should know.
+void Flow::warnIfUnmapped(const Allocations &Sites) const {
+    auto check = [&](const ValueDecl *Target, const Expr *Value) {
+        const Mapping *M = Maps.of(Target);
+        if (!M || !M->Layout || !Value || M->Form == Mapping::Rows || M->Form == Mapping::Array ||
+            pointsToMapped(Value->IgnoreParenCasts()))
+            return;
+        if (const VarDecl *From = variableOf(Value->IgnoreParenCasts()); From && !isa<ParmVarDecl>(From))
+            U.Report.warning("hpf-unmapped", Value->getSourceRange(),
+                             quoted(M->Name) + " is not distributed, since " + quoted(From->getName()) +
+                                 " is not; assign the allocation to " + quoted(M->Name) + " itself");
+        const auto *Call = dyn_cast<CallExpr>(Value->IgnoreParenCasts());
+        if (!Call || Sites.at(Call))
+            return;
+        U.Report.warning("hpf-unmapped", Call->getSourceRange(),
+                         quoted(M->Name) + " is not distributed unless this call returns a mapped array");
+        if (const FunctionDecl *Callee = Call->getDirectCallee())
+            U.Report.note(Call->getSourceRange(),
+                          "if it behaves like malloc, add '#pragma hpf allocator " + Callee->getName() + "'");
+    };
+    U.forEachPartOfProgram([&](const Stmt *S) {
+        if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
+            Assignment && Assignment->getOpcode() == BO_Assign) {
+            const auto *Member = dyn_cast<MemberExpr>(Assignment->getLHS()->IgnoreParens());
+            check(Member ? Member->getMemberDecl() : variableOf(Assignment->getLHS()), Assignment->getRHS());
+        } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+            for (const Decl *Member : Declaration->decls())
+                if (const auto *Variable = dyn_cast<VarDecl>(Member))
+                    check(Variable, Variable->getInit());
+        }
+    });
+}
+
+} // namespace hpf

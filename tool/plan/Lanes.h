@@ -1,0 +1,32 @@
+// Several iterations of an independent loop, taken side by side through the loops inside it.
+#ifndef HPF_PLAN_LANES_H
+#define HPF_PLAN_LANES_H
+
+#include "plan/Prover.h"
+
+namespace hpf {
+
+/// Each lane keeps the order of its own operations, so no bit changes.
+struct LanePlan {
+    /// A loop that all lanes take together. If it is jammed, they share its loads. Otherwise it carries a
+    /// dependence, and the lanes are those of a vector.
+    struct Shared {
+        const Loop *L;
+        std::vector<const clang::Expr *> Hoisted; ///< Loads that do not change in it.
+    };
+
+    int Count = 0;
+    std::vector<const clang::Stmt *> Statements;
+    std::map<const clang::Stmt *, Shared> Loops;
+    std::vector<const clang::VarDecl *> Variables; ///< Each lane has its own.
+};
+
+/// After the vectorized and the jammed loops have been chosen.
+void planLanes(const Prover &Prove, LoopPlan &Plan);
+
+/// Whether this is a square root in a vectorized loop, which it can be only if it does not set errno.
+bool isVectorRoot(const LoopPlan &Plan, const clang::CallExpr *Call);
+
+} // namespace hpf
+
+#endif

@@ -1,0 +1,60 @@
+// Facts as remarks, and the warnings about loops and arrays that every process gets.
+#include "report/Remarks.h"
+#include "plan/Inspection.h"
+#include "report/Sketch.h"
+#include "report/Sweeps.h"
+
+using namespace clang;
+
+namespace hpf {
+
+const Expr *unfollowedStore(const LoopPlan &Plan) {
+    for (const RootPlan &R : Plan.Roots) {
+        if (!(R.Flags & rt::HPF_OPAQUE) || (R.Base && (!R.Cause || R.Cause->Hint.Mapped)))
+            continue;
+        if (R.Cause)
+            return R.Cause->Source;
+        for (const CallUse &Use : Plan.N->Calls)
+            if (Use.Does.PlainStore)
+                return Use.Does.PlainStore;
+    }
+    return nullptr;
+}
+
+static void warnOfRepeatedWork(const Unit &U, const LoopPlan &Plan) {
+    const Expr *Store = unfollowedStore(Plan);
+    if (!Store)
+        return;
+    U.Report.warning("hpf-replicate", Plan.N->Mark.Loop->getForLoc(),
+                     "every process runs all of this loop, since it stores to unmapped memory in a way that "
+                     "cannot be followed");
+    U.Report.note(Store->getSourceRange(),
+                  "distribute this array, or store to it by a subscript in the loop itself");
+}
+
+static void warnOfCopies(const Unit &U, const LoopPlan &Plan) {
+    for (const Lookup &L : Plan.Inspected ? ArrayRef(Plan.Inspected->Lookups) : ArrayRef<Lookup>())
+        if (L.Flags & rt::HPF_REPLICATED)
+            U.Report.warning("hpf-replicate", L.References[0]->getSourceRange(),
+                             "every process gets a copy of " + U.quote(L.Base.Value) +
+                                 ", since each element that the loop reads decides which comes next");
+}
+
+void reportPlans(const Unit &U, const std::vector<Construct> &Constructs) {
+    llvm::for_each(Constructs, reportProvisional);
+    if (U.Opts.Remarks && !Constructs.empty()) {
+        Sketch Guess(Constructs.front().N->P);
+        std::vector<Fact> All;
+        for (const Construct &C : Constructs)
+            llvm::append_range(All, findLoop(Guess, C).Facts);
+        for (const Fact &F : All)
+            U.Report.remark(F.Where, F.Text);
+    }
+    for (const Construct &C : Constructs)
+        for (const LoopPlan &Plan : C.Variants.front().Steps) {
+            warnOfRepeatedWork(U, Plan);
+            warnOfCopies(U, Plan);
+        }
+}
+
+} // namespace hpf

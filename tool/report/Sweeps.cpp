@@ -1,0 +1,57 @@
+// Says what was done with a nest beyond what a directive asked for.
+#include "report/Sweeps.h"
+#include "plan/SweepPlan.h"
+
+using namespace clang;
+
+namespace hpf {
+
+static std::string loopOver(const Loop &L) { return "the loop over " + quoted(L.Head.Index->getName()); }
+
+static std::string describeDistances(const SweepPlan &Sweep) {
+    std::vector<std::string> All;
+    for (const Distance &D : Sweep.Distances)
+        All.push_back(
+            "(" + llvm::join(llvm::map_range(D, [](int64_t K) { return std::to_string(K); }), ", ") + ")");
+    return (All.size() == 1 ? "distance " : "distances ") + llvm::join(All, ", ");
+}
+
+static void reportSweep(const LoopPlan &Plan, bool IsInner) {
+    const Nest &N = *Plan.N;
+    const SweepPlan &Sweep = *Plan.Sweep;
+    auto say = [&](const Loop &L, const Twine &Text) { N.P.U.Report.remark(L.For->getForLoc(), Text); };
+    if (!N.Carried.empty())
+        return say(N.outermost(), "each iteration needs the value of " +
+                                      quoted(N.Carried.front()->getName()) +
+                                      " from the one before, so the owners run their parts in turn");
+    const Loop &Last = *Plan.Levels.back().L;
+    say(IsInner ? Last : N.outermost(),
+        "the nest is a sweep with the dependence " + describeDistances(Sweep) +
+            (Plan.Levels.size() > 1 ? ", and runs as a pipeline"
+                                    : ", so the owners run their parts in turn"));
+    const Loop &Columns = *Plan.Levels[Sweep.Order.back()].L;
+    if (Sweep.isInterchanged())
+        say(Last, loopOver(Columns) + " is moved inside " + loopOver(Last) + ", to run along the rows");
+    if (Sweep.Rows > 1)
+        say(Last, Twine(Sweep.Rows) + " iterations of " + loopOver(*Plan.Levels[Sweep.Order.end()[-2]].L) +
+                      " are interleaved in " + loopOver(Columns));
+}
+
+void reportProvisional(const Construct &C) {
+    if (!C.isProvisional())
+        return;
+    const Nest &N = *C.N;
+    const std::vector<LoopPlan> &Steps = C.Variants.front().Steps;
+    SourceLocation Where = N.Mark.Loop->getForLoc();
+    if (N.Implied && !C.Variants.back().Steps.front().Sweep)
+        N.P.U.Report.remark(Where,
+                            "the loop is provably independent, and runs in parallel without a directive");
+    if (Steps.size() > 1)
+        N.P.U.Report.remark(Where, "the body is split into " + Twine(Steps.size()) +
+                                       " passes, so that its recurrences are sweeps of their own");
+    for (const LoopPlan &Step : Steps)
+        if (Step.Sweep)
+            reportSweep(Step, C.Variants.size() > 1);
+}
+
+} // namespace hpf

@@ -1,0 +1,41 @@
+// What the user asked of one run of the rewriter.
+#ifndef HPF_SOURCE_OPTIONS_H
+#define HPF_SOURCE_OPTIONS_H
+
+#include <map>
+#include <string>
+
+namespace hpf {
+
+/// The two switches that make the four execution models.
+struct Mode {
+    bool Processes = false;
+    bool Threads = true;
+
+    bool isSerial() const { return !Processes && !Threads; }
+    const char *name() const {
+        if (Processes)
+            return Threads ? "hybrid" : "mpi";
+        return Threads ? "openmp" : "serial";
+    }
+};
+
+enum class ExplainFormat { None, Text, Json, Html };
+
+struct Options {
+    Mode Model;
+    bool Remarks = false;
+    bool Transform = true;
+    bool Check = false;
+    bool Reproducible = false;
+    ExplainFormat Explain = ExplainFormat::None;
+    unsigned Processors = 4; ///< For the examples and pictures of an explanation.
+    /// By group, as "hpf-replicate"; "hpf" stands for all of them.
+    std::map<std::string, bool> WarningIsOn, WarningIsError;
+    /// The real compiler's `-dM -E` output, or empty.
+    std::string Predefines;
+};
+
+} // namespace hpf
+
+#endif

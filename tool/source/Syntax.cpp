@@ -1,0 +1,221 @@
+// Small questions about Clang's syntax tree.
+#include "source/Syntax.h"
+
+using namespace clang;
+
+namespace hpf {
+
+/// The run-time extents that are written in the type itself, and not behind a typedef.
+static void addExtents(QualType Type, SmallVectorImpl<const Stmt *> &Result) {
+    const clang::Type *Bare = Type.IgnoreParens().getTypePtr();
+    if (const auto *Varying = dyn_cast<VariableArrayType>(Bare); Varying && Varying->getSizeExpr())
+        Result.push_back(Varying->getSizeExpr());
+    if (const auto *Array = dyn_cast<ArrayType>(Bare))
+        addExtents(Array->getElementType(), Result);
+    else if (const auto *Pointer = dyn_cast<PointerType>(Bare))
+        addExtents(Pointer->getPointeeType(), Result);
+}
+
+SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *S) {
+    SmallVector<const Stmt *, 4> Result;
+    if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S)) {
+        if (Size->isArgumentType())
+            addExtents(Size->getArgumentType(), Result);
+        return Result;
+    }
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+        for (const Decl *Member : Declaration->decls()) {
+            if (const auto *Alias = dyn_cast<TypedefNameDecl>(Member))
+                addExtents(Alias->getUnderlyingType(), Result);
+            const auto *Variable = dyn_cast<VarDecl>(Member);
+            if (Variable)
+                addExtents(Variable->getType(), Result);
+            if (Variable && Variable->getInit())
+                Result.push_back(Variable->getInit());
+        }
+        return Result;
+    }
+    if (const auto *Cast = dyn_cast<CStyleCastExpr>(S))
+        addExtents(Cast->getTypeAsWritten(), Result);
+    if (const auto *Generic = dyn_cast<GenericSelectionExpr>(S))
+        return {Generic->getResultExpr()};
+    if (const auto *Choice = dyn_cast<ChooseExpr>(S))
+        return {Choice->getChosenSubExpr()};
+    for (const Stmt *Child : S->children())
+        if (Child)
+            Result.push_back(Child);
+    return Result;
+}
+
+const Stmt *findPart(const Stmt *S, llvm::function_ref<bool(const Stmt *)> Test) {
+    if (!S || Test(S))
+        return S;
+    for (const Stmt *Child : evaluatedChildren(S))
+        if (const Stmt *Found = findPart(Child, Test))
+            return Found;
+    return nullptr;
+}
+
+void forEachPart(const Stmt *S, llvm::function_ref<void(const Stmt *)> Visit) {
+    anyPart(S, [&](const Stmt *Part) {
+        Visit(Part);
+        return false;
+    });
+}
+
+const VarDecl *variableOf(const Expr *E) {
+    const auto *Name = E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    return Variable ? Variable->getCanonicalDecl() : nullptr;
+}
+
+bool mentions(const Stmt *S, const VarDecl *Variable) {
+    return anyPart(
+        S, [&](const Stmt *P) { return isa<DeclRefExpr>(P) && variableOf(cast<Expr>(P)) == Variable; });
+}
+
+const Expr *storedBy(const Stmt *S) {
+    if (const auto *Binary = dyn_cast<BinaryOperator>(S); Binary && Binary->isAssignmentOp())
+        return Binary->getLHS()->IgnoreParens();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(S); Unary && Unary->isIncrementDecrementOp())
+        return Unary->getSubExpr()->IgnoreParens();
+    return nullptr;
+}
+
+bool changes(const Stmt *Within, const VarDecl *Variable) {
+    return anyPart(Within, [&](const Stmt *S) {
+        const auto *Unary = dyn_cast<UnaryOperator>(S);
+        return variableOf(Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr() : storedBy(S)) ==
+               Variable;
+    });
+}
+
+const Expr *loadedBy(const Stmt *S) {
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    return Cast && Cast->getCastKind() == CK_LValueToRValue ? Cast->getSubExpr()->IgnoreParens() : nullptr;
+}
+
+const Expr *withoutMembers(const Expr *Lvalue) {
+    const auto *Member = dyn_cast<MemberExpr>(Lvalue);
+    return Member && !Member->isArrow() ? withoutMembers(Member->getBase()->IgnoreParens()) : Lvalue;
+}
+
+/// Strips `.member`, `__real__` and `__imag__`.
+static const Expr *wholeOf(const Expr *Lvalue) {
+    Lvalue = withoutMembers(Lvalue->IgnoreParens());
+    if (const auto *Part = dyn_cast<UnaryOperator>(Lvalue);
+        Part && (Part->getOpcode() == UO_Real || Part->getOpcode() == UO_Imag))
+        return wholeOf(Part->getSubExpr());
+    if (const auto *Lane = dyn_cast<ArraySubscriptExpr>(Lvalue);
+        Lane && Lane->getBase()->getType()->isVectorType())
+        return wholeOf(Lane->getBase());
+    return Lvalue;
+}
+
+const Expr *pointerOf(const Expr *Lvalue) {
+    const Expr *Whole = wholeOf(Lvalue);
+    if (const auto *Member = dyn_cast<MemberExpr>(Whole))
+        return Member->getBase();
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Whole))
+        return Element->getBase();
+    const auto *Unary = dyn_cast<UnaryOperator>(Whole);
+    return Unary && Unary->getOpcode() == UO_Deref ? Unary->getSubExpr() : nullptr;
+}
+
+const VarDecl *objectOf(const Expr *Lvalue) {
+    const Expr *Pointer = pointerOf(Lvalue);
+    if (!Pointer)
+        return variableOf(wholeOf(Lvalue));
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(Pointer->IgnoreParens());
+    return Cast && Cast->getCastKind() == CK_ArrayToPointerDecay ? objectOf(Cast->getSubExpr()) : nullptr;
+}
+
+/// Whether two nodes of one class are alike, their children aside.
+static bool sameNode(const Expr *A, const Expr *B) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(A))
+        return Name->getDecl()->getCanonicalDecl() == cast<DeclRefExpr>(B)->getDecl()->getCanonicalDecl();
+    if (const auto *Member = dyn_cast<MemberExpr>(A))
+        return Member->getMemberDecl() == cast<MemberExpr>(B)->getMemberDecl();
+    if (const auto *Binary = dyn_cast<BinaryOperator>(A))
+        return Binary->getOpcode() == cast<BinaryOperator>(B)->getOpcode();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(A))
+        return Unary->getOpcode() == cast<UnaryOperator>(B)->getOpcode();
+    if (const auto *Integer = dyn_cast<IntegerLiteral>(A))
+        return llvm::APInt::isSameValue(Integer->getValue(), cast<IntegerLiteral>(B)->getValue());
+    if (const auto *Real = dyn_cast<FloatingLiteral>(A))
+        return Real->getValue().bitwiseIsEqual(cast<FloatingLiteral>(B)->getValue());
+    if (const auto *Character = dyn_cast<CharacterLiteral>(A))
+        return Character->getValue() == cast<CharacterLiteral>(B)->getValue();
+    if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(A)) {
+        const auto *Other = cast<UnaryExprOrTypeTraitExpr>(B);
+        return Size->getKind() == Other->getKind() && Size->getTypeOfArgument() == Other->getTypeOfArgument();
+    }
+    if (isa<CStyleCastExpr>(A))
+        return A->getType().getCanonicalType() == B->getType().getCanonicalType();
+    return isa<ArraySubscriptExpr, CallExpr, ConditionalOperator>(A);
+}
+
+bool sameExpression(const Expr *A, const Expr *B) {
+    A = A->IgnoreParenImpCasts();
+    B = B->IgnoreParenImpCasts();
+    if (A == B)
+        return true;
+    if (A->getStmtClass() != B->getStmtClass() || !sameNode(A, B))
+        return false;
+    auto Left = evaluatedChildren(A), Right = evaluatedChildren(B);
+    return std::equal(Left.begin(), Left.end(), Right.begin(), Right.end(), [](const Stmt *X, const Stmt *Y) {
+        return sameExpression(cast<Expr>(X), cast<Expr>(Y));
+    });
+}
+
+std::optional<int64_t> constantOf(const Expr *E, const ASTContext &Context) {
+    Expr::EvalResult Result;
+    if (!E->getType()->isIntegerType() || !E->EvaluateAsInt(Result, Context))
+        return std::nullopt;
+    const llvm::APSInt &Value = Result.Val.getInt();
+    return Value.getBitWidth() == 64 ? std::optional(Value.getSExtValue()) : Value.tryExtValue();
+}
+
+StringRef libraryName(const FunctionDecl *Function) {
+    if (!Function || !Function->getIdentifier())
+        return "";
+    const FunctionDecl *Definition = Function->getDefinition();
+    if (Definition &&
+        !Function->getASTContext().getSourceManager().isInSystemHeader(Definition->getLocation()))
+        return "";
+    StringRef Name = Function->getName();
+    if (!Name.consume_front("__builtin_"))
+        Name.consume_front("__tg_");
+    return Name;
+}
+
+unsigned arrayRank(QualType Type) {
+    const ArrayType *Array = Type->getAsArrayTypeUnsafe();
+    return Array ? 1 + arrayRank(Array->getElementType()) : 0;
+}
+
+bool isLoop(const Stmt *S) { return isa<ForStmt, WhileStmt, DoStmt>(S); }
+
+bool holdsArray(QualType Type) {
+    const RecordDecl *Record = Type->getAsRecordDecl();
+    return Type->isArrayType() || (Record && llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
+                                       return holdsArray(Field->getType());
+                                   }));
+}
+
+bool holdsPointer(QualType Type) {
+    const clang::Type *Base = Type->getBaseElementTypeUnsafe();
+    const RecordDecl *Record = Base->getAsRecordDecl();
+    return Base->isPointerType() || (Record && llvm::any_of(Record->fields(), [](const FieldDecl *F) {
+                                         return holdsPointer(F->getType());
+                                     }));
+}
+
+std::string describe(const Expr *E, const ASTContext &Context) {
+    std::string Text;
+    llvm::raw_string_ostream Out(Text);
+    E->IgnoreParenImpCasts()->printPretty(Out, nullptr, Context.getPrintingPolicy());
+    return Text;
+}
+
+} // namespace hpf

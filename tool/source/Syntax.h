@@ -1,0 +1,59 @@
+// Small questions about Clang's syntax tree that every stage asks.
+#ifndef HPF_SOURCE_SYNTAX_H
+#define HPF_SOURCE_SYNTAX_H
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Expr.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace hpf {
+
+/// The parts of a statement that can run: no operand of sizeof, and only the chosen arm of a _Generic.
+llvm::SmallVector<const clang::Stmt *, 4> evaluatedChildren(const clang::Stmt *S);
+
+/// Visits `S` and all its evaluated parts, parents first. Accepts null.
+void forEachPart(const clang::Stmt *S, llvm::function_ref<void(const clang::Stmt *)> Visit);
+/// The first that passes the test, or null.
+const clang::Stmt *findPart(const clang::Stmt *S, llvm::function_ref<bool(const clang::Stmt *)> Test);
+inline bool anyPart(const clang::Stmt *S, llvm::function_ref<bool(const clang::Stmt *)> Test) {
+    return findPart(S, Test) != nullptr;
+}
+
+/// The variable that the expression names, through parentheses and implicit casts; its first declaration.
+const clang::VarDecl *variableOf(const clang::Expr *E);
+bool mentions(const clang::Stmt *S, const clang::VarDecl *Variable);
+
+/// What an assignment, increment or decrement changes, or null.
+const clang::Expr *storedBy(const clang::Stmt *S);
+/// Whether the statement assigns the variable or takes its address.
+bool changes(const clang::Stmt *Within, const clang::VarDecl *Variable);
+/// The lvalue whose value this node takes, or null.
+const clang::Expr *loadedBy(const clang::Stmt *S);
+
+/// Strips `.member`, but not `->member`: `a[i]` for `a[i].x.y`.
+const clang::Expr *withoutMembers(const clang::Expr *Lvalue);
+/// The pointer through which an lvalue is reached: `p` for `p->x.y`, `a[i]` for `a[i][j]`. Null if there is
+/// none; then `objectOf` gives the variable that holds the lvalue, if one does.
+const clang::Expr *pointerOf(const clang::Expr *Lvalue);
+/// The variable that holds the lvalue: `s` for `s.v[i].x`, but none for `p[i]`.
+const clang::VarDecl *objectOf(const clang::Expr *Lvalue);
+
+/// Whether the two are spelt alike, apart from parentheses and implicit conversions.
+bool sameExpression(const clang::Expr *A, const clang::Expr *B);
+std::optional<int64_t> constantOf(const clang::Expr *E, const clang::ASTContext &Context);
+
+/// The name of the library function that is called, without `__builtin_`; empty for the program's own.
+llvm::StringRef libraryName(const clang::FunctionDecl *Function);
+
+/// The number of array dimensions of a type.
+unsigned arrayRank(clang::QualType Type);
+bool holdsPointer(clang::QualType Type);
+bool holdsArray(clang::QualType Type);
+bool isLoop(const clang::Stmt *S);
+
+/// The expression as C, for messages.
+std::string describe(const clang::Expr *E, const clang::ASTContext &Context);
+
+} // namespace hpf
+
+#endif
