@@ -1,0 +1,158 @@
+/* Taking one C source through the rewriter and the real compiler.
+ *
+ * The compiler reads a temporary, but all that it produces must look as if it had read the original. */
+#include "compile.h"
+
+#include "command/command.h"
+#include "scratch.h"
+#include "source.h"
+#include "toolchain.h"
+
+#include <string.h>
+
+static void add_flags(hpf_words *command, const hpf_request *request, unsigned destinations) {
+    hpf_request_add_options(command, request, destinations);
+    hpf_toolchain_add_compile_flags(command, request->mode);
+}
+
+/* The file of the real compiler's own macros, by which the rewriter takes the same conditional branches.
+ * NULL if the compiler refuses the flags. */
+static const char *predefines(const hpf_request *request) {
+    static const char *path;
+    static int status;
+    if (!path) {
+        path = hpf_scratch_path("predefines.h");
+        hpf_words command = hpf_toolchain_compiler(request);
+        add_flags(&command, request, HPF_TO_PREDEFINES);
+        HPF_WORDS_ADD(&command, "-w", "-dM", "-E", "-x", "c", "/dev/null", "-o", path);
+        status = hpf_toolchain_run(request, &command, NULL);
+    }
+    return status ? NULL : path;
+}
+
+/* Lets a temporary's quoted includes find what lies beside the original. */
+static void add_source_folder(hpf_words *command, const hpf_source *source) {
+    const char *folder = hpf_path_folder(source->name);
+    HPF_WORDS_ADD(command, "-iquote", *folder ? folder : ".");
+}
+
+/* Returns the path of the rewritten text, or NULL after errors. */
+static const char *rewrite(const hpf_request *request, const hpf_source *source, bool silent) {
+    const char *macros = predefines(request);
+    if (!macros)
+        return NULL;
+    const char *rewritten = hpf_scratch_path(hpf_path_name(source->name));
+    hpf_words command = hpf_toolchain_rewriter();
+    HPF_WORDS_ADD(&command, source->path, "-o", rewritten, "--");
+    hpf_words_add(&command, hpf_text_format("-mode=%s", request->mode->name));
+    hpf_words_add(&command, hpf_text_format("-predefines=%s", macros));
+    if (source->copied)
+        add_source_folder(&command, source);
+    hpf_request_add_options(&command, request, HPF_TO_REWRITER);
+    hpf_toolchain_add_mpi_includes(&command, request->mode);
+    const hpf_child_setup setup = {.silent = silent, .verbose = hpf_request_has(request, HPF_MEANS_VERBOSE)};
+    return hpf_child_run(&command, setup) == 0 ? rewritten : NULL;
+}
+
+static int run_on_original(const hpf_request *request, hpf_words *command, const hpf_source *source) {
+    HPF_WORDS_ADD(command, "-x", "c", source->copied ? "-" : source->name);
+    return hpf_toolchain_run(request, command, source->copied ? source->path : NULL);
+}
+
+/* The name that cc gives an output when there is no -o: in the current folder. */
+static const char *default_name(const hpf_source *source, const char *suffix) {
+    return hpf_path_with_suffix(hpf_path_name(source->name), suffix);
+}
+
+/* Writes the make rule of -MD or -MMD, if one is wanted. */
+static int write_rule(const hpf_request *request, const hpf_source *source) {
+    if (!request->rule.flag)
+        return 0;
+    const char *file = request->rule.file;
+    if (!file)
+        file = request->output ? hpf_path_with_suffix(request->output, ".d") : default_name(source, ".d");
+    hpf_words command = hpf_toolchain_compiler(request);
+    add_flags(&command, request, HPF_TO_SCAN | HPF_TO_DEPENDENCIES);
+    HPF_WORDS_ADD(&command, "-w", request->rule.flag, "-MF", file);
+    if (request->output && request->goal != HPF_GOAL_PREPROCESSED &&
+        !hpf_request_has(request, HPF_MEANS_RULE_TARGET))
+        HPF_WORDS_ADD(&command, "-MQ", request->output);
+    return run_on_original(request, &command, source);
+}
+
+/* Adds the flags that say what to produce, and returns the file that the compiler is to write. */
+static const char *add_goal(hpf_words *command, const hpf_request *request, const hpf_source *source) {
+    const char *output = request->output;
+    switch (request->goal) {
+    case HPF_GOAL_PREPROCESSED:
+        hpf_words_add(command, "-E");
+        return hpf_scratch_path("preprocessed.i");
+    case HPF_GOAL_DIAGNOSTICS:
+        hpf_words_add(command, "-fsyntax-only");
+        return "/dev/null";
+    case HPF_GOAL_ASSEMBLY:
+        hpf_words_add(command, "-S");
+        return output ? output : default_name(source, ".s");
+    case HPF_GOAL_OBJECT:
+        hpf_words_add(command, "-c");
+        return output ? output : default_name(source, ".o");
+    default:
+        hpf_words_add(command, "-c");
+        /* Coverage notes and the like belong beside the program, not beside the temporary object. */
+        if (hpf_request_has(request, HPF_MEANS_SIDE_FILES))
+            HPF_WORDS_ADD(command, "-dumpdir", hpf_text_format("%s-", output ? output : "a"));
+        return hpf_scratch_path(default_name(source, ".o"));
+    }
+}
+
+/* Runs the real compiler on `text`, which stands for `source`. */
+static int translate(const hpf_request *request, const hpf_source *source, hpf_argument *input,
+                     const char *text, const char *language) {
+    hpf_words command = hpf_toolchain_compiler(request);
+    if (strcmp(language, "c") == 0) {
+        add_source_folder(&command, source);
+        add_flags(&command, request, HPF_TO_COMPILE);
+    } else { /* Clang warns about the preprocessor's flags when there is nothing to preprocess */
+        hpf_request_add_options(&command, request, HPF_TO_COMPILE);
+        hpf_toolchain_add_openmp_flag(&command, request->mode);
+    }
+    if (text != source->name)
+        hpf_words_add(&command, hpf_text_format("-ffile-prefix-map=%s=%s", hpf_path_folder(text),
+                                                hpf_path_folder(source->name)));
+    const char *output = add_goal(&command, request, source);
+    HPF_WORDS_ADD(&command, "-o", output, "-x", language, text);
+    const int status = hpf_toolchain_run(request, &command, NULL);
+    if (status == 0 && request->goal == HPF_GOAL_PREPROCESSED)
+        hpf_source_write_preprocessed(source, output, text, request->output ? request->output : "-");
+    if (request->goal == HPF_GOAL_PROGRAM)
+        *input = (hpf_argument){.kind = HPF_INPUT_BINARY, .word = output};
+    return status;
+}
+
+/* The text that -E expands, or NULL after errors. It is the rewritten text, so that any compiler makes the
+ * right code of it. But configure scripts and others preprocess text that is not C, and that passes as it
+ * is if it has no directives. */
+static const char *text_to_preprocess(const hpf_request *request, const hpf_source *source) {
+    const char *expanded = hpf_scratch_path("expanded.i");
+    hpf_words command = hpf_toolchain_compiler(request);
+    add_flags(&command, request, HPF_TO_SCAN);
+    HPF_WORDS_ADD(&command, "-w", "-E", "-o", expanded);
+    if (run_on_original(request, &command, source) != 0)
+        return NULL;
+    const bool optional = !hpf_source_has_directive(expanded);
+    const char *rewritten = rewrite(request, source, optional);
+    return !rewritten && optional ? source->path : rewritten;
+}
+
+int hpf_source_compile(const hpf_request *request, hpf_argument *input) {
+    const hpf_source source = hpf_source_open(input->word);
+    if (input->kind == HPF_INPUT_PREPROCESSED_C && hpf_source_is_rewritten(source.path))
+        return translate(request, &source, input, source.path,
+                         source.copied || request->goal == HPF_GOAL_PREPROCESSED ? "c" : "cpp-output");
+    const char *text = request->goal == HPF_GOAL_PREPROCESSED ? text_to_preprocess(request, &source)
+                                                              : rewrite(request, &source, false);
+    if (!text)
+        return 1;
+    const int status = write_rule(request, &source);
+    return status ? status : translate(request, &source, input, text, "c");
+}

@@ -1,0 +1,131 @@
+/* The last run of the real compiler, once the C sources are done with. */
+#include "link.h"
+
+#include "command/command.h"
+#include "scratch.h"
+#include "source.h"
+#include "toolchain.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* A longer command goes through a response file, to stay clear of the system's limit. */
+enum { MAX_COMMAND_LENGTH = 100000 };
+
+/* The file that -lNAME stands for, if it lies in one of the user's -L folders; else NULL. */
+static const char *find_library(const hpf_request *request, const char *name) {
+    hpf_words names = {0};
+    if (*name == ':')
+        hpf_words_add(&names, name + 1);
+    else
+        HPF_WORDS_ADD(&names, hpf_text_format("lib%s.so", name), hpf_text_format("lib%s.a", name));
+    for (size_t k = 0; k < request->count; k++) {
+        const hpf_option *option = &request->arguments[k].option;
+        for (size_t n = 0; option->meaning == HPF_MEANS_LIBRARY_FOLDER && n < names.count; n++) {
+            const char *path = hpf_text_format("%s/%s", option->value, names.items[n]);
+            if (access(path, F_OK) == 0)
+                return path;
+        }
+    }
+    return NULL;
+}
+
+/* The linker would only miss a symbol, and not even that where a shared library is made or used. */
+static void check_modes(const hpf_request *request) {
+    for (size_t k = 0; k < request->count; k++) {
+        const hpf_argument *argument = &request->arguments[k];
+        const char *path = argument->kind == HPF_INPUT_BINARY ? argument->word : NULL;
+        if (argument->option.meaning == HPF_MEANS_LIBRARY)
+            path = find_library(request, argument->option.value);
+        const hpf_mode *other = path ? hpf_mode_in_file(path, request->mode) : NULL;
+        if (other)
+            hpf_command_fail("cannot mix modes: '%s' was compiled with -mode=%s, but this link has -mode=%s; "
+                             "give every step the same mode",
+                             path, other->name, request->mode->name);
+    }
+}
+
+/* Adds the user's arguments in their order, which matters to the linker. */
+static void add_arguments(hpf_words *command, const hpf_request *request, bool with_c) {
+    bool language_set = false;
+    for (size_t k = 0; k < request->count; k++) {
+        const hpf_argument *argument = &request->arguments[k];
+        if (argument->kind == HPF_OPTION) {
+            if (argument->option.destinations & HPF_TO_REST)
+                hpf_argument_add(command, argument);
+        } else if (with_c || !hpf_argument_is_c(argument)) {
+            if (language_set && !argument->language)
+                HPF_WORDS_ADD(command, "-x", "none");
+            language_set = argument->language != NULL;
+            hpf_argument_add(command, argument);
+        }
+    }
+}
+
+static size_t count_inputs(const hpf_request *request, hpf_argument_kind kind) {
+    size_t count = 0;
+    for (size_t k = 0; k < request->count; k++)
+        count += request->arguments[k].kind == kind;
+    return count;
+}
+
+static void refuse_foreign_directives(const hpf_request *request) {
+    for (size_t k = 0; k < request->count; k++) {
+        const hpf_argument *input = &request->arguments[k];
+        if (input->kind == HPF_INPUT_FOREIGN && hpf_source_has_directive(input->word))
+            hpf_command_fail(
+                "'%s' has HPF directives, which work only in C; if it is C, put '-x c' before it",
+                input->word);
+    }
+}
+
+static void add_runtime(hpf_words *command, const hpf_request *request) {
+    if (hpf_request_has(request, HPF_MEANS_STATIC))
+        hpf_command_fail("cannot link statically: the HPF runtime is a shared library");
+    if (count_inputs(request, HPF_INPUT_FOREIGN))
+        HPF_WORDS_ADD(command, "-x", "none");
+    hpf_toolchain_add_libraries(command, request->mode);
+}
+
+static int run_compiler(const hpf_request *request, const hpf_words *arguments) {
+    hpf_words command = hpf_toolchain_compiler(request);
+    const char *line = hpf_words_join(arguments->items);
+    if (strlen(line) <= MAX_COMMAND_LENGTH) {
+        hpf_words_add_all(&command, arguments->items);
+    } else {
+        const char *path = hpf_scratch_path("arguments");
+        FILE *file = hpf_file_open(path, "w");
+        fputs(line, file);
+        hpf_file_close(file, path);
+        hpf_words_add(&command, hpf_text_format("@%s", path));
+    }
+    return hpf_toolchain_run(request, &command, NULL);
+}
+
+int hpf_request_finish(const hpf_request *request) {
+    const bool headers = count_inputs(request, HPF_INPUT_HEADER) > 0;
+    const bool others =
+        count_inputs(request, HPF_INPUT_FOREIGN) + count_inputs(request, HPF_INPUT_BINARY) > 0;
+    /* Headers alone are precompiled, even without -c. */
+    const bool links = request->goal == HPF_GOAL_PROGRAM && (others || !headers);
+    if (!links && !headers && !others)
+        return 0;
+    refuse_foreign_directives(request);
+    hpf_words arguments = {0};
+    add_arguments(&arguments, request, false);
+    if (headers)
+        hpf_toolchain_add_compile_flags(&arguments, request->mode);
+    if (links)
+        check_modes(request);
+    if (links && !hpf_request_has(request, HPF_MEANS_PARTIAL_LINK))
+        add_runtime(&arguments, request);
+    return run_compiler(request, &arguments);
+}
+
+void hpf_request_delegate(const hpf_request *request) {
+    hpf_words command = hpf_toolchain_compiler(request);
+    add_arguments(&command, request, true);
+    if (request->goal == HPF_GOAL_LISTING)
+        hpf_toolchain_add_compile_flags(&command, request->mode);
+    hpf_words_execute(&command);
+}
