@@ -1,0 +1,58 @@
+# What other projects use: the installed files, the Debian package, and the targets for add_subdirectory.
+set(programs hpfcc hpfrun hpf-c-rewrite hpf-lsp)
+set(HPF_MODES serial openmp)
+if(MPI_C_FOUND)
+    list(APPEND HPF_MODES mpi hybrid)
+endif()
+separate_arguments(HPF_MPI_LIBRARIES UNIX_COMMAND "${MPI_C_LINK_FLAGS}")
+list(APPEND HPF_MPI_LIBRARIES ${MPI_C_LIBRARIES})
+
+include(HPFModes.cmake)
+foreach(program IN LISTS programs)
+    add_executable(HPF::${program} ALIAS ${program})
+endforeach()
+foreach(mode IN LISTS HPF_MODES)
+    _hpf_add_mode(${mode} hpf-${mode} ${PROJECT_BINARY_DIR} "${HPF_MPI_LIBRARIES}" GLOBAL)
+    add_dependencies(HPF::${mode} hpfcc hpf-c-rewrite)
+endforeach()
+
+if(NOT HPF_INSTALL)
+    return()
+endif()
+
+# The programs find lib/ and include/ beside their own bin/, so these names are fixed and the prefix can move.
+list(TRANSFORM HPF_MODES PREPEND hpf- OUTPUT_VARIABLE libraries)
+set_target_properties(${programs} ${libraries} hpf-tidy PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${programs} ${libraries} hpf-tidy RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/man/ DESTINATION share/man/man1)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples DESTINATION share/doc/hpf
+        USE_SOURCE_PERMISSIONS PATTERN man EXCLUDE PATTERN *.py EXCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/hpf)
+
+include(CMakePackageConfigHelpers)
+configure_file(HPFConfig.cmake.in HPFConfig.cmake @ONLY)
+write_basic_package_version_file(HPFConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES HPFModes.cmake ${CMAKE_CURRENT_BINARY_DIR}/HPFConfig.cmake
+        ${CMAKE_CURRENT_BINARY_DIR}/HPFConfigVersion.cmake DESTINATION lib/cmake/HPF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR DEB)
+    set(CPACK_PACKAGE_NAME hpf)
+    set(CPACK_PACKAGE_CONTACT "The HPF for C project")
+    set(CPACK_PACKAGE_DESCRIPTION "Builds C with '#pragma hpf' directives for one core, threads, processes or both.")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    # Beyond shared libraries: a compiler, and the headers that the rewriter parses with.
+    set(llvm ${LLVM_VERSION_MAJOR})
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, libc6-dev, libclang-common-${llvm}-dev, libomp-${llvm}-dev")
+    if(HPF_MPICH)
+        string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libmpich-dev, mpich")
+    elseif(MPI_C_FOUND)
+        string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libopenmpi-dev, openmpi-bin")
+    endif()
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS clang-tidy-${llvm})
+    include(CPack)
+endif()
