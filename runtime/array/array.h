@@ -50,6 +50,9 @@ void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]);
 /* Zeroed memory for sections and large buffers: aligned, untouched, and on huge pages where that pays.
  * Returns NULL on failure. */
 void *hpf_storage_create(size_t size);
+/* Gives back memory from the front of storage: its bytes before `to` will not be used again. `from` is the
+ * `to` of the previous call, or 0. */
+void hpf_storage_discard(void *storage, size_t from, size_t to);
 void hpf_storage_destroy(void *storage, size_t size);
 
 /* Local. Makes the array's own addresses real memory, or gives that back. */

@@ -127,19 +127,20 @@ void hpf_section_load(hpf_record *record, const void *image) {
 /* The old section, which is read in the order of its memory and given back along the way. */
 typedef struct {
     hpf_section section;
-    char *kept, *next;
+    char *storage;
+    size_t discarded, next; /* bytes into the storage */
 } source;
 
 static void drain(source *old, char *to, size_t size) {
     while (size > 0) {
         size_t step = size < MOVE_STEP ? size : MOVE_STEP;
-        memcpy(to, old->next, step);
+        memcpy(to, old->storage + old->next, step);
         to += step;
         old->next += step;
         size -= step;
-        if (old->next - old->kept >= MOVE_STEP) {
-            hpf_memory_clear(old->kept, (size_t)(old->next - old->kept));
-            old->kept = old->next;
+        if (old->next - old->discarded >= MOVE_STEP) {
+            hpf_storage_discard(old->storage, old->discarded, old->next);
+            old->discarded = old->next;
         }
     }
 }
@@ -167,13 +168,12 @@ void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]) {
     HPF_LOCK_ARRAYS(error);
     hpf_access_forget();
     char *start = array->section.origin - lead_of(array, &array->section);
-    source old = {array->section, start, start};
-    void *storage = record->storage;
+    source old = {array->section, record->storage, 0, (size_t)(start - (char *)record->storage)};
     size_t storage_size = record->storage_size;
     array->section = wider;
     if (!create_storage(record))
         fail_for_memory(array);
     if (!hpf_record_is_blank(record))
         move_contents(array, &old, 0, array->section.origin - lead_of(array, &array->section));
-    hpf_storage_destroy(storage, storage_size);
+    hpf_storage_destroy(old.storage, storage_size);
 }

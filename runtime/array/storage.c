@@ -87,6 +87,16 @@ void *hpf_storage_create(size_t size) {
     return storage;
 }
 
+/* Only whole huge pages go: the kernel may at any time fill up one of which a small page is left. */
+void hpf_storage_discard(void *storage, size_t from, size_t to) {
+    if (to < LARGE)
+        return;
+    size_t offset = (uintptr_t)storage % HUGE_PAGE;
+    size_t first = (offset + from) / HUGE_PAGE, end = (offset + to) / HUGE_PAGE;
+    if (first < end)
+        madvise((char *)storage - offset + first * HUGE_PAGE, (end - first) * HUGE_PAGE, MADV_DONTNEED);
+}
+
 void hpf_storage_destroy(void *storage, size_t size) {
     if (size < LARGE || !storage) {
         free(storage);
