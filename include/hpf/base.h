@@ -29,6 +29,11 @@ typedef struct {
     int hpf_line;
 } hpf_site;
 
+/* Why a loop is not divided, and what the user can do about it. Both texts last for the whole run. */
+typedef struct {
+    const char *hpf_cause, *hpf_remedy;
+} hpf_obstacle;
+
 /* Each rewritten file calls one of these from a constructor; the first call starts the runtime. A library
  * defines only its own mode's, so the linker's complaint about mixed modes says what is wrong. */
 void hpf_this_object_must_be_linked_with_mode_serial(void);

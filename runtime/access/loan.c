@@ -3,6 +3,7 @@
 #include "access/element.h"
 #include "access/notes.h"
 #include "access/replica.h"
+#include "access/temporary.h"
 #include "diagnostics/profile.h"
 #include "process/process.h"
 #include "transport/transport.h"
@@ -72,42 +73,13 @@ static char *lend_temporary(const hpf_array *array, char *address, size_t size, 
     return lent->memory + (address - lent->address);
 }
 
-/* The section's memory for these bytes, if it has them all side by side. */
-static char *find_owned(const hpf_array *array, size_t offset, size_t size) {
-    const hpf_stretch stretch = hpf_share_locate(array, offset);
-    if (array->loans > 0 || stretch.owner != hpf_process_rank() || stretch.after < size)
-        return NULL;
-    const hpf_reach reach = hpf_share_reach(array, stretch.position);
-    return reach.after < size ? NULL : reach.memory;
-}
-
-static char *lend_in_loop(hpf_accessor *accessor, const hpf_array *array, size_t offset, size_t size,
-                          int flags) {
-    size_t start = offset;
-    if (size == 0) {
-        const hpf_layout *layout = array->layout;
-        size = array->element * (layout->rank > 1 ? (size_t)layout->dims[layout->rank - 1].extent : 1);
-        start = hpf_least(offset - offset % size, array->size - size);
-    }
-    char *memory = find_owned(array, start, size);
-    if (!memory)
-        memory = lend_temporary(array, array->address + start, size, flags);
-    else if (!(flags & HPF_READ_ONLY))
-        accessor->written |= hpf_array_bit(array);
-    return memory + (offset - start);
-}
-
 static void *lend_mapped(char *address, size_t footprint, int flags, hpf_site site) {
     hpf_accessor *accessor = hpf_accessor_for((uintptr_t)address);
     hpf_array *array = hpf_accessor_find(accessor, (uintptr_t)address, 0)->array;
     const size_t offset = (size_t)(address - array->address);
     const size_t size = hpf_least(footprint, array->size - offset);
-    /* In a loop, stores to a replica go through a temporary, so that the other processes learn of them. */
-    const bool is_replicated = array->loans > 0 && (!accessor->in_loop || (flags & HPF_READ_ONLY));
-    if (is_replicated || array->size == 0 || (footprint > 0 && size == 0))
+    if (array->loans > 0 || array->size == 0 || (footprint > 0 && size == 0))
         return address;
-    if (accessor->in_loop)
-        return lend_in_loop(accessor, array, offset, size, flags);
     if (size > 0)
         return lend_temporary(array, address, size, flags);
     hpf_warn(&site, "'%s' is replicated on every process for a call that does not know its mapping",
@@ -120,6 +92,8 @@ void *hpf_lend(const volatile void *address, hpf_function callee, int parameter,
                const char *file, int line) {
     if (!HPF_PROCESSES || !HPF_IN_ARENA(address) || accepts(callee, parameter))
         return (void *)address;
+    if (hpf_thread_state() != HPF_IN_STEP)
+        return hpf_temporary_lend((char *)address, callee, parameter, footprint, flags);
     hpf_chain_settle(HPF_ELEMENTS);
     HPF_PROFILE_BLOCK(file, line, "loan");
     return lend_mapped((char *)address, footprint, flags, (hpf_site){file, line});
@@ -144,19 +118,21 @@ static void close_newest(void) {
     if (array && array->id == closed->array_id) {
         if (closed->memory == closed->address)
             take_back_replica(array);
-        else if (closed->original && hpf_thread_state() == HPF_IN_STEP)
+        else if (closed->original)
             hpf_range_write(closed->address, closed->memory, closed->size);
-        else if (closed->original) /* other iterations may be storing the other bytes */
-            hpf_store_changes(HPF_DIRECT, closed->address, closed->original, closed->memory, closed->size);
     }
     hpf_buffer_destroy(&closed->temporary);
     free(closed->original);
     free(closed);
 }
 
-int hpf_loans_begin(void) { return loan_count; }
+int hpf_loans_begin(void) { return hpf_thread_state() == HPF_IN_STEP ? loan_count : hpf_temporary_count(); }
 
 void hpf_loans_end(const int *mark) {
+    if (hpf_thread_state() != HPF_IN_STEP) {
+        hpf_temporaries_return(*mark);
+        return;
+    }
     while (loan_count > *mark)
         close_newest();
 }

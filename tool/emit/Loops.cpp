@@ -1,7 +1,9 @@
 // Prints a marked loop: its variants, their steps, and each step's calls of the runtime.
 #include "emit/Loops.h"
 #include "emit/Body.h"
+#include "emit/CalleeCheck.h"
 #include "emit/Checks.h"
+#include "emit/CollisionCheck.h"
 #include "emit/Sweeps.h"
 #include "plan/SweepPlan.h"
 #include "report/Remarks.h"
@@ -221,7 +223,25 @@ std::string emitTeam(Rewriter &Outside, const Team &T, const std::string &Loop) 
 
 std::string emitConstruct(Rewriter &Outside, const Construct &C) {
     Code Out = blockFor(Outside.U, C.N->Mark.Loop);
-    emitVariants(Outside, *C.N, C.Variants, Out);
+    if (C.Undivided) {
+        emitVariants(Outside, *C.N, {}, Out);
+    } else if (C.isInDoubt()) {
+        Out.line("const hpf_obstacle *hpf_hindered = 0;");
+        if (C.Callees)
+            emitCalleeCheck(Outside, C, Out);
+        if (C.Collisions) {
+            Out.open("if (!hpf_hindered)");
+            emitCollisionCheck(Outside, C, Out);
+            Out.close();
+        }
+        Out.open("if (!hpf_hindered)");
+        emitVariants(Outside, *C.N, C.Variants, Out);
+        Out.reopen("else");
+        emitVariants(Outside, *C.N, {}, Out);
+        Out.close();
+    } else {
+        emitVariants(Outside, *C.N, C.Variants, Out);
+    }
     Out.line("HPF_END_LOOP");
     Out.close();
     return Out.Text;

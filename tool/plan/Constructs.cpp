@@ -1,4 +1,6 @@
 // Finds the nests of a file, and plans each.
+#include "plan/CalleeCheck.h"
+#include "plan/CollisionCheck.h"
 #include "plan/Planner.h"
 #include "plan/Sweeps.h"
 
@@ -24,7 +26,10 @@ std::vector<Construct> planLoops(const Program &P) {
             N->isForall() ? planForall(Prove) : std::vector{Variant{{}, {planStep(Prove, {})}}};
         if (std::optional<Variant> Split = FindsSweeps ? planRecurrences(Prove) : std::nullopt)
             Variants.insert(Variants.begin(), std::move(*Split));
-        Result.push_back({std::move(N), std::move(Variants), nullptr});
+        Result.push_back({std::move(N), std::move(Variants)});
+        planCalleeCheck(Prove, Result.back());
+        if (!Result.back().Undivided)
+            planCollisionCheck(Prove, Result.back());
     }
     if (FindsSweeps && !P.U.Report.failed()) {
         planUnmarked(P, Result);

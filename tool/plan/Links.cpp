@@ -284,7 +284,7 @@ private:
 } // namespace
 
 std::optional<Link> planLink(const Construct &C, const TouchAnalysis &Touches) {
-    std::optional<Link> Result = LinkPlanner(C, Touches).run();
+    std::optional<Link> Result = C.isInDoubt() ? std::nullopt : LinkPlanner(C, Touches).run();
     if (Result)
         Result->LoadsScalars |= anyPart(C.N->Mark.Loop, [](const Stmt *S) {
             return loadedBy(S) && startOfMembers(loadedBy(S)) && pointerOf(loadedBy(S));

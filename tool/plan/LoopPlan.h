@@ -148,13 +148,28 @@ struct Team {
     std::vector<const clang::VarDecl *> Variables; ///< Declared outside and assigned: each thread has a copy.
 };
 
+/// Why a loop is not divided, in words for the user.
+struct Obstacle {
+    clang::SourceRange Where;
+    std::string Cause, Remedy;
+};
+
+struct CalleeCheck;
+struct CollisionCheck;
+
 /// A marked loop that is not inside another, or an unmarked one, whose sequential form may hold marked ones.
 /// The first valid variant runs.
 struct Construct {
     std::unique_ptr<Nest> N;
     std::vector<Variant> Variants;
-    std::shared_ptr<const Team> Spanned;
+    std::shared_ptr<const Team> Spanned = nullptr;
+    /// If set, no variant is safe, and the loop always runs as written.
+    std::optional<Obstacle> Undivided = std::nullopt;
+    /// What the run must confirm before any variant is safe.
+    std::shared_ptr<const CalleeCheck> Callees = nullptr;
+    std::shared_ptr<const CollisionCheck> Collisions = nullptr;
 
+    bool isInDoubt() const { return Undivided || Callees || Collisions; }
     /// Whether the run decides how the nest is divided, if at all. Its first variant may then be a sweep.
     bool isProvisional() const { return Variants.front().Provided != nullptr; }
     bool staysAsWritten() const {
