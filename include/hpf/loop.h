@@ -269,6 +269,7 @@ void hpf_stream_get(hpf_streams *hpf_kept, int hpf_number, void *hpf_value, hpf_
 #endif
 #define HPF_BEGIN_LOOP                                                                                       \
     _Pragma("GCC diagnostic push") HPF_COMPILER_WARNINGS_OFF _Pragma("GCC diagnostic ignored \"-Wshadow\"")  \
+    _Pragma("GCC diagnostic ignored \"-Wredundant-decls\"") \
         _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")                                              \
             _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")                                  \
                 _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")                                        \

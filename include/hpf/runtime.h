@@ -14,6 +14,7 @@
 #include "loop.h"
 #include "mapping.h"
 #include "profile.h"
+#include "region.h"
 #include "sweep.h"
 
 /* GCC vectorizes no square root that may set errno. This leaves the library's own names as they are. */

@@ -5,6 +5,7 @@
 #include "access/replica.h"
 #include "access/scope.h"
 #include "access/service.h"
+#include "copy/hold.h"
 #include "diagnostics/profile.h"
 #include "transport/transport.h"
 #include <string.h>
@@ -30,17 +31,31 @@ static hpf_reach reach_replicated(const hpf_array *array, size_t offset) {
     return (hpf_reach){array->address + offset, offset, array->size - offset};
 }
 
+static hpf_reach within(hpf_reach reach, size_t offset, hpf_range around) {
+    return hpf_reach_limit(reach, offset - (size_t)around.begin, (size_t)around.end - offset);
+}
+
+/* In step, the valid pages of a copy stand for the array. `around` keeps any shortcut on its side of them. */
+static bool is_in_copy(const hpf_accessor *accessor, hpf_array *array, size_t offset, bool writes,
+                       hpf_range *around) {
+    *around = (hpf_range){0, (hpf_index)array->size};
+    return !accessor->in_loop && hpf_copy_is_in_use(array) && hpf_copy_reach(array, offset, writes, around);
+}
+
 static hpf_reach reach_to_load(hpf_accessor *accessor, uintptr_t address, size_t size) {
     hpf_recent *recent = hpf_accessor_find(accessor, address, size);
-    const hpf_array *array = recent->array;
+    hpf_array *array = recent->array;
     const size_t offset = address - recent->address;
+    hpf_range around;
     if (array->loans > 0)
         return reach_replicated(array, offset);
+    if (is_in_copy(accessor, array, offset, false, &around))
+        return within(reach_replicated(array, offset), offset, around);
     if (!accessor->in_loop && hpf_process_count() > 1)
         return hpf_replica_load(array, offset, size);
     poll_now_and_then(accessor);
     const hpf_stretch stretch = hpf_share_locate(array, offset);
-    return stretch.owner == hpf_process_rank() ? reach_owned(array, stretch)
+    return stretch.owner == hpf_process_rank() ? within(reach_owned(array, stretch), offset, around)
                                                : hpf_remote_load(accessor, recent, stretch, size);
 }
 
@@ -87,6 +102,7 @@ static size_t store_part(hpf_accessor *accessor, uintptr_t address, const char *
         return size;
     }
     hpf_reach reach;
+    hpf_range around;
     char *mirror;
     if (accessor->in_loop) {
         poll_now_and_then(accessor);
@@ -95,6 +111,10 @@ static size_t store_part(hpf_accessor *accessor, uintptr_t address, const char *
         if (stretch.owner != hpf_process_rank())
             return hpf_remote_store(accessor, array, stretch, from, size);
         reach = reach_owned(array, stretch);
+        mirror = reach.memory;
+    } else if (is_in_copy(accessor, array, offset, true, &around)) {
+        hpf_replica_note_store(array);
+        reach = within(reach_replicated(array, offset), offset, around);
         mirror = reach.memory;
     } else
         reach = hpf_replica_store(array, offset, &mirror);

@@ -1,30 +1,26 @@
-/* Lending mapped data, as ordinary memory, to functions that know nothing of mappings. */
+/* Lending mapped data, as ordinary memory, to functions that know nothing of mappings. In step, a loan is a
+ * hold on the array's plain copy. */
 #include "access/access.h"
 #include "access/element.h"
-#include "access/notes.h"
-#include "access/replica.h"
 #include "access/temporary.h"
+#include "copy/hold.h"
 #include "diagnostics/profile.h"
+#include "diagnostics/slow.h"
 #include "process/process.h"
-#include "transport/transport.h"
 #include <hpf/chain.h>
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 
-typedef struct loan {
-    struct loan *previous;
-    uint64_t array_id;
-    char *address;
-    size_t size;
-    char *memory; /* a temporary, or `address` if the whole array is replicated */
-    hpf_buffer temporary;
-    char *original; /* what the temporary held at first, or null while it is read-only */
-} loan;
+/* Calls often walk an array row by row, so a small loan takes its neighbors along. */
+enum { GRANULE = 256 << 10 };
 
 static hpf_hash accepted; /* from a function to the bits of its parameters */
-static __thread loan *newest;
-static __thread int loan_count;
+
+/* The outermost call that is being timed, and the holds that were open before it. */
+static int ticket, timed_from;
+
+static const hpf_obstacle unaware = {
+    "the function does not know how the array is distributed",
+    "use a routine of <hpf.h> or a marked loop in its place, or compile it with an 'inherit' directive"};
 
 void hpf_function_accepts(hpf_function callee, unsigned long parameters) {
     if (parameters)
@@ -36,56 +32,37 @@ static bool accepts(hpf_function callee, int parameter) {
     return (size_t)parameter < CHAR_BIT * sizeof parameters && (parameters >> parameter & 1);
 }
 
-static loan *open_loan(const hpf_array *array, char *address, size_t size) {
-    loan *opened = hpf_new(1, sizeof *opened);
-    *opened = (loan){.previous = newest, .array_id = array->id, .address = address, .size = size};
-    newest = opened;
-    loan_count++;
-    return opened;
+static hpf_hold hold_for(hpf_array *array, size_t offset, size_t footprint, int flags) {
+    if (footprint == 0)
+        return (hpf_hold){array, hpf_copy_pages(array, (hpf_range){0, HPF_INDEX_MAX}), true, true};
+    const hpf_index end = (hpf_index)(offset + hpf_least(footprint, array->size - offset));
+    const hpf_range bytes = {(hpf_index)offset & -GRANULE, (end + GRANULE - 1) & -GRANULE};
+    return (hpf_hold){array, hpf_copy_pages(array, bytes), !(flags & HPF_READ_ONLY), false};
 }
 
-static void replicate(hpf_array *array) {
-    open_loan(array, array->address, array->size)->memory = array->address;
-    hpf_array_unprotect(array);
-    hpf_replica_read(array, 0, array->address, array->size, true);
-    array->loans++;
-    hpf_notes_count_replicas(1);
-    hpf_access_forget();
+static void time_call(const hpf_hold *hold, hpf_site site) {
+    if (ticket)
+        return;
+    hpf_slow_line *line = hpf_slow_line_at(site);
+    hpf_slow_describe(line, HPF_SLOW_CALL, &unaware, hold->array->name, (size_t)hpf_range_size(hold->pages));
+    ticket = hpf_slow_begin(line);
+    timed_from = hpf_hold_count();
 }
 
-/* Arguments that name the same bytes must get the same memory. */
-static loan *find_temporary(const char *address, size_t size) {
-    for (loan *open = newest; open; open = open->previous)
-        if (address >= open->address && address + size <= open->address + open->size)
-            return open;
-    return NULL;
-}
-
-static char *lend_temporary(const hpf_array *array, char *address, size_t size, int flags) {
-    loan *lent = find_temporary(address, size);
-    if (!lent) {
-        lent = open_loan(array, address, size);
-        lent->memory = hpf_buffer_like(&lent->temporary, (uintptr_t)address, size);
-        hpf_range_read(lent->memory, address, size);
-    }
-    if (!(flags & HPF_READ_ONLY) && !lent->original)
-        lent->original = memcpy(hpf_resize(NULL, lent->size, 1), lent->memory, lent->size);
-    return lent->memory + (address - lent->address);
-}
-
-static void *lend_mapped(char *address, size_t footprint, int flags, hpf_site site) {
-    hpf_accessor *accessor = hpf_accessor_for((uintptr_t)address);
-    hpf_array *array = hpf_accessor_find(accessor, (uintptr_t)address, 0)->array;
-    const size_t offset = (size_t)(address - array->address);
-    const size_t size = hpf_least(footprint, array->size - offset);
-    if (array->loans > 0 || array->size == 0 || (footprint > 0 && size == 0))
-        return address;
-    if (size > 0)
-        return lend_temporary(array, address, size, flags);
-    hpf_warn(&site, "'%s' is replicated on every process for a call that does not know its mapping",
-             array->name);
-    replicate(array);
-    return address;
+static void lend_in_step(const char *address, size_t footprint, int flags, hpf_site site) {
+    hpf_array *array = hpf_accessor_find(hpf_accessor_for((uintptr_t)address), (uintptr_t)address, 0)->array;
+    if (array->loans > 0 || array->size == 0)
+        return;
+    const hpf_hold hold = hold_for(array, (size_t)(address - array->address), footprint, flags);
+    const hpf_index size = hpf_range_size(hold.pages);
+    if (size > HPF_COPY_POOL && !hpf_holds_fit(&hold, 1))
+        hpf_fail(&site,
+                 "this call needs a copy of '%s' (%td MiB) on every process, but copies may take %td MiB; "
+                 "raise HPF_COPY_LIMIT, or use a routine of <hpf.h> or a marked loop in its place",
+                 array->name, size >> 20, hpf_copy_budget() >> 20);
+    if (footprint == 0 || footprint > sizeof(long double))
+        time_call(&hold, site);
+    hpf_holds_open(&hold, 1);
 }
 
 void *hpf_lend(const volatile void *address, hpf_function callee, int parameter, size_t footprint, int flags,
@@ -96,43 +73,23 @@ void *hpf_lend(const volatile void *address, hpf_function callee, int parameter,
         return hpf_temporary_lend((char *)address, callee, parameter, footprint, flags);
     hpf_chain_settle(HPF_ELEMENTS);
     HPF_PROFILE_BLOCK(file, line, "loan");
-    return lend_mapped((char *)address, footprint, flags, (hpf_site){file, line});
+    lend_in_step((const char *)address, footprint, flags, (hpf_site){file, line});
+    return (void *)address;
 }
 
-/* A read-only loan comes back too: the program's own code, in a callback, may have stored to the replica. */
-static void take_back_replica(hpf_array *array) {
-    hpf_share_import(array, 0, array->address, array->size);
-    array->loans--;
-    hpf_notes_count_replicas(-1);
-    hpf_array_protect(array);
-    hpf_replica_invalidate(array);
-}
-
-static void close_newest(void) {
-    hpf_chain_settle(HPF_SCALARS); /* the loan is plain memory, which the callee's nests may wait to read */
-    loan *closed = newest;
-    newest = closed->previous;
-    loan_count--;
-    /* A callback may have freed the array. */
-    hpf_array *array = hpf_array_find(closed->address);
-    if (array && array->id == closed->array_id) {
-        if (closed->memory == closed->address)
-            take_back_replica(array);
-        else if (closed->original)
-            hpf_range_write(closed->address, closed->memory, closed->size);
-    }
-    hpf_buffer_destroy(&closed->temporary);
-    free(closed->original);
-    free(closed);
-}
-
-int hpf_loans_begin(void) { return hpf_thread_state() == HPF_IN_STEP ? loan_count : hpf_temporary_count(); }
+int hpf_loans_begin(void) { return hpf_thread_state() == HPF_IN_STEP ? hpf_hold_count() : hpf_temporary_count(); }
 
 void hpf_loans_end(const int *mark) {
     if (hpf_thread_state() != HPF_IN_STEP) {
         hpf_temporaries_return(*mark);
         return;
     }
-    while (loan_count > *mark)
-        close_newest();
+    if (hpf_hold_count() <= *mark)
+        return;
+    hpf_chain_settle(HPF_SCALARS); /* the loan is plain memory, which the callee's nests may wait to read */
+    hpf_holds_close(*mark);
+    if (ticket && timed_from >= *mark) {
+        hpf_slow_end(ticket);
+        ticket = 0;
+    }
 }

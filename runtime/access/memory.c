@@ -2,6 +2,7 @@
 #include "access/access.h"
 #include "access/element.h"
 #include "access/replica.h"
+#include "copy/hold.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <stdlib.h>
@@ -17,7 +18,7 @@ typedef struct {
     hpf_array *array; /* null for plain memory */
     size_t offset;
     /* In step, a large range goes past the cache. A small one goes through it: that spares a message for each
-     * read, and keeps the array's lines valid after a write. */
+     * read, and keeps the array's lines valid after a write. So does any that a plain copy has part of. */
     bool is_bulk;
 } range;
 
@@ -28,8 +29,11 @@ static range find_range(const void *address, size_t size) {
     hpf_array *array = hpf_accessor_find(accessor, (uintptr_t)address, size)->array;
     if (array->loans > 0 && !accessor->in_loop)
         return (range){0};
-    return (range){accessor, array, (size_t)((const char *)address - array->address),
-                   !accessor->in_loop && (size >= BULK_SIZE || size == array->size)};
+    const hpf_index offset = (const char *)address - array->address;
+    const bool is_bulk =
+        !accessor->in_loop && (size >= BULK_SIZE || size == array->size) &&
+        !(hpf_copy_is_in_use(array) && hpf_copy_overlaps(array, (hpf_range){offset, offset + (hpf_index)size}));
+    return (range){accessor, array, (size_t)offset, is_bulk};
 }
 
 void hpf_range_read(void *to, const void *address, size_t size) {
@@ -47,10 +51,12 @@ void hpf_range_collect(void *to, const void *address, size_t size) {
     const range from = find_range(address, size);
     if (from.is_bulk)
         hpf_replica_read(from.array, from.offset, to, size, false);
+    else if (from.array)
+        for (size_t done = 0; done < size; done += BULK_SIZE)
+            hpf_range_read(hpf_process_rank() == 0 ? (char *)to + done : unwanted, (const char *)address + done,
+                           hpf_least(BULK_SIZE, size - done));
     else if (hpf_process_rank() == 0)
         hpf_range_read(to, address, size);
-    else if (from.array)
-        hpf_range_read(unwanted, address, size);
 }
 
 void hpf_range_write(void *address, const void *from, size_t size) {
@@ -105,7 +111,7 @@ void *hpf_memmove(void *to, const void *from, size_t size) {
         hpf_range_read(to, from, size);
     else if (!source.array)
         hpf_range_write(to, from, size);
-    else if (target.is_bulk && lie_alike(target, source))
+    else if (target.is_bulk && source.is_bulk && lie_alike(target, source))
         fill_locally(target, size, source.array, 0);
     else
         move_in_parts(to, from, size);

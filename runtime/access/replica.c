@@ -112,7 +112,7 @@ hpf_reach hpf_replica_load(const hpf_array *array, size_t offset, size_t size) {
 }
 
 /* Processes differ in how many of their stores come this way, so only an array's first one counts. */
-static void advance_once(hpf_array *array) {
+void hpf_replica_note_store(hpf_array *array) {
     if (hpf_hash_find(&advanced_by_id, array->id))
         return;
     hpf_hash_set(&advanced_by_id, array->id, array);
@@ -124,7 +124,7 @@ static void advance_once(hpf_array *array) {
 
 hpf_reach hpf_replica_store(hpf_array *array, size_t offset, char **mirror) {
     static _Alignas(64) char nowhere[HPF_LINE_SIZE];
-    advance_once(array);
+    hpf_replica_note_store(array);
     hpf_line *line = find_line(array, offset);
     const hpf_stretch stretch = hpf_share_locate(array, offset);
     hpf_reach reach = hpf_line_reach(line ? line->bytes : nowhere, offset);

@@ -11,6 +11,9 @@ hpf_reach hpf_replica_load(const hpf_array *array, size_t offset, size_t size);
 /* Local. Where a store goes: to the result, and to *mirror. Advances the version if that is due. */
 hpf_reach hpf_replica_store(hpf_array *array, size_t offset, char **mirror);
 
+/* Local. Only advances the version, for a store to a plain copy. Flushing that makes the lines stale. */
+void hpf_replica_note_store(hpf_array *array);
+
 /* Collective. Reads past the cache. Unless `everywhere`, only process 0 gets the bytes, and only it needs
  * room for them. */
 void hpf_replica_read(const hpf_array *array, size_t offset, char *to, size_t size, bool everywhere);

@@ -115,14 +115,7 @@ void hpf_arena_release(hpf_record *record) {
         munmap(record->array.address, record->reserved);
 }
 
-void hpf_array_unprotect(hpf_array *array) {
-    if (HPF_PROCESSES && mprotect(array->address, array->size, PROT_READ | PROT_WRITE) != 0)
-        hpf_fail_alone(&array->site, "out of memory for a whole copy of '%s' (%zu bytes)", array->name,
-                       array->size);
-}
-
-void hpf_array_protect(hpf_array *array) {
-    if (HPF_PROCESSES && array->size > 0 && map_nothing(array->address, array->size, MAP_FIXED) == MAP_FAILED)
-        hpf_fail_alone(&array->site, "cannot discard the whole copy of '%s': %s", array->name,
-                       strerror(errno));
+void hpf_arena_discard(const hpf_array *array, size_t offset, size_t size) {
+    if (map_nothing(array->address + offset, size, MAP_FIXED) == MAP_FAILED)
+        hpf_fail_alone(&array->site, "cannot discard a copy of '%s': %s", array->name, strerror(errno));
 }

@@ -34,6 +34,7 @@ typedef struct hpf_array {
     uint64_t id, version;
     /* What loop/ knows about valid shadows; freed with free() when the array is remapped or destroyed. */
     void *shadow_state;
+    struct hpf_plain_copy *copy; /* at `address`; NULL until one is wanted */
 } hpf_array;
 
 /* The array that holds the address or ends at it, or NULL. Any thread may call this. With processes off, an
@@ -55,8 +56,14 @@ void *hpf_storage_create(size_t size);
 void hpf_storage_discard(void *storage, size_t from, size_t to);
 void hpf_storage_destroy(void *storage, size_t size);
 
-/* Local. Makes the array's own addresses real memory, or gives that back. */
-void hpf_array_unprotect(hpf_array *array);
-void hpf_array_protect(hpf_array *array);
+size_t hpf_page_size(void);
+/* Asks for huge pages if the memory is large. */
+void hpf_memory_advise(const void *memory, size_t size);
+
+/* Whether nothing has been stored to the array, which therefore holds zeros. */
+bool hpf_array_is_blank(const hpf_array *array);
+
+/* Local. Takes the memory from these whole pages of the array's own addresses. */
+void hpf_arena_discard(const hpf_array *array, size_t offset, size_t size);
 
 #endif

@@ -1,5 +1,6 @@
 /* Declared arrays and templates, and what a scope undoes when it ends. */
 #include "array/record.h"
+#include "copy/hold.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,8 +87,10 @@ static void *declare(const hpf_mapping *how, const void *memory, int state, cons
     if (HPF_PROCESSES) {
         hpf_record_place(record, 1, false);
         if (state == HPF_INITIALIZED) {
+            hpf_sections_take();
             hpf_section_load(record, memory);
             record->array.version++;
+            hpf_sections_leave();
         }
     } else {
         hpf_record_adopt(record, memory);

@@ -1,5 +1,6 @@
 /* The life of an array's record, and the links from aligned arrays to their targets. */
 #include "array/record.h"
+#include "copy/hold.h"
 #include "access/access.h"
 #include "transport/transport.h"
 #include <stdlib.h>
@@ -17,6 +18,10 @@ static void destroy_doomed(void) {
             hpf_record_destroy(record);
         }
     }
+}
+
+bool hpf_array_is_blank(const hpf_array *array) {
+    return array->version == ((const hpf_record *)array)->blank_version;
 }
 
 hpf_record *hpf_record_create(const hpf_mapping *how, size_t bytes, const hpf_layout *layout,
@@ -66,6 +71,7 @@ bool hpf_record_place(hpf_record *record, size_t alignment, bool may_fail) {
     }
     /* The shape that comes later may round the size up to whole rows, at the same address. */
     hpf_arena_reserve(record, record->how.hpf_kind == HPF_PENDING ? 2 * size : size, alignment);
+    hpf_holds_adopt(&record->array);
     return true;
 }
 
@@ -80,6 +86,7 @@ void hpf_record_destroy(hpf_record *record) {
     }
     if (HPF_PROCESSES)
         hpf_access_forget();
+    hpf_copy_destroy(&record->array);
     hpf_record_unregister(record);
     if (record->reserved)
         hpf_arena_release(record);

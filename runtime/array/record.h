@@ -26,9 +26,6 @@ typedef struct hpf_record {
 } hpf_record;
 
 static inline bool hpf_in_step(void) { return hpf_thread_state() == HPF_IN_STEP; }
-static inline bool hpf_record_is_blank(const hpf_record *record) {
-    return record->array.version == record->blank_version;
-}
 static inline size_t hpf_round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 /* registry.c */
@@ -60,9 +57,6 @@ void hpf_arena_release(hpf_record *record);
 
 /* storage.c */
 
-size_t hpf_page_size(void);
-/* Asks for huge pages if the memory is large. */
-void hpf_memory_advise(const void *memory, size_t size);
 /* Zeroes private memory, and gives back its whole pages if it is large. */
 void hpf_memory_clear(void *memory, size_t size);
 /* Aligned memory that free() accepts, or NULL. */

@@ -3,6 +3,7 @@
 #include "access/access.h"
 #include "array/record.h"
 #include "check/steps.h"
+#include "copy/hold.h"
 #include "diagnostics/profile.h"
 #include "transport/exchange.h"
 #include "transport/transport.h"
@@ -43,18 +44,20 @@ static bool rows_agree(const hpf_array *one, const hpf_array *other) {
 }
 
 void hpf_record_copy(hpf_record *to, hpf_record *from) {
-    if (hpf_record_is_blank(from))
+    if (hpf_array_is_blank(&from->array))
         return;
+    hpf_sections_take();
     if (rows_agree(&to->array, &from->array))
         move_elements(&to->array, &from->array);
     else
         hpf_memcpy(to->array.address, from->array.address, to->bytes < from->bytes ? to->bytes : from->bytes);
     to->array.version++;
+    hpf_sections_leave();
 }
 
 /* After a change of layout: nothing that was derived from the old one is valid. */
 static void announce(hpf_record *record) {
-    if (hpf_record_is_blank(record))
+    if (hpf_array_is_blank(&record->array))
         record->blank_version++;
     record->array.version++;
     free(record->array.shadow_state);
@@ -74,7 +77,7 @@ void hpf_record_move(hpf_record *record, const hpf_layout *layout) {
     if (HPF_PROCESSES) {
         hpf_access_forget();
         hpf_section_require(record);
-        if (!hpf_record_is_blank(record) && !record->array.is_template)
+        if (!hpf_array_is_blank(&record->array) && !record->array.is_template)
             move_elements(&record->array, &old.array);
         hpf_storage_destroy(old.storage, old.storage_size);
     }
@@ -124,6 +127,7 @@ void hpf_remap(const hpf_mapping *how, const void *address) {
 static void reshape(hpf_record *record, hpf_record *model) {
     hpf_chain_settle(HPF_ELEMENTS);
     if (HPF_PROCESSES) {
+        hpf_sections_take();
         hpf_record_place(model, 1, false);
         if (!record->array.is_template)
             hpf_record_copy(model, record);
@@ -145,6 +149,8 @@ static void reshape(hpf_record *record, hpf_record *model) {
     model->storage_size = old.storage_size;
     hpf_record_register(record);
     announce(record);
+    if (HPF_PROCESSES)
+        hpf_sections_leave();
 }
 
 void hpf_map(const hpf_mapping *how, const void *address) {

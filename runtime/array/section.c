@@ -173,7 +173,7 @@ void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]) {
     array->section = wider;
     if (!create_storage(record))
         fail_for_memory(array);
-    if (!hpf_record_is_blank(record))
+    if (!hpf_array_is_blank(&record->array))
         move_contents(array, &old, 0, array->section.origin - lead_of(array, &array->section));
     hpf_storage_destroy(old.storage, storage_size);
 }

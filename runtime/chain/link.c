@@ -1,5 +1,8 @@
 /* Keeping a nest for later, if it can wait. */
 #include "chain/link.h"
+#include "copy/demand.h"
+#include "diagnostics/slow.h"
+#include "loop/handover.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <stdlib.h>
@@ -137,8 +140,11 @@ static bool plan_link(hpf_link *link) {
     for (int v = 0; v < link->nest.hpf_view_count; v++)
         if (!bind_view(link, v))
             return false;
-    if (home < 0 || !find_delayed(link))
+    if (home < 0 || !find_delayed(link) || hpf_hold_count() > 0)
         return false;
+    for (int v = 0; v < link->nest.hpf_view_count; v++)
+        if (link->views[v].hpf_flags & HPF_WRITES && hpf_demand_defends(link->targets[v].array))
+            return false;
     link->plan = hpf_plan_create(&link->nest, link->targets, home,
                                  HPF_PROCESSES ? hpf_process_count() : hpf_thread_count(), HPF_PROCESSES);
     for (const hpf_part *part = link->plan->parts; part < link->plan->parts + link->plan->part_count; part++)
@@ -146,6 +152,8 @@ static bool plan_link(hpf_link *link) {
             return false;
     hpf_plan_share(link->plan, hpf_process_rank(), hpf_thread_count(), 0);
     measure(link);
+    hpf_hand_over_views(link->plan, link->targets);
+    hpf_slow_note_division(0);
     return true;
 }
 

@@ -157,6 +157,25 @@ static size_t weigh(const hpf_inspection *inspection, const hpf_subject *subject
     return weight;
 }
 
+/* In nanoseconds. A lookup that tests its subscript keeps a trace of its ghosts alone, and pays for each with a
+ * branch that is hard to predict; the others read a slot every time. */
+static size_t effort_of(const hpf_inspection *inspection, const hpf_subject *subject) {
+    const double per_slot = 0.25, per_branch = 4, per_ghost = 2;
+    double effort = 0;
+    for (int t = 0; t < hpf_thread_count(); t++)
+        for (int k = 0; k < inspection->lookup_count; k++) {
+            const hpf_lookup *lookup = &subject->inspector->hpf_lookups[k];
+            const hpf_surveyor *surveyor = inspection->surveyors[t];
+            effort += per_ghost * (double)surveyor->ghosts[k].count;
+            if (!hpf_has_slots(lookup->hpf_flags) || lookup->hpf_column > 0)
+                continue;
+            const hpf_slot_trace *trace = &surveyor->shared.hpf_traces[lookup->hpf_trace];
+            effort += (hpf_tests_subscript(lookup) ? per_branch : per_slot) / hpf_thread_count() *
+                      (double)(((uintptr_t)trace->hpf_next - (uintptr_t)trace->hpf_begin) / sizeof(int));
+        }
+    return (size_t)effort;
+}
+
 void hpf_halos_create(hpf_inspection *inspection, const hpf_subject *subject) {
     size_t weight = weigh(inspection, subject), failed = false;
     hpf_range bytes;
@@ -165,10 +184,11 @@ void hpf_halos_create(hpf_inspection *inspection, const hpf_subject *subject) {
     for (int k = 0; k < inspection->lookup_count; k++)
         if (hpf_leads_group(subject, k) && subject->bindings[k].flags & HPF_INTERVAL)
             failed |= !find_interval(inspection, subject, k, &bytes);
-    size_t news[] = {weight, failed};
+    size_t news[] = {weight, failed, effort_of(inspection, subject)};
     hpf_all_or(news, sizeof news);
     inspection->weight = news[0];
     inspection->failed = news[1];
+    inspection->effort = (double)news[2];
     for (int t = 0; t < hpf_thread_count() && inspection->failed; t++)
         hpf_surveyor_forget_slots(inspection->surveyors[t], inspection);
     for (int k = 0; k < inspection->lookup_count && !inspection->failed; k++)

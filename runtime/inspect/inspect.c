@@ -132,6 +132,8 @@ hpf_indirection *hpf_inspect_enter(int thread) {
     return mine;
 }
 
+double hpf_inspect_effort(void) { return current->effort; }
+
 void hpf_inspect_finish(void) {
     for (int k = 0; k < current->lookup_count; k++) {
         const hpf_binding *binding = &subject.bindings[k];

@@ -25,4 +25,7 @@ void hpf_inspect_finish(void);
 /* Implements hpf_loop_scatter. */
 hpf_index hpf_inspect_scatter(int root, void **into, void **from);
 
+/* The nanoseconds that the last executor's lookups add to its work; the same on all processes. */
+double hpf_inspect_effort(void);
+
 #endif

@@ -95,6 +95,7 @@ typedef struct hpf_inspection {
     /* These are the same on all processes. */
     bool failed, reused;
     size_t weight; /* about the most bytes that it takes on any process */
+    double effort; /* and about the most nanoseconds that its lookups add to an executor */
 } hpf_inspection;
 
 static inline bool hpf_leads_group(const hpf_subject *subject, int lookup) {

@@ -1,6 +1,8 @@
 /* Memory, threads and collectives for the library's algorithms. */
 #include "library/work.h"
 #include "array/record.h"
+#include "copy/hold.h"
+#include "diagnostics/slow.h"
 #include "transport/transport.h"
 #include <errno.h>
 #include <stdlib.h>
@@ -20,6 +22,10 @@ hpf_work hpf_work_open(const char *routine, hpf_site site, bool is_shared) {
     work.threads = hpf_thread_count();
     if (is_shared) {
         hpf_require_in_step(routine);
+        hpf_slow_note_division(0);
+        work.has_sections = HPF_PROCESSES;
+        if (work.has_sections)
+            hpf_sections_take();
         work.process = hpf_process_rank();
         work.processes = hpf_process_count();
     }
@@ -43,6 +49,8 @@ static void release(held **link) {
 void hpf_work_close(hpf_work *work) {
     while (work->held)
         release(&work->held);
+    if (work->has_sections)
+        hpf_sections_leave();
     errno = work->kept_errno;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     /* 0 of 1 where every process works for itself: when alone, or on small plain arrays. */
     int process, processes;
     int threads;
+    bool has_sections; /* it has called hpf_sections_take */
     int kept_errno;
     struct hpf_held *held;
 } hpf_work;

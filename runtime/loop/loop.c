@@ -1,10 +1,14 @@
 /* One run of a nest, from hpf_loop_begin to hpf_loop_end. */
 #include "access/access.h"
+#include "copy/hold.h"
+#include "copy/region.h"
 #include "diagnostics/profile.h"
+#include "diagnostics/slow.h"
 #include "inspect/inspect.h"
 #include "loop/cache.h"
 #include "loop/cursor.h"
 #include "loop/frames.h"
+#include "loop/handover.h"
 #include "loop/merge.h"
 #include "loop/team.h"
 #include "loop/traffic.h"
@@ -35,12 +39,14 @@ struct hpf_loop {
     int threads;
     bool fetching;      /* messages were under way when the threads started */
     bool has_inspector; /* so the threads decide together how the nest runs */
+    bool is_declined;   /* the leader of a team runs it as written */
     enum { PLAIN, INSPECTING, EXECUTING } stage;
 
     _Alignas(128) const hpf_nest *nest;
     hpf_target *targets;
     int target_capacity;
-    bool finished;
+    bool finished, has_sections, has_inspected;
+    hpf_loop_past *past; /* if it has a region */
     int span; /* of the profile */
     hpf_merge merge;
     hpf_plan *executed; /* while `plan` is the survey: the same iterations without windows */
@@ -114,6 +120,8 @@ static hpf_loop *begin_undivided(const hpf_nest *nest) {
         whole->block.trips.levels[level] = (hpf_runs){&whole->runs[level], 1, 1};
     }
     whole->loop = (hpf_loop){.nest = nest, .plan = &whole->plan, .runners = &whole->runner, .threads = 1};
+    whole->loop.span =
+        hpf_profile_begin(nest->hpf_site->hpf_at.hpf_file, nest->hpf_site->hpf_at.hpf_line, "loop");
     start_merge(&whole->loop, 0, 1);
     hpf_access_begin_undivided(nest);
     return &whole->loop;
@@ -154,7 +162,15 @@ static hpf_plan *find_general_plan(hpf_loop *loop) {
     return hpf_cache_find(&general, loop->targets, home_of(loop));
 }
 
-static hpf_loop *begin_divided(const hpf_nest *nest) {
+static bool is_declined(hpf_loop *loop, hpf_plan *plan, hpf_region *region) {
+    loop->past = region ? hpf_region_past(region) : NULL;
+    if (!region)
+        return false;
+    const hpf_loop_cost cost = hpf_cost_of_plan(region, plan, loop->targets, loop->past);
+    return hpf_region_declines(region, &cost);
+}
+
+static hpf_loop *begin_divided(const hpf_nest *nest, hpf_region *region) {
     hpf_loop *loop = &divided;
     if (!loop->runners) {
         loop->threads = hpf_thread_count();
@@ -165,8 +181,19 @@ static hpf_loop *begin_divided(const hpf_nest *nest) {
         loop->targets = hpf_resize(loop->targets, (size_t)loop->target_capacity, sizeof *loop->targets);
     }
     loop->nest = nest;
-    loop->finished = false;
+    loop->finished = loop->has_inspected = false;
     hpf_plan *plan = hpf_cache_find(nest, loop->targets, home_of(loop));
+    if (is_declined(loop, plan, region)) {
+        hpf_cache_trim();
+        hpf_team_gather();
+        loop->is_declined = true;
+        hpf_team_release();
+        return NULL;
+    }
+    const hpf_site *at = &nest->hpf_site->hpf_at;
+    loop->span = hpf_profile_begin(at->hpf_file, at->hpf_line, "loop");
+    hpf_slow_note_division(region ? region->hpf_ticket : 0);
+    loop->has_sections = hpf_hand_over(nest, plan, loop->targets);
     bool has_inspector = nest->hpf_flags & HPF_INSPECTED;
     if (has_inspector && plan->travels)
         hpf_traffic_widen(plan, loop->targets);
@@ -178,6 +205,7 @@ static hpf_loop *begin_divided(const hpf_nest *nest) {
     if (!has_inspector)
         start_round(loop, 0);
     hpf_team_gather();
+    SET_IF_DIFFERENT(loop->is_declined, false);
     start_merge(loop, hpf_process_rank(), hpf_process_count());
     if (!has_inspector)
         hpf_access_begin(nest, loop->plan->serves);
@@ -185,27 +213,24 @@ static hpf_loop *begin_divided(const hpf_nest *nest) {
     return loop;
 }
 
-hpf_loop *hpf_loop_begin(const hpf_nest *nest) {
+hpf_loop *hpf_loop_try(const hpf_nest *nest, hpf_region *region) {
     if (hpf_team_follows()) {
         hpf_team_wait();
         divided.runners[team_number()].has_result = false;
-        return &divided;
+        return divided.is_declined ? NULL : &divided;
     }
     int saved = errno;
-    const hpf_site *at = &nest->hpf_site->hpf_at;
-    const int span = hpf_profile_begin(at->hpf_file, at->hpf_line, "loop");
-    bool whole = hpf_thread_state() != HPF_IN_STEP;
-    if (!whole && hpf_has_opaque_stores(nest)) {
-        whole = true;
-        if (hpf_process_count() > 1)
-            hpf_warn(at, "every process runs the whole loop, since it stores to an array that "
-                         "is not mapped in a way that cannot be followed");
-    }
-    hpf_loop *loop = whole ? begin_undivided(nest) : begin_divided(nest);
-    loop->span = span;
+    const hpf_loop_cost whole = hpf_cost_of_opaque_stores();
+    hpf_loop *loop = NULL;
+    if (hpf_thread_state() == HPF_IN_STEP && !hpf_has_opaque_stores(nest))
+        loop = begin_divided(nest, region);
+    else if (hpf_thread_state() != HPF_IN_STEP || !region || !hpf_region_declines(region, &whole))
+        loop = begin_undivided(nest);
     errno = saved;
     return loop;
 }
+
+hpf_loop *hpf_loop_begin(const hpf_nest *nest) { return hpf_loop_try(nest, NULL); }
 
 int hpf_loop_threads(const hpf_loop *loop) { return loop->threads; }
 
@@ -218,6 +243,7 @@ static void begin_inspector(hpf_loop *loop) {
     loop->plan = &loop->survey;
     loop->fetching = false;
     loop->stage = INSPECTING;
+    loop->has_inspected = true;
     hpf_access_begin(&only_reads, true);
 }
 
@@ -364,6 +390,9 @@ static void finish(hpf_loop *loop) {
         hpf_traffic_return(loop->plan);
     if (loop->stage == EXECUTING)
         hpf_inspect_finish();
+    if (loop->past && loop->nest->hpf_flags & HPF_INSPECTED)
+        hpf_past_note_inspector(loop->past, loop->has_inspected, loop->stage == EXECUTING,
+                                loop->stage == EXECUTING ? hpf_inspect_effort() : 0);
     if (HPF_PROCESSES)
         advance_versions(loop);
 }
@@ -411,6 +440,8 @@ void hpf_loop_end(hpf_loop *loop) {
     if (loop == &divided) {
         hpf_team_release();
         hpf_access_end();
+        if (loop->has_sections)
+            hpf_sections_leave();
         hpf_cache_trim();
         hpf_merge_trim(&loop->merge, LARGEST_KEPT_PARTIALS);
     } else {

@@ -155,6 +155,8 @@ typedef struct {
     bool copies_first; /* all threads must have made their copies before any stores */
     hpf_index rounds;
     size_t weight; /* an estimate of the bytes in buffers, the same on all processes */
+    /* A busy thread's part of all iterations, in each body. Both are 0 until cost.c has asked. */
+    double counted_share, general_share;
 
     /* From here on, about this process alone. */
     int processor, threads;

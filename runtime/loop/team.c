@@ -3,6 +3,7 @@
 #include "loop/copies.h"
 #include "process/process.h"
 #include <errno.h>
+#include <hpf/region.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -79,6 +80,25 @@ static void await(int thread, unsigned long meeting) {
 }
 
 void hpf_team_wait(void) { await(0, advance()); }
+
+int hpf_team_leads(void) { return !hpf_team_follows(); }
+
+void hpf_team_share(void *variables, hpf_bytes bytes) {
+    static const void *leaders;
+    if (hpf_team_follows()) {
+        hpf_team_wait();
+        if (bytes == 0)
+            return;
+        memcpy(variables, leaders, bytes);
+        hpf_team_wait();
+        return;
+    }
+    for (int meeting = 0; meeting < (bytes > 0 ? 2 : 1); meeting++) {
+        hpf_team_gather();
+        leaders = variables;
+        hpf_team_release();
+    }
+}
 
 void hpf_team_gather(void) {
     if (!self.is_member)

@@ -5,6 +5,7 @@
  * its own, shows the message that it had withheld, and ends the job itself. */
 #include "check/steps.h"
 #include "diagnostics/profile.h"
+#include "diagnostics/slow.h"
 #include "io/io.h"
 #include "process/life.h"
 #include "transport/transport.h"
@@ -106,6 +107,7 @@ void hpf_job_leave(int status) {
         hpf_files_show_withheld();
         hpf_job_abort(status);
     }
+    hpf_slow_finish();
     hpf_profile_finish();
     hpf_transport_finish();
     ended = true;

@@ -1,5 +1,6 @@
 /* Start-up. */
 #include "diagnostics/profile.h"
+#include "diagnostics/slow.h"
 #include "io/io.h"
 #include "process/life.h"
 #include "transport/transport.h"
@@ -24,6 +25,7 @@ static void start(void) {
         start_processes();
     hpf_threads_start();
     hpf_profile_start();
+    hpf_slow_start();
     errno = kept_errno;
 }
 

@@ -8,7 +8,7 @@
 
 /* Starting threads takes as long as this many plain accesses, and making a plan as long as this many through
  * accessors. */
-enum { THREAD_GRAIN = 50000, PROCESS_GRAIN = 1000 };
+enum { THREAD_GRAIN = 50000, PROCESS_GRAIN = 200 };
 
 static int read_grain(void) {
     const char *text = getenv("HPF_GRAIN");

@@ -1,5 +1,6 @@
 /* A program's own calls that start, end and time MPI. With several processes the runtime has started MPI
  * before main, and needs it until the last destructor has run. */
+#include "diagnostics/slow.h"
 #include "io/io.h"
 #include "transport/mpi_shared.h"
 
@@ -7,6 +8,7 @@ static bool finalized;
 
 int hpf_io_MPI_Init(int *argc, char ***argv) {
     (void)argc, (void)argv;
+    hpf_slow_note_division(0); /* the program may divide its work itself */
     hpf_mpi_start();
     return MPI_SUCCESS;
 }

@@ -65,9 +65,9 @@ Address Evaluator::variable(const Expr *Name) const {
     const VarDecl *Variable = variableOf(Name);
     Address Place = at({Name, !Name->getType()->isArrayType()});
     Place.Object = Variable;
-    Place.IsPrivate = (U.isDeclaredWithin(Variable, N.Mark.Loop) && Variable->hasLocalStorage()) ||
+    Place.IsPrivate = (U.isDeclaredWithin(Variable, N.Scope) && Variable->hasLocalStorage()) ||
                       llvm::is_contained(N.Privates, Variable);
-    if (!Place.IsPrivate && U.isDeclaredWithin(Variable, N.Mark.Loop))
+    if (!Place.IsPrivate && U.isDeclaredWithin(Variable, N.Scope))
         Place.Base = {};
     return Place;
 }

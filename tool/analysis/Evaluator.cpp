@@ -52,7 +52,7 @@ const Stmt *Evaluator::varyingPart(const Expr *E, const Stmt *Within) const {
                    ((CallDepth > 0 && !U.isVisibleIn(Variable, N.Mark.Function)) ||
                     W.Variables.count(Variable) || W.Addressed.count(Variable) ||
                     U.isDeclaredWithin(Variable, Within) ||
-                    (N.New.count(Variable) && Within == N.Mark.Loop) || N.isReduced(Variable) ||
+                    (N.New.count(Variable) && Within == N.Scope) || N.isReduced(Variable) ||
                     Variable->getType().isVolatileQualified());
         if (const auto *Call = dyn_cast<CallExpr>(S))
             return CallDepth > 0 || Call->getType()->isPointerType() ||
@@ -115,8 +115,9 @@ Evaluator Evaluator::enter(const CallExpr *Call) const {
     Evaluator Inner(N);
     Inner.Current = Current;
     Inner.CallDepth = CallDepth + 1;
-    for (auto [Parameter, Argument] : llvm::zip(definitionOf(Call)->parameters(), Call->arguments()))
-        if (!changes(definitionOf(Call)->getBody(), Parameter))
+    const FunctionDecl *Callee = Call->getDirectCallee()->getDefinition();
+    for (auto [Parameter, Argument] : llvm::zip(Callee->parameters(), Call->arguments()))
+        if (!changes(Callee->getBody(), Parameter))
             Inner.Known.Integers[Parameter] = integer(Argument);
     return Inner;
 }
@@ -301,7 +302,7 @@ Poly Evaluator::choose(const Expr *Condition, const Poly &Then, const Poly &Else
 }
 
 void Evaluator::assign(const VarDecl *Variable, const Expr *Value) {
-    bool Follows = Value && !writesOf(N.Mark.Loop).Addressed.count(Variable) && !Variable->isStaticLocal() &&
+    bool Follows = Value && !writesOf(N.Scope).Addressed.count(Variable) && !Variable->isStaticLocal() &&
                    !anyPart(Value, [](const Stmt *S) { return storedBy(S); });
     if (Variable->getType()->isIntegerType() && Follows) {
         Poly New = integer(Value);
@@ -322,7 +323,7 @@ void Evaluator::assign(const VarDecl *Variable, const Expr *Value) {
 void Evaluator::forget(const Stmt *Within) {
     forEachPart(Within, [&](const Stmt *S) {
         const VarDecl *Variable = variableOf(storedBy(S));
-        if (!Variable || writesOf(N.Mark.Loop).Addressed.count(Variable))
+        if (!Variable || writesOf(N.Scope).Addressed.count(Variable))
             return;
         if (Variable->getType()->isIntegerType())
             Known.Integers[Variable] = N.Pool.opaque(Current);

@@ -24,6 +24,10 @@ public:
     std::optional<Poly> reach(const clang::CallExpr *Call, unsigned Number) const;
     /// See CallUse::Reads. A subscript has a source only if the callee's own loops change it.
     std::vector<Access> readsOf(const clang::CallExpr *Call) const;
+    /// For a callee with a body: an evaluator that knows its integer arguments; and whether a parameter points to
+    /// the same type as its argument.
+    Evaluator enter(const clang::CallExpr *Call) const;
+    bool takesAsItIs(const clang::CallExpr *Call, unsigned Number) const;
     /// Opaque, if the value has grown too large to work with.
     Poly bounded(const Poly &Value) const;
     /// What `Place[Offset]` names; an array then decays when the next subscript is added.
@@ -32,7 +36,7 @@ public:
 
     /// The part of `E` that changes during `Within`, or null.
     const clang::Stmt *varyingPart(const clang::Expr *E, const clang::Stmt *Within) const;
-    bool isInvariant(const clang::Expr *E) const { return !varyingPart(E, N.Mark.Loop); }
+    bool isInvariant(const clang::Expr *E) const { return !varyingPart(E, N.Scope); }
 
     /// What is known about variables that the nest assigns.
     struct State {
@@ -64,13 +68,10 @@ private:
     bool visitCallee(const clang::Stmt *S, const clang::Stmt *Body,
                      llvm::function_ref<bool(const clang::Stmt *)> Visit);
     bool canCopy(const clang::FunctionDecl *Callee) const;
-    bool takesAsItIs(const clang::CallExpr *Call, unsigned Number) const;
     bool addUse(const clang::Expr *Use, const Search &For);
     bool staysInElement(const clang::Expr *Lvalue) const;
-    /// The callee's body, unless calls are nested too deeply; and an evaluator for it, which knows the
-    /// arguments.
+    /// The callee's body, unless calls are nested too deeply.
     const clang::FunctionDecl *definitionOf(const clang::CallExpr *Call) const;
-    Evaluator enter(const clang::CallExpr *Call) const;
     const Writes &writesOf(const clang::Stmt *S) const;
     Poly unknown(const clang::Expr *E) const;
     Poly arithmetic(const clang::BinaryOperator *E) const;

@@ -75,7 +75,7 @@ struct ScalarStore {
 };
 
 struct Nest {
-    Nest(const Program &P, const Directive &Mark) : P(P), Mark(Mark) {}
+    Nest(const Program &P, const Directive &Mark) : P(P), Mark(Mark), Scope(Mark.Loop) {}
 
     const Loop &outermost() const { return Loops.front(); }
     const Loop *loopAt(const clang::Stmt *S) const;
@@ -88,6 +88,7 @@ struct Nest {
 
     const Program &P;
     const Directive &Mark;
+    const clang::Stmt *Scope; ///< What an invariant does not change in: the marked loop, or a region.
     std::unique_ptr<Directive> Implied; ///< `Mark`, if the program has none there and so claims nothing.
     mutable Atoms Pool;
     std::deque<Loop> Loops;       ///< Parents first.

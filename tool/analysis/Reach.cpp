@@ -14,10 +14,8 @@ std::optional<Poly> Evaluator::reach(const CallExpr *Call, unsigned Number) cons
                : bounded(N.Pool.opaque(Current, Offsets));
 }
 
-/// Whether the parameter points to the same type as the argument.
 bool Evaluator::takesAsItIs(const CallExpr *Call, unsigned Number) const {
-    const FunctionDecl *Callee = definitionOf(Call);
-    const ParmVarDecl *Parameter = Callee->getParamDecl(Number);
+    const ParmVarDecl *Parameter = Call->getDirectCallee()->getDefinition()->getParamDecl(Number);
     QualType Given = Call->getArg(Number)->IgnoreParenImpCasts()->getType();
     if (Given->isArrayType())
         Given = U.Context.getArrayDecayedType(Given);

@@ -1,59 +1,48 @@
 // Puts the rewritten program between its prologue and its constructor.
 #include "emit/File.h"
 #include "emit/Arrays.h"
+#include "emit/AsWritten.h"
 #include "emit/Checks.h"
 #include "emit/Library.h"
 #include "source/Splicer.h"
+#include <llvm/ADT/SetVector.h>
 
 using namespace clang;
 
 namespace hpf {
 
-namespace {
+/// Puts text after a function, whose last brace may be part of a larger replacement.
+static void appendTo(const Output &Out, const Decl *Function, const std::string &Text, Replacements &Edits) {
+    const unsigned End = Out.P.U.Log.range(Function->getSourceRange()).End;
+    auto Last = llvm::find_if(Edits, [&](const Replacement &Edit) { return Edit.Tokens.contains(End - 1); });
+    if (Last == Edits.end())
+        Last = Edits.insert(Last, {{End - 1, End}, "}"});
+    Last->Text += Text + "\n";
+}
 
-class PlainRewriter : public Rewriter {
-public:
-    using Rewriter::Rewriter;
-
-    /// A copy of the function for arguments that are plain memory, to follow the function itself.
-    Replacement copyOf(const FunctionDecl *Function) {
-        TokenRange Range{U.Log.position(Function->getLocation()) + 1, tokensOf(Function->getBody()).End};
-        Replacements Edits;
-        Begin = Range.Begin;
-        collect(Function->getBody(), Edits);
-        return {{Range.End - 1, Range.End},
-                format("}{0}static {1} hpf_plain_{2}{3}", Out.Print.lineDirective(Function->getLocation()),
-                       Function->getReturnType().getAsString(U.Context.getPrintingPolicy()),
-                       Function->getName(), print(Range, std::move(Edits)))};
+/// Declares the copies that the text just printed calls, and adds them to those that need a definition.
+static std::string declareCopies(Output &Out, llvm::SetVector<const FunctionDecl *> &Copied) {
+    std::string Text;
+    for (const FunctionDecl *Function : llvm::SetVector<const FunctionDecl *>(Out.Copied.begin(), Out.Copied.end())) {
+        Text += format("static __typeof__({0}) hpf_plain_{0}; ", Function->getName());
+        Copied.insert(Function);
     }
+    Out.Copied.clear();
+    return Text.empty() ? "" : "HPF_BEGIN_LOOP " + Text + "HPF_END_LOOP ";
+}
 
-private:
-    bool needsAccessor(const Expr *) const override { return false; }
-
-    /// The functions that it passes its pointers to need no accessors either.
-    std::optional<std::string> rewrite(const Stmt *S) override {
-        const auto *Call = dyn_cast<CallExpr>(S);
-        const FunctionDecl *Callee =
-            Call && Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr;
-        if (!Callee || !libraryName(Callee).empty() || !P.Calls.of(Call).ReadsMapped ||
-            Callee->getReturnType()->isPointerType() || U.Log.position(Callee->getEndLoc()) > Begin ||
-            llvm::any_of(P.All, [&](const Directive &D) { return D.Function == Callee && D.Block; }))
-            return Rewriter::rewrite(S);
-        std::vector<std::string> Arguments;
-        for (const Expr *Argument : Call->arguments())
-            Arguments.push_back(text(Argument));
-        Out.Copied.push_back(Callee);
-        return format("hpf_plain_{0}({1})", Callee->getName(), llvm::join(Arguments, ", "));
+/// Each copy follows its function, where the same macros hold. It may ask for more.
+static void defineCopies(Output &Out, llvm::SetVector<const FunctionDecl *> &Copied, Replacements &Edits) {
+    for (size_t Number = 0; Number < Copied.size(); ++Number) {
+        const FunctionDecl *Function = Copied[Number];
+        const std::string Copy = PlainRewriter(Out).copyOf(Function);
+        appendTo(Out, Function, "\n" + declareCopies(Out, Copied) + "HPF_BEGIN_LOOP" + Copy + "\nHPF_END_LOOP", Edits);
     }
-
-    unsigned Begin = 0; ///< Of the function that is being copied.
-};
-
-} // namespace
+}
 
 /// Declares, before the top-level declaration that needs them, the replacements of functions.
 static void declareRenamed(Output &Out, const Decl *User, std::set<const Decl *> &Declared,
-                           Replacements &Edits) {
+                           llvm::SetVector<const FunctionDecl *> &Copied, Replacements &Edits) {
     const TokenLog &Log = Out.P.U.Log;
     unsigned Begin = Log.position(User->getBeginLoc());
     while (Begin > 0 && !Log[Begin - 1].Tok.isOneOf(tok::semi, tok::r_brace) &&
@@ -69,26 +58,12 @@ static void declareRenamed(Output &Out, const Decl *User, std::set<const Decl *>
                     : format("extern __typeof__({0}) hpf_io_{0}{1}; ", Name,
                              Function->isNoReturn() ? " __attribute__((__noreturn__))" : "");
     }
-    // Copying a function may ask for more copies.
-    while (!Out.Copied.empty()) {
-        const FunctionDecl *Function = Out.Copied.back();
-        Out.Copied.pop_back();
-        if (!Declared.insert(Function).second)
-            continue;
-        Text += format("static __typeof__({0}) hpf_plain_{0}; ", Function->getName());
-        Edits.push_back(PlainRewriter(Out).copyOf(Function));
-    }
+    Text += declareCopies(Out, Copied);
     Text += std::exchange(Out.Ahead, "");
     if (!Text.empty())
         Edits.push_back({{Begin, Begin}, Text});
-    if (Out.Behind.empty())
-        return;
-    // The function's last brace may be part of a larger replacement.
-    unsigned End = Log.range(User->getSourceRange()).End;
-    auto Last = llvm::find_if(Edits, [&](const Replacement &Edit) { return Edit.Tokens.contains(End - 1); });
-    if (Last == Edits.end())
-        Last = Edits.insert(Last, {{End - 1, End}, "}"});
-    Last->Text += std::exchange(Out.Behind, "") + "\n";
+    if (!Out.Behind.empty())
+        appendTo(Out, User, std::exchange(Out.Behind, ""), Edits);
 }
 
 static Replacements rewriteProgram(Output &Out) {
@@ -106,6 +81,7 @@ static Replacements rewriteProgram(Output &Out) {
         InOrder[U.Log.position(Member->getLocation())] = Member;
     Rewriter R(Out);
     std::set<const Decl *> Declared;
+    llvm::SetVector<const FunctionDecl *> Copied;
     for (const auto &[Position, Member] : InOrder) {
         if (const auto *Variable = dyn_cast<VarDecl>(Member))
             llvm::append_range(Edits, rewriteGlobal(R, Variable));
@@ -113,8 +89,9 @@ static Replacements rewriteProgram(Output &Out) {
             R.collect(Member->getBody(), Edits);
         if (const auto *Function = dyn_cast<FunctionDecl>(Member))
             guardExtrinsic(Out.P, Function, Edits);
-        declareRenamed(Out, Member, Declared, Edits);
+        declareRenamed(Out, Member, Declared, Copied, Edits);
     }
+    defineCopies(Out, Copied, Edits);
     return Edits;
 }
 
@@ -141,10 +118,14 @@ static bool callsMPI(const Unit &U) {
     return Found;
 }
 
-std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled) {
+std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled,
+                     const Regions &Safe) {
     const Unit &U = P.U;
     Printer Print(U.Log, U.Report);
-    Output Out(P, Print, Tiled);
+    Output Out(P, Print, Tiled, Safe);
+    for (const auto &[Loop, Second] : Safe.ByLoop)
+        if (!(Second.Flags & rt::HPF_IS_PARALLEL))
+            Out.MovedPragmas[Loop] = Print.takeLoopPragmas(Loop->getBeginLoc());
     for (const Construct &C : Constructs) {
         if (C.staysAsWritten())
             continue;

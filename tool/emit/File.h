@@ -3,10 +3,11 @@
 #define HPF_EMIT_FILE_H
 
 #include "plan/Chains.h"
+#include "plan/Regions.h"
 
 namespace hpf {
 
-std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled = {});
+std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled, const Regions &Safe);
 
 } // namespace hpf
 

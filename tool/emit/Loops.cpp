@@ -1,9 +1,11 @@
 // Prints a marked loop: its variants, their steps, and each step's calls of the runtime.
 #include "emit/Loops.h"
+#include "emit/AsWritten.h"
 #include "emit/Body.h"
 #include "emit/CalleeCheck.h"
 #include "emit/Checks.h"
 #include "emit/CollisionCheck.h"
+#include "emit/Regions.h"
 #include "emit/Sweeps.h"
 #include "plan/SweepPlan.h"
 #include "report/Remarks.h"
@@ -16,7 +18,10 @@ namespace {
 class StepWriter {
 public:
     StepWriter(Rewriter &Outside, const LoopPlan &Plan, Code &Out)
-        : R(Outside), Plan(Plan), N(*Plan.N), Out(Out), Private(Outside, Plan) {}
+        : R(Outside), Plan(Plan), N(*Plan.N), Out(Out), Private(Outside, Plan) {
+        const Region *Second = R.Out.Safe.at(N.Mark.Loop);
+        Tries = Second && Second->Tried == &Plan;
+    }
 
     void run() {
         if (Plan.RunsAsWritten)
@@ -44,6 +49,8 @@ private:
         StringRef Index = Level.L->Head.Index->getName();
         if (Level.IsIndexLive && Plan.Sweep)
             Out.line("if (hpf_runs)");
+        if (Level.IsIndexLive && Tries)
+            Out.line("if (!hpf_is_plain)");
         if (Level.IsIndexLive)
             Out.line(format("{0} = ({1})(hpf_levels[{2}].hpf_first + hpf_levels[{2}].hpf_trips * "
                             "hpf_levels[{2}].hpf_step);",
@@ -56,7 +63,12 @@ private:
         describeNest(R, Plan, Private.declare(Out), Out);
         if (R.Out.Checking)
             R.Out.Checking->declare(Plan, Out);
-        Out.line("hpf_loop *const hpf_running = hpf_loop_begin(&hpf_described);");
+        Out.line(Tries ? "hpf_loop *const hpf_running = hpf_loop_try(&hpf_described, &hpf_text);"
+                       : "hpf_loop *const hpf_running = hpf_loop_begin(&hpf_described);");
+        if (Tries) {
+            Out.line("hpf_is_plain = !hpf_running;");
+            Out.open("if (hpf_running)");
+        }
         if (R.U.Opts.Model.Threads && !R.Out.Constructs.lookup(N.Mark.Loop)->Spanned)
             Out.directive(ompPragma(R.U, "parallel num_threads(hpf_loop_threads(hpf_running))"));
         Out.open("");
@@ -80,6 +92,8 @@ private:
         Private.endThread(Out);
         Out.close();
         Private.combine(Out);
+        if (Tries)
+            Out.close();
     }
 
     void sweep() {
@@ -97,12 +111,12 @@ private:
         Out.line("hpf_strip hpf_lean;");
         Private.beginThread(Out);
         Out.open("while ((hpf_now = hpf_sweep_next(&hpf_lean)))");
-        emitRelay(N, "hpf_relay_take", Out);
+        emitRelay(N.Carried, "hpf_relay_take", Out);
         Private.beginTile(Out);
         emitSweepTile(R.Out, Plan, Private, Out);
         Private.endTile(Out);
         Out.close();
-        emitRelay(N, "hpf_relay_pass", Out);
+        emitRelay(N.Carried, "hpf_relay_pass", Out);
         Private.endThread(Out);
         Out.close();
         Private.combine(Out);
@@ -116,6 +130,7 @@ private:
     const Nest &N;
     Code &Out;
     Partials Private;
+    bool Tries; ///< The runtime may decline to divide it.
 };
 
 void emitVariant(Rewriter &Outside, const Variant &V, Code &Out) {
@@ -163,16 +178,105 @@ public:
     using Rewriter::withParts;
 };
 
-void emitVariants(Rewriter &Outside, const Nest &N, ArrayRef<Variant> Variants, Code &Out) {
+std::string sequentialText(Rewriter &Outside, const Nest &N) {
+    return Outside.Out.Print.lineDirective(N.Mark.Loop->getForLoc()) +
+           SequentialRewriter(Outside.Out).withParts(N.Mark.Loop);
+}
+
+/// `Otherwise` is the statement for when no variant suits.
+void emitVariants(Rewriter &Outside, const Nest &N, ArrayRef<Variant> Variants,
+                  llvm::function_ref<std::string()> Otherwise, Code &Out) {
     if (Variants.empty())
-        return Out.raw(Outside.Out.Print.lineDirective(N.Mark.Loop->getForLoc()) +
-                       SequentialRewriter(Outside.Out).withParts(N.Mark.Loop));
+        return Out.raw(Otherwise());
     if (!Variants.front().Provided)
         return emitGuarded(Outside, N, Variants, Out);
     emitProvisional(Outside, Variants.front(), Out);
     Out.open("if (!hpf_fits)");
-    emitVariants(Outside, N, Variants.drop_front(), Out);
+    emitVariants(Outside, N, Variants.drop_front(), Otherwise, Out);
     Out.close();
+}
+
+/// Runs the loop in parallel, or else sets `hpf_hindered`.
+void emitAttempt(Rewriter &Outside, const Construct &C, llvm::function_ref<std::string()> Otherwise, Code &Out) {
+    if (C.Callees)
+        emitCalleeCheck(Outside, C, Out);
+    if (C.Collisions) {
+        Out.open("if (!hpf_hindered)");
+        emitCollisionCheck(Outside, C, Out);
+        Out.close();
+    }
+    if (C.isInDoubt())
+        Out.open("if (!hpf_hindered)");
+    emitVariants(Outside, *C.N, C.Variants, Otherwise, Out);
+    if (C.isInDoubt())
+        Out.close();
+}
+
+/// For a loop without a region.
+void emitUsualForms(Rewriter &Outside, const Construct &C, Code &Out) {
+    auto sequential = [&] { return sequentialText(Outside, *C.N); };
+    if (C.Undivided)
+        return Out.raw(sequential());
+    if (!C.isInDoubt())
+        return emitAttempt(Outside, C, sequential, Out);
+    Out.line("const hpf_obstacle *hpf_hindered = 0;");
+    emitAttempt(Outside, C, sequential, Out);
+    Out.open("if (hpf_hindered)");
+    Out.raw(sequential());
+    Out.close();
+}
+
+/// The leader runs the text, and the other threads take over the variables that it has set.
+void emitInTeam(const Nest &N, const std::string &Text, Code &Out) {
+    std::vector<const VarDecl *> Variables;
+    forEachPart(N.Mark.Loop, [&](const Stmt *S) {
+        const VarDecl *Variable = variableOf(storedBy(S));
+        if (Variable && !N.P.U.isDeclaredWithin(Variable, N.Mark.Loop) && !llvm::is_contained(Variables, Variable))
+            Variables.push_back(Variable);
+    });
+    Out.line("if (hpf_team_leads()) " + Text);
+    if (Variables.empty())
+        Out.line("hpf_team_share(0, 0);");
+    emitRelay(Variables, "hpf_team_share", Out);
+}
+
+void emitAllForms(Rewriter &Outside, const Construct &C, const Region &Second, Code &Out) {
+    const Nest &N = *C.N;
+    const bool HasText = !(Second.Flags & rt::HPF_ONLY_TIMED);
+    // The sequential form of a nest with marked loops inside has those in parallel.
+    const bool FallsBack = C.Variants.back().Provided && !anyPart(N.Mark.Loop->getBody(), [&](const Stmt *S) {
+        return Outside.Out.Constructs.count(S) > 0;
+    });
+    const bool MayBeHindered = C.isInDoubt() || FallsBack;
+    describeRegion(Outside, N.Mark.Loop, Second, Out);
+    if (C.Undivided)
+        Out.line("static const hpf_obstacle hpf_undivided = " + obstacleText(*C.Undivided) + ";");
+    if (MayBeHindered)
+        Out.line(format("const hpf_obstacle *hpf_hindered = {0};", C.Undivided ? "&hpf_undivided" : "0"));
+    // A forall means its text only where the guards of its first variant hold.
+    const std::vector<Guard> &Guards = C.Variants.front().Guards;
+    const std::string IfValid = N.isForall() && !Guards.empty() ? guardText(Outside, N, Guards) + " && " : "";
+    Out.line(C.Spanned ? "int hpf_is_plain = 0;"
+                       : format("int hpf_is_plain = {0}hpf_region_begin(&hpf_text, {1});", C.Undivided ? "" : IfValid,
+                                C.Undivided ? "hpf_hindered" : "0"));
+    if (!C.Undivided) {
+        Out.open("if (!hpf_is_plain)");
+        emitAttempt(Outside, C, [&] { return FallsBack ? " hpf_hindered = &hpf_place.hpf_why;" : sequentialText(Outside, N); }, Out);
+        if (MayBeHindered)
+            Out.line("hpf_is_plain = hpf_hindered ? hpf_region_begin(&hpf_text, hpf_hindered) : hpf_is_plain;");
+        Out.close();
+    }
+    if (HasText) {
+        const std::string Text = PlainRewriter(Outside.Out).loop(N.Mark.Loop);
+        Out.open("if (hpf_is_plain)");
+        C.Spanned ? emitInTeam(N, Text, Out) : Out.line(Text);
+        Out.close();
+    }
+    if (MayBeHindered && (!HasText || !Second.Print.Needs.empty())) {
+        Out.open("if (hpf_hindered && !hpf_is_plain)");
+        Out.raw(sequentialText(Outside, N));
+        Out.close();
+    }
 }
 
 /// An open block to take the place of a statement.
@@ -223,25 +327,10 @@ std::string emitTeam(Rewriter &Outside, const Team &T, const std::string &Loop) 
 
 std::string emitConstruct(Rewriter &Outside, const Construct &C) {
     Code Out = blockFor(Outside.U, C.N->Mark.Loop);
-    if (C.Undivided) {
-        emitVariants(Outside, *C.N, {}, Out);
-    } else if (C.isInDoubt()) {
-        Out.line("const hpf_obstacle *hpf_hindered = 0;");
-        if (C.Callees)
-            emitCalleeCheck(Outside, C, Out);
-        if (C.Collisions) {
-            Out.open("if (!hpf_hindered)");
-            emitCollisionCheck(Outside, C, Out);
-            Out.close();
-        }
-        Out.open("if (!hpf_hindered)");
-        emitVariants(Outside, *C.N, C.Variants, Out);
-        Out.reopen("else");
-        emitVariants(Outside, *C.N, {}, Out);
-        Out.close();
-    } else {
-        emitVariants(Outside, *C.N, C.Variants, Out);
-    }
+    if (const Region *Second = Outside.Out.Safe.at(C.N->Mark.Loop))
+        emitAllForms(Outside, C, *Second, Out);
+    else
+        emitUsualForms(Outside, C, Out);
     Out.line("HPF_END_LOOP");
     Out.close();
     return Out.Text;

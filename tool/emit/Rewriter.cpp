@@ -6,6 +6,7 @@
 #include "emit/Checks.h"
 #include "emit/Loops.h"
 #include "emit/Profile.h"
+#include "emit/Regions.h"
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
@@ -103,15 +104,25 @@ static bool isUnusedInList(const Unit &U, const Stmt *S) {
     return List && List->isCommaOp() && U.isDiscarded(cast<Expr>(S));
 }
 
-std::optional<std::string> Rewriter::rewrite(const Stmt *S) {
+std::optional<std::string> Rewriter::loopForms(const Stmt *S) {
     if (S != Chained && !IsInLoop && concernsChains(Out.Tiled, S)) {
         llvm::SaveAndRestore Guard(Chained, S);
         return emitInChain(*this, S, text(S));
     }
     if (const Construct *C = Out.Constructs.lookup(S))
         return emitConstruct(*this, *C);
-    if (auto Spanned = Out.Teams.find(S); Spanned != Out.Teams.end())
-        return emitTeam(*this, *Spanned->second, withParts(S));
+    const auto Spanned = Out.Teams.find(S);
+    auto usual = [&] {
+        return Spanned == Out.Teams.end() ? withParts(S) : emitTeam(*this, *Spanned->second, withParts(S));
+    };
+    if (const Region *Second = IsInLoop ? nullptr : Out.Safe.at(S))
+        return emitRegion(*this, S, *Second, usual);
+    return Spanned == Out.Teams.end() ? std::nullopt : std::optional(usual());
+}
+
+std::optional<std::string> Rewriter::rewrite(const Stmt *S) {
+    if (std::optional<std::string> Text = IsAsWritten ? std::nullopt : loopForms(S))
+        return Text;
     if (const Expr *Lvalue = loadedBy(S); Lvalue && needsAccessor(Lvalue))
         return load(Lvalue);
     if (std::optional<std::string> Mode = storedBy(S) ? storeMode(cast<Expr>(S)) : std::nullopt)

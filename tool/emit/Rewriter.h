@@ -5,6 +5,7 @@
 
 #include "emit/Code.h"
 #include "plan/Chains.h"
+#include "plan/Regions.h"
 #include "source/Printer.h"
 
 namespace hpf {
@@ -13,11 +14,14 @@ class Checks;
 
 /// What all rewriters of one file share.
 struct Output {
-    Output(const Program &P, const Printer &Print, const Chains &Tiled) : P(P), Print(Print), Tiled(Tiled) {}
+    Output(const Program &P, const Printer &Print, const Chains &Tiled, const Regions &Safe)
+        : P(P), Print(Print), Tiled(Tiled), Safe(Safe) {}
 
     const Program &P;
     const Printer &Print;
     const Chains &Tiled;
+    const Regions &Safe;
+    std::map<const clang::Stmt *, Printer::LoopPragmas> MovedPragmas; ///< From before regions.
     llvm::DenseMap<const clang::Stmt *, const Construct *> Constructs;
     std::map<const clang::Stmt *, const Team *> Teams;
     /// The text of every directive, by its first token.
@@ -60,6 +64,7 @@ public:
     const Unit &U;
     const bool Processes;
     bool IsInLoop = false;
+    bool IsAsWritten = false; ///< No loop is parallel, waits, or has a second form.
 
 protected:
     /// The new text of the whole node, if it has one.
@@ -79,6 +84,7 @@ protected:
     std::string print(TokenRange Range, Replacements Edits) const;
 
 private:
+    std::optional<std::string> loopForms(const clang::Stmt *S);
     /// `rewrite`, and the checks if they are on.
     std::optional<std::string> replacement(const clang::Stmt *S);
     std::string load(const clang::Expr *Lvalue);

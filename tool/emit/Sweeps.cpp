@@ -62,11 +62,11 @@ void describeSweep(const LoopPlan &Plan, Code &Out) {
              ";");
 }
 
-void emitRelay(const Nest &N, StringRef Function, Code &Out) {
-    if (N.Carried.empty())
+void emitRelay(ArrayRef<const VarDecl *> Variables, StringRef Function, Code &Out) {
+    if (Variables.empty())
         return;
     auto each = [&](const char *Pattern) {
-        for (const VarDecl *Variable : N.Carried)
+        for (const VarDecl *Variable : Variables)
             Out.line(format(Pattern, Variable->getName()));
     };
     Out.open("");

@@ -15,8 +15,8 @@ void describeSweep(const LoopPlan &Plan, Code &Out);
 /// The loops over the tile `hpf_now`, which leans as `hpf_lean` says.
 void emitSweepTile(Output &Out, const LoopPlan &Plan, const Partials &Private, Code &To);
 
-/// Hands the nest's carried variables, if it has any, to hpf_relay_take or hpf_relay_pass.
-void emitRelay(const Nest &N, llvm::StringRef Function, Code &Out);
+/// Hands the variables, if there are any, to a function that may change them, such as hpf_relay_take.
+void emitRelay(llvm::ArrayRef<const clang::VarDecl *> Variables, llvm::StringRef Function, Code &Out);
 
 } // namespace hpf
 

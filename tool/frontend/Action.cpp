@@ -67,7 +67,7 @@ private:
             return;
         advise(P, Constructs);
         Report.enterStage("hpf-unsupported");
-        std::string Text = Work.Opts.Explain == ExplainFormat::None ? emitFile(P, Constructs, Tiled)
+        std::string Text = Work.Opts.Explain == ExplainFormat::None ? emitFile(P, Constructs, Tiled, Regions(P, Constructs))
                                                                     : explain(P, Constructs);
         if (!Report.failed())
             Result = std::move(Text);

@@ -8,7 +8,7 @@ namespace hpf {
 
 /// The runtime's flags, which plans use as they are.
 namespace rt {
-#include <hpf/loop.h>
+#include <hpf/region.h>
 }
 
 /// A loop whose iterations the runtime divides.

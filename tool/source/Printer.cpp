@@ -49,22 +49,38 @@ static void append(std::string &Text, StringRef More) {
 
 const FileText &Printer::text(FileID File) const { return Texts.try_emplace(File, Log, File).first->second; }
 
-void Printer::dropLoopPragmas(SourceLocation For) {
+std::vector<FileText::Line> Printer::removeLoopPragmas(SourceLocation For) {
     unsigned Own = Log.position(For), Before = Own;
     while (Before > 0 && Log[Before - 1].InDirective)
         --Before;
     FileID File = Log[Own].File;
     if (Before == 0 || Log[Before - 1].File != File || Log[Before - 1].EndOffset > Log[Own].BeginOffset)
-        return;
-    FileText &Text = Texts.try_emplace(File, Log, File).first->second;
-    for (const FileText::Line &L : Text.dropLoopPragmas(Log[Before - 1].EndOffset, Log[Own].BeginOffset)) {
-        // Without its `omp for`, every thread of the program's own team would run all of the loop.
-        static const llvm::Regex SharesWork("omp[ \t]+(for|loop)");
-        if (SharesWork.match(Text.slice(L.Begin, L.End)))
+        return {};
+    return Texts.try_emplace(File, Log, File).first->second.dropLoopPragmas(Log[Before - 1].EndOffset, Log[Own].BeginOffset);
+}
+
+static bool sharesWork(StringRef Pragma) {
+    static const llvm::Regex Words("omp[ \t]+(for|loop)");
+    return Words.match(Pragma);
+}
+
+void Printer::dropLoopPragmas(SourceLocation For) {
+    const FileID File = Log[Log.position(For)].File;
+    for (const FileText::Line &L : removeLoopPragmas(For))
+        if (sharesWork(text(File).slice(L.Begin, L.End)))
             Report.error(Log.PP.getSourceManager().getComposedLoc(File, L.Begin),
                          "a parallel loop starts its own threads; remove this pragma and the 'omp parallel' "
                          "around it");
+}
+
+Printer::LoopPragmas Printer::takeLoopPragmas(SourceLocation For) {
+    LoopPragmas Result;
+    for (const FileText::Line &L : removeLoopPragmas(For)) {
+        const std::string Pragma = "\n" + text(Log[Log.position(For)].File).slice(L.Begin, L.End).str();
+        Result.All += Pragma;
+        Result.SharingWork += sharesWork(Pragma) ? Pragma : "";
     }
+    return Result;
 }
 
 TokenRange Printer::unit(unsigned Index) const {

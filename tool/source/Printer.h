@@ -34,6 +34,12 @@ public:
 
     /// For a loop that becomes a block: leaves out the pragmas before it that need a loop, such as `omp for`.
     void dropLoopPragmas(clang::SourceLocation For);
+    /// The same for a loop that is printed again inside the block, and gets them back; each is on a new line.
+    struct LoopPragmas {
+        std::string All;
+        std::string SharingWork; ///< Without these, each thread of the program's own team would run all of it.
+    };
+    LoopPragmas takeLoopPragmas(clang::SourceLocation For);
 
     /// All the tokens that came from the same text as this one.
     TokenRange unit(unsigned Index) const;
@@ -52,6 +58,7 @@ private:
     /// System macros that must be expanded after all, by the location of their name.
     using Opened = std::set<clang::SourceLocation>;
 
+    std::vector<FileText::Line> removeLoopPragmas(clang::SourceLocation For);
     std::string printUnits(TokenRange Range, llvm::ArrayRef<Replacement> Edits) const;
     std::string printItems(llvm::ArrayRef<Item> Items, llvm::ArrayRef<Replacement> Edits, Opened Open) const;
     std::optional<std::string> printInvocation(clang::SourceLocation Name, llvm::ArrayRef<Item> Items,

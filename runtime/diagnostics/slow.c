@@ -1,0 +1,186 @@
+#include "diagnostics/slow.h"
+#include "access/hash.h"
+#include "io/io.h"
+#include "process/process.h"
+#include "transport/transport.h"
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A line is reported from this share of the run on; and the worst is, if all together have the second. */
+static const double real_share = 0.1, real_total_share = 0.3;
+/* In seconds: less is not worth a word, and more is said at once, since the job may never reach its end. */
+static const double least_time = 0.05, urgent_time = 10;
+static const double least_idle_job = 0.1;
+
+/* Of a line that keeps being so brief that the clock would show, only some runs are timed. */
+static const double brief = 5e-6;
+enum { BRIEF_RUNS_TIMED = 1000, SAMPLING = 31 };
+
+static bool is_on, has_divided;
+static pid_t own_id;
+static double origin, origin_of_work;
+static hpf_slow_line *lines;
+static hpf_hash lines_by_number; /* one of each */
+
+static struct {
+    hpf_slow_line *line;
+    int ticket, weight;
+    double begin;
+} charged;
+
+static double read_clock(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void hpf_slow_start(void) {
+    const char *wish = getenv("HPF_WARNINGS");
+    is_on = hpf_process_rank() == 0 && hpf_process_count() * hpf_thread_count() > 1 &&
+            !(wish && strcmp(wish, "0") == 0);
+    own_id = getpid();
+    origin = read_clock(CLOCK_MONOTONIC);
+    origin_of_work = read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static bool is_at(const hpf_slow_line *line, hpf_site at) {
+    return line->at.hpf_line == at.hpf_line &&
+           (line->at.hpf_file == at.hpf_file || strcmp(line->at.hpf_file, at.hpf_file) == 0);
+}
+
+hpf_slow_line *hpf_slow_line_at(hpf_site at) {
+    hpf_slow_line *line = hpf_hash_find(&lines_by_number, (uintptr_t)at.hpf_line);
+    if (line && is_at(line, at))
+        return line;
+    for (line = lines; line && !is_at(line, at);)
+        line = line->next;
+    if (!line) {
+        line = hpf_new(1, sizeof *line);
+        *line = (hpf_slow_line){.next = lines, .at = at};
+        lines = line;
+    }
+    hpf_hash_set(&lines_by_number, (uintptr_t)at.hpf_line, line);
+    return line;
+}
+
+static void print_form(FILE *out, const hpf_slow_line *line) {
+    const char *where = hpf_process_count() > 1 ? "on every process" : "on one thread";
+    switch (line->form) {
+    case HPF_SLOW_LOOP:
+    case HPF_SLOW_CALL:
+        fprintf(out, "this %s runs %s", line->form == HPF_SLOW_CALL ? "call" : "loop", where);
+        if (line->array && line->copied < 1000000)
+            fprintf(out, ", on a copy of '%s' (%zu kB)", line->array, (line->copied + 999) / 1000);
+        else if (line->array)
+            fprintf(out, ", on a copy of '%s' (%zu MB)", line->array, (line->copied + 500000) / 1000000);
+        break;
+    case HPF_SLOW_SEQUENTIAL_ELEMENTS:
+        fprintf(out, "this loop runs %s, element by element", where);
+        break;
+    case HPF_SLOW_DIVIDED_ELEMENTS:
+        fputs("this parallel loop runs element by element", out);
+        break;
+    case HPF_SLOW_DIVIDED:
+        fputs("this parallel loop costs more to divide than it gains", out);
+    }
+}
+
+static void print_obstacle(FILE *out, hpf_site at, const hpf_obstacle *why) {
+    if (why && why->hpf_cause)
+        fprintf(out, "%s:%d: note: %s\n%s:%d: note: %s\n", at.hpf_file, at.hpf_line, why->hpf_cause, at.hpf_file,
+                at.hpf_line, why->hpf_remedy);
+}
+
+static void report(hpf_slow_line *line, double run) {
+    if (line->is_reported)
+        return;
+    line->is_reported = true;
+    const int saved = errno;
+    FILE *out = hpf_file_local_errors();
+    fprintf(out, "%s:%d: warning: ", line->at.hpf_file, line->at.hpf_line);
+    print_form(out, line);
+    fprintf(out, ", and took %.0f%% of the run%s\n", line->seconds < run ? 100 * line->seconds / run : 100,
+            is_on ? " so far" : "");
+    print_obstacle(out, line->at, line->why);
+    if (!line->array)
+        print_obstacle(out, line->at, line->limit);
+    fflush(out);
+    errno = saved;
+}
+
+int hpf_slow_begin(hpf_slow_line *line) {
+    if (!is_on || charged.line)
+        return 0;
+    charged.line = line;
+    charged.weight = line->brief_runs < BRIEF_RUNS_TIMED ? 1 : ++line->brief_runs % SAMPLING ? 0 : SAMPLING;
+    if (charged.weight > 0)
+        charged.begin = read_clock(CLOCK_MONOTONIC);
+    return charged.ticket = charged.ticket % 1000000 + 1;
+}
+
+void hpf_slow_end(int ticket) {
+    hpf_slow_line *line = charged.line;
+    if (!line || ticket != charged.ticket)
+        return;
+    charged.line = NULL;
+    if (charged.weight == 0)
+        return;
+    const double now = read_clock(CLOCK_MONOTONIC), time = now - charged.begin;
+    /* One long run among brief ones may be a pause of the machine's, and stands only for itself. */
+    line->seconds += time < SAMPLING * brief ? time * charged.weight : time;
+    line->brief_runs = time < brief ? line->brief_runs + (charged.weight == 1) : 0;
+    if (line->seconds >= urgent_time && line->seconds >= real_share * (now - origin))
+        report(line, now - origin);
+}
+
+void hpf_slow_note_division(int ticket) {
+    has_divided = true;
+    if (ticket != charged.ticket)
+        charged.line = NULL;
+}
+
+static hpf_slow_line *worst_unreported(void) {
+    hpf_slow_line *worst = NULL;
+    for (hpf_slow_line *line = lines; line; line = line->next)
+        if (!line->is_reported && (!worst || line->seconds > worst->seconds))
+            worst = line;
+    return worst;
+}
+
+void hpf_slow_finish(void) {
+    if (!is_on || getpid() != own_id)
+        return;
+    hpf_slow_end(charged.ticket);
+    is_on = false;
+    const double run = read_clock(CLOCK_MONOTONIC) - origin;
+    double total = 0;
+    bool has_reported = false;
+    for (const hpf_slow_line *line = lines; line; line = line->next) {
+        total += line->seconds;
+        has_reported |= line->is_reported;
+    }
+    for (hpf_slow_line *line; (line = worst_unreported()); has_reported = true) {
+        const bool counts = line->seconds >= least_time && line->seconds >= real_share * run;
+        if (!counts && (has_reported || total < least_time || total < real_total_share * run))
+            break;
+        report(line, run);
+    }
+    if (hpf_process_count() > 1 && !has_divided &&
+        read_clock(CLOCK_THREAD_CPUTIME_ID) - origin_of_work >= least_idle_job)
+        fprintf(hpf_file_local_errors(),
+                "%s: warning: no loop was divided, so each of the %d processes did all of the work\n"
+                "%s: note: distribute the large arrays, and mark their outer loops 'independent'; "
+                "-Whpf-suggestions finds such loops\n",
+                program_invocation_short_name, hpf_process_count(), program_invocation_short_name);
+    fflush(hpf_file_local_errors());
+}
+
+/* With processes on, the job's end calls it, while process 0 can still write. */
+__attribute__((destructor)) static void finish_at_exit(void) {
+    if (!HPF_PROCESSES && is_on && hpf_thread_state() == HPF_IN_STEP)
+        hpf_slow_finish();
+}

@@ -1,0 +1,61 @@
+/* Warnings about the lines that were not divided well, and took a real share of the run.
+ *
+ * Only process 0's clock counts, and it decides nothing but what is printed. The main thread calls these in
+ * step. Nothing here changes errno. */
+#ifndef HPF_DIAGNOSTICS_SLOW_H
+#define HPF_DIAGNOSTICS_SLOW_H
+
+#include <hpf/base.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    HPF_SLOW_LOOP, /* as written */
+    HPF_SLOW_CALL, /* on a loan */
+    HPF_SLOW_SEQUENTIAL_ELEMENTS,
+    HPF_SLOW_DIVIDED_ELEMENTS,
+    HPF_SLOW_DIVIDED /* for less gain than cost */
+} hpf_slow_form;
+
+typedef struct hpf_slow_line {
+    struct hpf_slow_line *next;
+    hpf_site at;
+    hpf_slow_form form;
+    const hpf_obstacle *why;
+    const hpf_obstacle *limit; /* what has kept it from running as written, or NULL */
+    const char *array;         /* the largest that it has had a copy of, or NULL */
+    size_t copied;
+    double seconds;
+    unsigned long brief_runs;
+    bool is_reported;
+} hpf_slow_line;
+
+/* Once the threads are counted. Reads the environment. */
+void hpf_slow_start(void);
+/* Prints the warnings; later calls do nothing. */
+void hpf_slow_finish(void);
+
+/* The one record for this line, which lasts for the run. */
+hpf_slow_line *hpf_slow_line_at(hpf_site at);
+
+/* Says how the line runs now. A copy, once taken, is what the warning speaks of. */
+static inline void hpf_slow_describe(hpf_slow_line *line, hpf_slow_form form, const hpf_obstacle *why,
+                                     const char *array, size_t copied) {
+    if (line->array && !array)
+        return;
+    line->form = form;
+    line->why = why;
+    if (copied > line->copied) {
+        line->array = array;
+        line->copied = copied;
+    }
+}
+
+/* Charges the line with the time until hpf_slow_end gets the result, unless another is being charged. */
+int hpf_slow_begin(hpf_slow_line *line);
+void hpf_slow_end(int ticket);
+
+/* Processes are about to share some work. A line that is being charged is let off, unless it has the ticket. */
+void hpf_slow_note_division(int ticket);
+
+#endif

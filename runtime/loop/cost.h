@@ -1,0 +1,40 @@
+/* What it costs to divide a loop, in nanoseconds. Every figure is the same on all processes. */
+#ifndef HPF_LOOP_COST_H
+#define HPF_LOOP_COST_H
+
+#include "loop/plan.h"
+#include <hpf/region.h>
+
+/* The time is `fixed`, and `factor` times the work as written. */
+typedef struct {
+    double fixed, factor;
+    const hpf_obstacle *why; /* the largest part of it */
+    bool is_divided;         /* otherwise every process would run all of the loop, with accessors */
+    bool goes_by_elements;
+    bool may_fall; /* from one run to the next, although the loop stays the same */
+} hpf_loop_cost;
+
+/* What the earlier runs of a loop have shown. Starts as zeros. */
+typedef struct {
+    uint64_t newest_plan, gathered; /* the second stands for the plan and versions of the last gather */
+    /* For a loop with an inspector: */
+    int inspections;       /* runs in a row that needed a new one */
+    bool has_run, failed;  /* its executor could not run */
+    double effort;         /* of the busiest executor's lookups */
+    double forgone, doubt; /* what not dividing it has cost, and how many times over that must pay to try */
+} hpf_loop_past;
+
+/* If the work of the region's parallel loops is divided evenly, without messages. */
+hpf_loop_cost hpf_cost_at_best(const hpf_region *region);
+
+/* With processes on. */
+hpf_loop_cost hpf_cost_of_plan(const hpf_region *region, hpf_plan *plan, const hpf_target targets[],
+                               hpf_loop_past *past);
+
+/* For a nest that stores to plain memory in ways that the runtime cannot follow. */
+hpf_loop_cost hpf_cost_of_opaque_stores(void);
+
+/* After a divided run of a nest with an inspector. */
+void hpf_past_note_inspector(hpf_loop_past *past, bool inspected, bool executed, double effort);
+
+#endif

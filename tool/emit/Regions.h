@@ -1,0 +1,21 @@
+// Prints the choice between a loop's usual form and its as-written one.
+#ifndef HPF_EMIT_REGIONS_H
+#define HPF_EMIT_REGIONS_H
+
+#include "emit/Rewriter.h"
+
+namespace hpf {
+
+/// Declares `hpf_place`, the loop's hpf_region_site, and `hpf_text`, its hpf_region.
+void describeRegion(Rewriter &Outside, const clang::Stmt *Loop, const Region &R, Code &Out);
+
+/// For a loop that is not itself parallel. `Usual` gives its text if it is not cut between its trips.
+std::string emitRegion(Rewriter &Outside, const clang::Stmt *Loop, const Region &R,
+                       llvm::function_ref<std::string()> Usual);
+
+/// The initializer of an hpf_obstacle.
+std::string obstacleText(const Obstacle &Why);
+
+} // namespace hpf
+
+#endif

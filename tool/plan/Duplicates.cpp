@@ -1,0 +1,182 @@
+#include "plan/Duplicates.h"
+#include "analysis/LibraryCalls.h"
+#include "analysis/Reproducible.h"
+#include "mapping/Callees.h"
+#include <clang/AST/Attr.h>
+
+using namespace clang;
+
+namespace hpf {
+
+Duplicates::Duplicates(const Program &P, const std::vector<Construct> &All) : P(P) {
+    for (const Construct &C : All)
+        if (!C.staysAsWritten())
+            Constructs[C.N->Mark.Loop] = &C;
+    for (const Directive &D : P.All)
+        if (!D.Loop && D.Kind != DirectiveKind::Inherit)
+            Mappings.insert(D.Tokens.Begin);
+}
+
+bool Duplicates::meansItsText(const Construct &C) {
+    const Nest &N = *C.N;
+    const Variant &First = C.Variants.front();
+    const bool IsOnePass =
+        First.Steps.size() == 1 && !(First.Steps[0].Flags & rt::HPF_DEFERS) &&
+        llvm::none_of(First.Steps[0].Views, [](const View &V) { return V.Flags & rt::HPF_OLD; });
+    return (!N.isForall() || IsOnePass) && !N.Home &&
+           llvm::none_of(N.Reductions, [&](const Reduction &R) { return isReproducibleSum(N.P.U, R); });
+}
+
+/// Whether the statement is one file's text, with no directive of ours or of the preprocessor that acts on what
+/// follows it.
+bool Duplicates::hasFixedMeaning(const Stmt *S) const {
+    const TokenLog &Log = P.U.Log;
+    const TokenRange Range = Log.range(S->getSourceRange());
+    if (Range.End == 0 || Log[Range.Begin].File != Log[Range.End - 1].File ||
+        Mappings.lower_bound(Range.Begin) != Mappings.lower_bound(Range.End))
+        return false;
+    const FileID File = Log[Range.Begin].File;
+    const ArrayRef<FileText::Line> Lines = Files.try_emplace(File, Log, File).first->second.lines();
+    auto from = [&](unsigned Token) {
+        return llvm::partition_point(Lines, [&](const FileText::Line &L) { return L.Begin < Log[Token].BeginOffset; });
+    };
+    return std::none_of(from(Range.Begin), from(Range.End - 1), [](const FileText::Line &L) {
+        return !L.IsSkipped && !L.isConditional() && (L.Keyword != "pragma" || StringRef(L.Word).ends_with("_macro"));
+    });
+}
+
+/// A jump that enters a loop, or the statement from outside, would need a label in both copies, and would upset
+/// what is known about indices.
+static bool isEnteredAt(const Unit &U, const Stmt *Target, const Stmt *Whole) {
+    const Stmt *Around = U.parentOf(Target);
+    if (isa<SwitchCase>(Target)) {
+        while (Around != Whole && !isLoop(Around) && !isa<SwitchStmt>(Around))
+            Around = U.parentOf(Around);
+        return !isa<SwitchStmt>(Around);
+    }
+    while (Around != Whole && !isLoop(Around))
+        Around = U.parentOf(Around);
+    const LabelDecl *Label = cast<LabelStmt>(Target)->getDecl();
+    const auto *Function = dyn_cast<FunctionDecl>(Label->getDeclContext());
+    return !Function || Label->isGnuLocal() || llvm::any_of(U.gotosIn(Function), [&](const Stmt *Goto) {
+        return cast<GotoStmt>(Goto)->getLabel() == Label && !U.isWithin(Goto, Around);
+    });
+}
+
+void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
+    ++To.Size;
+    if (const Expr *Lvalue = storedBy(S) ? storedBy(S) : loadedBy(S))
+        To.Touches |= P.U.Opts.Model.Processes && P.Pointers.mayBeMapped(Lvalue);
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+        addCall(Call, To);
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+        To.CanRepeat &= llvm::all_of(Declaration->decls(), [&](const Decl *D) {
+            const auto *Variable = dyn_cast<VarDecl>(D);
+            return Variable ? Variable->hasLocalStorage() ||
+                                  (Variable->isStaticLocal() && Variable->getType().isConstant(P.U.Context))
+                            : !isLoop(Whole);
+        });
+    To.CanRepeat &= !isa<AsmStmt, AddrLabelExpr, IndirectGotoStmt>(S) &&
+                    !(isa<LabelStmt, SwitchCase>(S) && isEnteredAt(P.U, S, Whole));
+    const Construct *C = constructAt(S);
+    if (!C)
+        return;
+    To.Divides = true;
+    To.HasShortLoop |= llvm::all_of(llvm::drop_begin(C->N->Loops), [](const Loop &L) {
+        return L.Head.Index && (L.Bound - L.First).constant();
+    });
+    To.Collects |= !meansItsText(*C) || (C->N->isForall() && !C->Variants.front().Guards.empty() && S != Whole);
+}
+
+void Duplicates::addCall(const CallExpr *Call, Traits &To) const {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const StringRef Library = libraryName(Callee);
+    To.Collects |= !collectiveName(Call).empty() || P.Sites.at(Call);
+    To.AsksWhere |= Library == "hpf_my_processor";
+    To.CanRepeat &= !Library.starts_with("alloca") && !(Callee && Callee->hasAttr<ReturnsTwiceAttr>());
+    if (Callee && Library.empty() && Callee->getDefinition()) {
+        const Traits &Inner = ofFunction(Callee->getDefinition());
+        const bool IsFollowed = followed(Call);
+        To.Touches |= IsFollowed && Inner.Touches;
+        To.Divides |= IsFollowed && Inner.Divides;
+        To.HasShortLoop |= IsFollowed && Inner.HasShortLoop;
+        To.Collects |= Inner.Collects || (!IsFollowed && Inner.Divides);
+        To.AsksWhere |= Inner.AsksWhere;
+        To.CallsUnseen |= !IsFollowed || Inner.CallsUnseen;
+        To.Size += IsFollowed ? Inner.Size : 0;
+    } else if (takesPlainPointers(Call)) {
+        To.Touches |= P.U.Opts.Model.Processes && llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
+                          return Argument->getType()->isPointerType() && P.Pointers.pointsToMapped(Argument);
+                      });
+    } else {
+        To.CallsUnseen |= !worldCall(Callee) && !Library.starts_with("hpf_");
+    }
+}
+
+Duplicates::Traits Duplicates::of(const Stmt *Whole) const {
+    Traits Result;
+    Result.CanRepeat = hasFixedMeaning(Whole);
+    forEachPart(Whole, [&](const Stmt *S) { add(S, Whole, Result); });
+    return Result;
+}
+
+const Duplicates::Traits &Duplicates::ofFunction(const FunctionDecl *Definition) const {
+    // Beyond this many nodes, with those of its callees, following a function would take too long.
+    constexpr size_t Largest = 20000;
+    auto [Entry, IsNew] = Functions.try_emplace(Definition);
+    if (!IsNew)
+        return Entry->second;
+    // A recursive call finds this entry, and is not followed.
+    Entry->second.CanRepeat = false;
+    Traits Result = of(Definition->getBody());
+    const bool IsRecursive = anyPart(Definition->getBody(), [&](const Stmt *S) {
+        const FunctionDecl *Callee = isa<CallExpr>(S) ? cast<CallExpr>(S)->getDirectCallee() : nullptr;
+        auto Known = Functions.find(Callee ? Callee->getDefinition() : nullptr);
+        return Known != Functions.end() && Known->second.Size == 0;
+    });
+    const bool IsMapper = llvm::any_of(P.All, [&](const Directive &D) {
+        return D.Function && declaresSameEntity(D.Function, Definition) && Mappings.count(D.Tokens.Begin) &&
+               D.Kind != DirectiveKind::Pure;
+    });
+    const std::string Returned = Definition->getReturnType().getAsString();
+    Result.Collects |= IsMapper;
+    Result.CanRepeat &= !IsRecursive && !IsMapper && Result.Size <= Largest && !Definition->isVariadic() &&
+                        (Definition->hasWrittenPrototype() || Definition->param_empty()) &&
+                        Returned.find('(') == std::string::npos && !Definition->getLocation().isMacroID() &&
+                        !Definition->hasAttr<TargetAttr>() && !Definition->hasAttr<TargetClonesAttr>() &&
+                        !Definition->hasAttr<WeakAttr>() && llvm::is_contained(P.U.Functions, Definition);
+    return Entry->second = Result;
+}
+
+const FunctionDecl *Duplicates::followed(const CallExpr *Call) const {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const FunctionDecl *Definition = Callee && libraryName(Callee).empty() ? Callee->getDefinition() : nullptr;
+    if (!Definition || Definition->getNumParams() != Call->getNumArgs() || P.Maps.isDeallocator(Callee) ||
+        Callee->isImplicit() || Callee->isLocalExternDecl() ||
+        (!Callee->hasPrototype() && Call->getNumArgs() > 0))
+        return nullptr;
+    const Traits &Inner = ofFunction(Definition);
+    return Inner.CanRepeat && !Inner.Collects ? Definition : nullptr;
+}
+
+bool Duplicates::isCopied(const CallExpr *Call) const {
+    const FunctionDecl *Definition = followed(Call);
+    return Definition && (ofFunction(Definition).Touches || ofFunction(Definition).Divides);
+}
+
+/// A function that is given a pointer to pointers, or may keep one, could reach more than its arguments show.
+bool Duplicates::takesPlainPointers(const CallExpr *Call) const {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const StringRef Library = libraryName(Callee);
+    const bool IsSystem =
+        !Library.empty() &&
+        (Callee->getBuiltinID() ||
+         P.U.Context.getSourceManager().isInSystemHeader(Callee->getFirstDecl()->getLocation()));
+    return IsSystem && !worldCall(Callee) && !Library.starts_with("hpf_") && Library != "free" &&
+           Library != "realloc" && llvm::none_of(Call->arguments(), [&](const Expr *Argument) {
+               const QualType Pointee = Argument->getType()->getPointeeType();
+               return !Pointee.isNull() && Pointee->isPointerType() && P.Pointers.rowHint(Argument).Mapped;
+           });
+}
+
+} // namespace hpf

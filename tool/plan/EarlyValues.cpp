@@ -1,0 +1,138 @@
+#include "plan/EarlyValues.h"
+
+using namespace clang;
+
+namespace hpf {
+
+EarlyValues::Place EarlyValues::placeOf(const Expr *Lvalue) {
+    const auto *Member = dyn_cast<MemberExpr>(Lvalue->IgnoreParens());
+    return {Lvalue->getType(), Member ? Member->getMemberDecl() : nullptr, objectOf(Lvalue)};
+}
+
+void EarlyValues::noteStore(const Expr *Lvalue) {
+    const Place New = placeOf(Lvalue);
+    if (const VarDecl *Variable = variableOf(Lvalue))
+        Assigned.insert(Variable);
+    // Mapped elements that hold no pointer are not where a program keeps its sizes.
+    if ((N.P.Pointers.mayBeMapped(Lvalue) && New.Type->isRecordType() && !holdsPointer(New.Type)) ||
+        New.Type->isFloatingType() || llvm::any_of(Stores, [&](const Place &Old) {
+            return Old.Type == New.Type && Old.Member == New.Member && Old.Object == New.Object;
+        }))
+        return;
+    Stores.push_back(New);
+}
+
+void EarlyValues::noteStoreThrough(const Expr *Pointer) {
+    const Expr *Bare = Pointer->IgnoreParenCasts();
+    const auto *Address = dyn_cast<UnaryOperator>(Bare);
+    if (Address && Address->getOpcode() == UO_AddrOf)
+        return noteStore(Address->getSubExpr());
+    if (Bare->getType()->isArrayType())
+        Stores.push_back({U.Context.getBaseElementType(Bare->getType()), nullptr, objectOf(Bare)});
+    else if (Bare->getType()->isPointerType())
+        Stores.push_back({U.Context.getBaseElementType(Bare->getType()->getPointeeType()), nullptr, nullptr});
+}
+
+void EarlyValues::noteSureRead(const Expr *Lvalue, unsigned Tally) {
+    if (!Lvalue->getType()->isFloatingType() && !N.P.Pointers.mayBeMapped(Lvalue))
+        SureReads.emplace_back(Lvalue, Tally);
+}
+
+/// By a pointer, or by a function that we do not see.
+bool EarlyValues::isReachable(const VarDecl *Variable) const {
+    return !U.addressesOf(Variable).empty() || holdsArray(Variable->getType()) ||
+           Variable->isExternallyVisible();
+}
+
+bool EarlyValues::mayOverwrite(const Place &Read) const {
+    const bool IsReachable = !Read.Object || isReachable(Read.Object);
+    if (StoresAnywhere && (IsReachable || Read.Object->hasGlobalStorage()))
+        return true;
+    return llvm::any_of(Stores, [&](const Place &Store) {
+        const bool MayMeet = Store.Object && Read.Object ? Store.Object == Read.Object
+                             : Store.Object              ? isReachable(Store.Object)
+                                                         : IsReachable;
+        if (!MayMeet || Store.Type->isVoidType() || Store.Type->isRecordType())
+            return MayMeet;
+        if (Store.Member && Read.Member && !cast<RecordDecl>(Read.Member->getDeclContext())->isUnion())
+            return Store.Member == Read.Member;
+        return Store.Type->isPointerType() == Read.Type->isPointerType() && Read.Type->isScalarType() &&
+               !Store.Type->isFloatingType() &&
+               U.Context.getTypeSize(Store.Type) == U.Context.getTypeSize(Read.Type);
+    });
+}
+
+bool EarlyValues::changesOnlyByName(const VarDecl *Variable) const {
+    if (Variable->getType().isVolatileQualified() || !U.addressesOf(Variable).empty())
+        return false;
+    return Variable->hasLocalStorage() || !StoresAnywhere;
+}
+
+bool EarlyValues::isStable(const Expr *E) const {
+    return !anyPart(E, [&](const Stmt *S) {
+        const Expr *Loaded = S == E && E->isLValue() && !E->getType()->isArrayType() ? E : loadedBy(S);
+        if (!Loaded || (objectOf(Loaded) && objectOf(Loaded)->getType().isConstant(U.Context)))
+            return false;
+        return Assigned.count(objectOf(Loaded)) || Loaded->getType().isVolatileQualified() ||
+               mayOverwrite(placeOf(Loaded));
+    });
+}
+
+bool EarlyValues::isOutside(const DeclRefExpr *Name) const {
+    const VarDecl *Variable = variableOf(Name);
+    if (!U.isWithin(Name, N.Scope))
+        return U.isVisibleIn(Variable, N.Mark.Function);
+    return !U.isDeclaredWithin(Variable, N.Scope);
+}
+
+/// Whether the statement sets the variable on every path. Passing its address counts.
+static bool sets(const Stmt *S, const VarDecl *Variable) {
+    if (isa_and_nonnull<Expr, DeclStmt>(S))
+        return changes(S, Variable);
+    if (const auto *If = dyn_cast_or_null<IfStmt>(S))
+        return sets(If->getCond(), Variable) ||
+               (sets(If->getThen(), Variable) && sets(If->getElse(), Variable));
+    if (const auto *For = dyn_cast_or_null<ForStmt>(S))
+        return sets(For->getInit(), Variable);
+    return isa_and_nonnull<CompoundStmt>(S) &&
+           llvm::any_of(S->children(), [&](const Stmt *Part) { return sets(Part, Variable); });
+}
+
+bool EarlyValues::isSetBefore(const VarDecl *Variable) const {
+    if (!Variable->hasLocalStorage() || isa<ParmVarDecl>(Variable) || Variable->hasInit() ||
+        !Variable->getType()->isScalarType())
+        return true;
+    for (const Stmt *Inner = N.Scope, *Outer; (Outer = U.parentOf(Inner)); Inner = Outer)
+        for (const Stmt *Part : evaluatedChildren(Outer)) {
+            if (Part == Inner)
+                break;
+            const bool IsPassed = isa<CompoundStmt>(Outer) || Part == evaluatedChildren(Outer).front();
+            if (IsPassed && sets(Part, Variable))
+                return true;
+        }
+    return false;
+}
+
+bool EarlyValues::isSafe(const Expr *E, llvm::function_ref<bool(unsigned)> HasRun) const {
+    auto isSure = [&](const Expr *Lvalue) {
+        return llvm::any_of(SureReads, [&](const auto &Read) {
+            return HasRun(Read.second) && sameExpression(Read.first, Lvalue);
+        });
+    };
+    return !anyPart(E, [&](const Stmt *S) {
+        if (const auto *Name = dyn_cast<DeclRefExpr>(S); Name && variableOf(Name))
+            return !isOutside(Name) || !(isSetBefore(variableOf(Name)) || (!Assigned.count(variableOf(Name)) && isSure(Name)));
+        // A macro or a type of another function may not mean the same here.
+        if (!U.isWithin(S, N.Scope) && !isa<ImplicitCastExpr, MemberExpr, ParenExpr>(S) &&
+            (S->getBeginLoc().isMacroID() || !isa<BinaryOperator, UnaryOperator, ArraySubscriptExpr, IntegerLiteral>(S)))
+            return true;
+        const Expr *Loaded = S == E && E->isLValue() && !E->getType()->isArrayType() ? E : loadedBy(S);
+        if (!Loaded || !pointerOf(Loaded))
+            return storedBy(S) || isa<CallExpr, StmtExpr, VAArgExpr, CompoundLiteralExpr>(S);
+        // A pointer variable is tested for null when it is printed.
+        const bool IsGuarded = isa<MemberExpr>(Loaded) && variableOf(pointerOf(Loaded));
+        return N.P.Pointers.mayBeMapped(Loaded) || !(IsGuarded || isSure(Loaded));
+    });
+}
+
+} // namespace hpf

@@ -1,0 +1,50 @@
+// What a loop costs when it runs as written, and which mapped memory it may touch; both in terms of values that
+// can be computed before it. The costs are guesses. The needs must never be too small.
+#ifndef HPF_PLAN_FOOTPRINT_H
+#define HPF_PLAN_FOOTPRINT_H
+
+#include "plan/Duplicates.h"
+
+namespace hpf {
+
+/// In nanoseconds; the members of hpf_region with the same names say what they are.
+struct Costs {
+    double Work = 0, Elements = 0, Divisible = 0, Starts = 0, Overhead = 0, Inspection = 0, Sharing = 0;
+};
+
+/// A loop, in the region or in a function that it calls. The first stands for the code outside all loops.
+struct Tally {
+    unsigned Parent = 0;
+    /// The least and the greatest distance from its first index to its last; none if its trips are a guess.
+    std::optional<std::pair<Poly, Poly>> Span;
+    Poly Step = 1;
+    Costs EachTrip;
+};
+
+/// One hpf_need.
+struct Need {
+    const clang::Expr *Root = nullptr;
+    int Flags = 0;
+    std::vector<std::pair<Poly, Poly>> Hull; ///< Of each subscript; with HPF_UNBOUNDED, of a table's alone.
+    std::optional<Poly> Bytes;               ///< From the last element on, if not just that.
+    unsigned Guard = 0;                      ///< It can be computed only if this tally has trips.
+};
+
+struct Footprint {
+    std::shared_ptr<const Nest> N; ///< Owns the polynomials' atoms.
+    std::vector<Tally> Tallies;    ///< Parents first.
+    std::vector<Need> Needs;       ///< With processes on.
+    bool IsOpenEnded = false;      ///< A parallel loop has work that cannot be counted.
+    bool HasCountedTrips = false;  ///< The loop itself.
+
+    /// The totals, if all trips are constants.
+    std::optional<Costs> constantCosts() const;
+};
+
+/// `HasOwnStarts` says of a parallel loop whether starting it is a cost that this region is to weigh.
+Footprint surveyLoop(const Duplicates &Text, const clang::FunctionDecl *Function, const clang::Stmt *Loop,
+                     llvm::function_ref<bool(const Construct &)> HasOwnStarts);
+
+} // namespace hpf
+
+#endif
