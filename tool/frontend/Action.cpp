@@ -6,6 +6,7 @@
 #include "frontend/Recovery.h"
 #include "frontend/Versions.h"
 #include "report/Explain.h"
+#include "report/Regions.h"
 #include "report/Remarks.h"
 #include "source/Identity.h"
 #include <clang/AST/ASTConsumer.h>
@@ -60,6 +61,8 @@ private:
         Report.enterStage("hpf-invalid-loop");
         std::vector<Construct> Constructs = planLoops(P);
         reportPlans(U, Constructs);
+        const Regions Safe(P, Constructs);
+        reportRegions(Safe);
         Chains Tiled = planChains(P, Constructs);
         if (Work.Inspect)
             Work.Inspect(P, Constructs);
@@ -67,7 +70,7 @@ private:
             return;
         advise(P, Constructs);
         Report.enterStage("hpf-unsupported");
-        std::string Text = Work.Opts.Explain == ExplainFormat::None ? emitFile(P, Constructs, Tiled, Regions(P, Constructs))
+        std::string Text = Work.Opts.Explain == ExplainFormat::None ? emitFile(P, Constructs, Tiled, Safe)
                                                                     : explain(P, Constructs);
         if (!Report.failed())
             Result = std::move(Text);

@@ -74,7 +74,7 @@ void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
             const auto *Variable = dyn_cast<VarDecl>(D);
             return Variable ? Variable->hasLocalStorage() ||
                                   (Variable->isStaticLocal() && Variable->getType().isConstant(P.U.Context))
-                            : !isLoop(Whole);
+                            : isa<StaticAssertDecl>(D) || !isLoop(Whole);
         });
     To.CanRepeat &= !isa<AsmStmt, AddrLabelExpr, IndirectGotoStmt>(S) &&
                     !(isa<LabelStmt, SwitchCase>(S) && isEnteredAt(P.U, S, Whole));

@@ -274,6 +274,10 @@ Subject findLoop(Sketch &Guess, const Construct &C) {
                    (N.isForall() ? "forall over " : "loop over ") +
                        quoted(N.outermost().Head.Index->getName()),
                    N.Mark.Loop->getSourceRange()};
+    if (C.Undivided && !U.Opts.Model.isSerial()) {
+        Result.Facts.push_back({Topic::SlowPath, N.Mark.Loop->getForLoc(), "the loop is not divided: " + C.Undivided->Cause});
+        return Result;
+    }
     const Variant &Best = C.Variants.front();
     std::vector<Guard> Guards = Best.Guards;
     for (auto [Number, Plan] : llvm::enumerate(Best.Steps)) {

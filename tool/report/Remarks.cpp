@@ -40,6 +40,15 @@ static void warnOfCopies(const Unit &U, const LoopPlan &Plan) {
                                  ", since each element that the loop reads decides which comes next");
 }
 
+static void warnOfUndivided(const Unit &U, const Construct &C) {
+    const SourceRange For = C.N->Mark.Loop->getForLoc();
+    U.Report.warning("hpf-undivided", For,
+                     Twine("this loop cannot be divided, so ") +
+                         (U.Opts.Model.Processes ? "every process" : "one thread") + " runs all of it");
+    U.Report.note(C.Undivided->Where.isValid() ? C.Undivided->Where : For, C.Undivided->Cause);
+    U.Report.note(For, C.Undivided->Remedy);
+}
+
 void reportPlans(const Unit &U, const std::vector<Construct> &Constructs) {
     llvm::for_each(Constructs, reportProvisional);
     if (U.Opts.Remarks && !Constructs.empty()) {
@@ -50,11 +59,16 @@ void reportPlans(const Unit &U, const std::vector<Construct> &Constructs) {
         for (const Fact &F : All)
             U.Report.remark(F.Where, F.Text);
     }
-    for (const Construct &C : Constructs)
+    for (const Construct &C : Constructs) {
+        if (C.Undivided && !U.Opts.Model.isSerial()) {
+            warnOfUndivided(U, C);
+            continue;
+        }
         for (const LoopPlan &Plan : C.Variants.front().Steps) {
             warnOfRepeatedWork(U, Plan);
             warnOfCopies(U, Plan);
         }
+    }
 }
 
 } // namespace hpf

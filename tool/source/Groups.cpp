@@ -17,6 +17,7 @@ llvm::ArrayRef<DiagnosticGroup> allGroups() {
          "An argument does not suit a routine of the library, or an extrinsic function"},
         {"hpf-unsupported", DiagnosticGroup::Error, "The rewriter cannot translate a construct in this mode"},
         {"hpf-replicate", DiagnosticGroup::Warning, "Every process gets a whole array, or runs a whole loop"},
+        {"hpf-undivided", DiagnosticGroup::Warning, "A marked loop cannot be divided safely, and runs as written"},
         {"hpf-shared", DiagnosticGroup::Warning, "Several iterations may store to one element"},
         {"hpf-unmapped", DiagnosticGroup::Warning,
          "A mapping does not reach the memory that it is meant for"},

@@ -1,0 +1,48 @@
+// A parallel loop gets a remark if its text already shows a cost that may outweigh its gain. What only its plan
+// can show, the run reports.
+#include "report/Regions.h"
+
+using namespace clang;
+using namespace hpf::rt;
+
+namespace hpf {
+
+static std::string copiesOf(const Unit &U, const Region &R) {
+    std::vector<std::string> Names;
+    for (const Need &Each : R.Print.Needs) {
+        if (!Each.Root)
+            return ", on copies of all mapped arrays";
+        if (!llvm::is_contained(Names, U.quote(Each.Root)))
+            Names.push_back(U.quote(Each.Root));
+    }
+    return Names.empty() ? "" : (Names.size() == 1 ? ", on a copy of " : ", on copies of ") + llvm::join(Names, " and ");
+}
+
+static const char *conditionOf(const Region &R) {
+    auto has = [&](double Costs::*Member) {
+        return llvm::any_of(R.Print.Tallies, [&](const Tally &T) { return T.EachTrip.*Member > 0; });
+    };
+    if (R.Flags & HPF_HOLDS_PARALLEL)
+        return "its parallel loops are too short to pay for their starts";
+    if (!(R.Flags & HPF_IS_PARALLEL))
+        return "that is cheaper than reaching the elements one by one";
+    if (has(&Costs::Sharing))
+        return "sharing its stores to unmapped memory costs more than dividing it saves";
+    return has(&Costs::Overhead) ? "reaching elements one by one costs more than dividing it saves" : nullptr;
+}
+
+void reportRegions(const Regions &Safe) {
+    const Unit &U = Safe.Text.P.U;
+    std::map<unsigned, const Stmt *> InOrder;
+    for (const auto &[Loop, R] : Safe.ByLoop)
+        InOrder[U.Log.position(Loop->getBeginLoc())] = Loop;
+    for (const auto &[Position, Loop] : InOrder) {
+        const Region &R = *Safe.at(Loop);
+        const Construct *C = Safe.Text.constructAt(Loop);
+        if (conditionOf(R) && !(R.Flags & HPF_ONLY_TIMED) && !(C && C->Undivided))
+            U.Report.remark(Loop->getBeginLoc(),
+                            "the loop runs as written" + copiesOf(U, R) + ", if " + conditionOf(R));
+    }
+}
+
+} // namespace hpf
