@@ -64,8 +64,8 @@ typedef struct {
     int hpf_need_count;
     double hpf_work;     /* as written */
     double hpf_elements; /* more, if accessors reach its mapped elements */
-    /* The part of the work that is in parallel loops, and how often those start. */
-    double hpf_divisible, hpf_starts;
+    /* The part of the work that is in parallel loops, how often those start, and how often with a new plan. */
+    double hpf_divisible, hpf_starts, hpf_plans;
     /* What parallel loops add: in their counted bodies, in their inspectors, and to share plain memory. */
     double hpf_overhead, hpf_inspection, hpf_sharing;
     /* The rest starts as zeros. */
@@ -83,9 +83,10 @@ int hpf_region_begin(hpf_region *hpf_text, const hpf_obstacle *hpf_hindered);
 /* As hpf_loop_begin, but returns null if the nest's plan shows that its region is better run as written. */
 hpf_loop *hpf_loop_try(const hpf_nest *hpf_description, hpf_region *hpf_text);
 
-/* For a loop whose trips are not known beforehand. Its costs are those of HPF_USUAL_TRIPS trips, and it asks
- * between trips, ever more rarely, whether to run the remaining ones as written. */
-enum { HPF_USUAL_TRIPS = 16 };
+/* What a loop is taken to have if its trips are not known beforehand; and such a loop inside another. */
+enum { HPF_USUAL_TRIPS = 16, HPF_FEW_TRIPS = 2 };
+
+/* A region of that kind asks between its trips, ever more rarely, whether to run the rest as written. */
 int hpf_region_retry(hpf_region *hpf_text);
 HPF_INLINE int hpf_region_takes_over(hpf_region *hpf_text) {
     return ++hpf_text->hpf_trips >= hpf_text->hpf_next_trial + HPF_USUAL_TRIPS && hpf_region_retry(hpf_text);

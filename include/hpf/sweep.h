@@ -14,7 +14,7 @@
 #ifndef HPF_SWEEP_H
 #define HPF_SWEEP_H
 
-#include "loop.h"
+#include "region.h"
 
 /* Whether the thread is in step, the pointer is into a mapped array, and about so many accesses are enough to
  * gain from dividing them. If in step, collective. */
@@ -41,6 +41,10 @@ enum {
 /* Collective. Whether the arrays lie so that the nest can run as a sweep. */
 int hpf_sweep_fits(const hpf_nest *hpf_description, const hpf_sweep *hpf_order);
 void hpf_sweep_restore(void);
+
+/* Collective, right after hpf_sweep_fits has said yes. Whether the nest is better run as written; its region is
+ * then open. */
+int hpf_sweep_declines(hpf_region *hpf_text);
 
 /* Collective; borrows both until hpf_loop_end. */
 hpf_loop *hpf_sweep_begin(const hpf_nest *hpf_description, const hpf_sweep *hpf_order);

@@ -10,9 +10,6 @@
 #include <hpf/chain.h>
 #include <limits.h>
 
-/* Calls often walk an array row by row, so a small loan takes its neighbors along. */
-enum { GRANULE = 256 << 10 };
-
 static hpf_hash accepted; /* from a function to the bits of its parameters */
 
 /* The outermost call that is being timed, and the holds that were open before it. */
@@ -36,8 +33,8 @@ static hpf_hold hold_for(hpf_array *array, size_t offset, size_t footprint, int 
     if (footprint == 0)
         return (hpf_hold){array, hpf_copy_pages(array, (hpf_range){0, HPF_INDEX_MAX}), true, true};
     const hpf_index end = (hpf_index)(offset + hpf_least(footprint, array->size - offset));
-    const hpf_range bytes = {(hpf_index)offset & -GRANULE, (end + GRANULE - 1) & -GRANULE};
-    return (hpf_hold){array, hpf_copy_pages(array, bytes), !(flags & HPF_READ_ONLY), false};
+    const hpf_range pages = hpf_copy_pages_around(array, (hpf_range){(hpf_index)offset, end});
+    return (hpf_hold){array, pages, !(flags & HPF_READ_ONLY), false};
 }
 
 static void time_call(const hpf_hold *hold, hpf_site site) {

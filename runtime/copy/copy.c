@@ -12,7 +12,11 @@
 enum {
     MIXED_PART = 1 << 20,    /* bytes of several owners that are combined at once */
     DIRTY_UNIT = 64 << 10,   /* bytes that an accessor's store makes dirty */
-    MOST_DIRTY_UNITS = 16
+    MOST_DIRTY_UNITS = 16,
+    MOST_WASTE = 7,
+    GRANULES = 64, /* that an array is fetched in, if their size then lies between the next two */
+    LEAST_GRANULE = 64 << 10,
+    GREATEST_GRANULE = 2 << 20
 };
 
 static TAILQ_HEAD(, hpf_plain_copy) copies = TAILQ_HEAD_INITIALIZER(copies);
@@ -39,6 +43,16 @@ hpf_range hpf_copy_pages(const hpf_array *array, hpf_range bytes) {
         page = (hpf_index)hpf_page_size();
     bytes = (hpf_range){hpf_max(bytes.begin, 0), hpf_min(bytes.end, (hpf_index)array->size)};
     return hpf_range_is_empty(bytes) ? (hpf_range){0, 0} : (hpf_range){bytes.begin & -page, (bytes.end + page - 1) & -page};
+}
+
+hpf_range hpf_copy_pages_around(const hpf_array *array, hpf_range bytes) {
+    hpf_index granule = LEAST_GRANULE;
+    while (granule < GREATEST_GRANULE && granule * GRANULES < (hpf_index)array->size)
+        granule *= 2;
+    bytes = hpf_range_meet(bytes, (hpf_range){0, (hpf_index)array->size});
+    if (!hpf_range_is_empty(bytes))
+        bytes = (hpf_range){bytes.begin & -granule, (bytes.end + granule - 1) & -granule};
+    return hpf_copy_pages(array, bytes);
 }
 
 static void protect(const hpf_array *array, hpf_range pages, int access) {
@@ -182,7 +196,8 @@ void hpf_copy_invalidate(hpf_array *array, hpf_range bytes) {
         }
     if (!lost)
         return;
-    copy->losses += copy->losses < INT16_MAX;
+    copy->waste = copy->demand > 0 && copy->losses >= HPF_LOSSES_BEFORE_DEFENSE ? (int)hpf_min(copy->waste + 1, MOST_WASTE) : 0;
+    copy->losses += copy->losses < HPF_LOSSES_BEFORE_DEFENSE;
     copy->demand = 0;
     hpf_access_forget();
 }

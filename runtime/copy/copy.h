@@ -15,6 +15,9 @@
 /* So many bytes of one owner are worth a broadcast of their own. */
 enum { HPF_LONG_STRETCH = 32 << 10 };
 
+/* A copy that has been lost less often than this may have been wanted only to set the array up. */
+enum { HPF_LOSSES_BEFORE_DEFENSE = 2 };
+
 typedef struct hpf_plain_copy {
     hpf_array *array;
     hpf_intervals valid;  /* the pages that have the array's values */
@@ -22,7 +25,8 @@ typedef struct hpf_plain_copy {
     hpf_intervals backed; /* the pages that have memory */
     hpf_index memory;     /* their size */
     bool is_earned;       /* it counts against the budget alone, and not against the pool */
-    int losses;           /* how often parallel loops have made it stale */
+    int losses;           /* how often parallel loops have made it stale, up to the number above */
+    int waste;            /* how often in a row they have since done so although it was in demand */
     uint64_t version;     /* of the array, when the sections were last handed over */
     hpf_index crowded_out; /* bytes that have made way for others in the pool */
     /* See demand.h; and the line that last added to it. */
@@ -39,6 +43,9 @@ bool hpf_copies_exist(void);
 
 /* The whole pages that hold these bytes of the array. */
 hpf_range hpf_copy_pages(const hpf_array *array, hpf_range bytes);
+
+/* The same with their neighbors, so that a walk by rows does not fetch row by row. */
+hpf_range hpf_copy_pages_around(const hpf_array *array, hpf_range bytes);
 
 /* Collective. Makes the pages valid, and dirty too if they may be written. */
 void hpf_copy_acquire(hpf_array *array, hpf_range pages, bool writes);

@@ -8,9 +8,6 @@ static const double per_byte_sent = 0.15, per_byte_mixed = 0.45, per_byte_fresh 
 /* Memory beyond the pool must be earned by work that is several times its size. */
 static const double per_byte_earned = 2;
 
-/* A copy that has been lost less often than this may have been wanted only to set the array up. */
-enum { LOSSES_BEFORE_DEFENSE = 2 };
-
 static double fetch_price(const hpf_array *array, hpf_index bytes) {
     const hpf_stretch stretch = hpf_share_locate(array, 0);
     const bool is_mixed = hpf_process_count() > 1 && stretch.after < HPF_LONG_STRETCH;
@@ -52,7 +49,7 @@ bool hpf_demand_add(const hpf_wanted *wanted, double gain, struct hpf_slow_line 
     for (const hpf_hold *hold = wanted->holds; hold < end; hold++) {
         const double own = price_of(hold, size > HPF_COPY_POOL);
         price += own;
-        demand += own > 0 ? hold->array->copy->demand : 0;
+        demand += own > 0 ? hold->array->copy->demand / (1 + hold->array->copy->waste) : 0;
     }
     const bool pays = demand >= price;
     for (const hpf_hold *hold = wanted->holds; hold < end; hold++) {
@@ -68,7 +65,7 @@ bool hpf_demand_add(const hpf_wanted *wanted, double gain, struct hpf_slow_line 
 
 bool hpf_demand_defends(const hpf_array *array) {
     return array->copy && array->copy->demand > 0 && array->copy->valid.count > 0 &&
-           array->copy->losses >= LOSSES_BEFORE_DEFENSE;
+           array->copy->losses >= HPF_LOSSES_BEFORE_DEFENSE;
 }
 
 bool hpf_demand_exists(void) {

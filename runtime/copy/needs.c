@@ -2,10 +2,7 @@
 #include "process/process.h"
 #include <hpf/access.h>
 
-enum {
-    GRANULE = 64 << 10, /* ranges are rounded to this, so that a walk by rows does not fetch row by row */
-    MOST_GUARDED_ROWS = 8
-};
+enum { MOST_GUARDED_ROWS = 8 };
 
 /* Farther than this from its array, a hull comes from arithmetic that has wrapped around. */
 static const hpf_index wrapped = (hpf_index)1 << 31;
@@ -22,11 +19,9 @@ bool hpf_needs_are_plain(const hpf_region *region) {
 }
 
 static void want(hpf_array *array, hpf_range bytes, bool writes) {
-    bytes = hpf_range_meet(bytes, (hpf_range){0, (hpf_index)array->size});
-    if (array->is_template || hpf_range_is_empty(bytes))
+    const hpf_range pages = hpf_copy_pages_around(array, bytes);
+    if (array->is_template || hpf_range_is_empty(pages))
         return;
-    const hpf_range pages =
-        hpf_copy_pages(array, (hpf_range){bytes.begin & -GRANULE, (bytes.end + GRANULE - 1) & -GRANULE});
     for (int k = 0; k < wanted.count; k++)
         if (wanted.holds[k].array == array && wanted.holds[k].writes == writes) {
             wanted.holds[k].pages = hpf_range_hull(wanted.holds[k].pages, pages);

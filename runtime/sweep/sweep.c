@@ -1,6 +1,7 @@
 /* One run of a sweep. loop/ plans the nest, fetches the values from before it and merges its results; this
  * file takes the place of its order of tiles. */
 #include "access/access.h"
+#include "copy/region.h"
 #include "diagnostics/profile.h"
 #include "loop/cache.h"
 #include "loop/copies.h"
@@ -99,6 +100,18 @@ int hpf_sweep_fits(const hpf_nest *nest, const hpf_sweep *order) {
                  "this sweep runs without a pipeline, which its arrays' layouts do not suit");
     errno = saved;
     return fits;
+}
+
+int hpf_sweep_declines(hpf_region *region) {
+    int saved = errno;
+    const hpf_loop_cost cost = hpf_cost_of_plan(region, sweep.plan, sweep.targets, hpf_region_past(region));
+    const bool declines = hpf_region_declines(region, &cost);
+    if (declines) {
+        hpf_cache_trim();
+        hpf_sweep_restore();
+    }
+    errno = saved;
+    return declines;
 }
 
 static void share_among_threads(void) {

@@ -49,7 +49,7 @@ private:
         StringRef Index = Level.L->Head.Index->getName();
         if (Level.IsIndexLive && Plan.Sweep)
             Out.line("if (hpf_runs)");
-        if (Level.IsIndexLive && Tries)
+        if (Level.IsIndexLive && Tries && !Plan.Sweep)
             Out.line("if (!hpf_is_plain)");
         if (Level.IsIndexLive)
             Out.line(format("{0} = ({1})(hpf_levels[{2}].hpf_first + hpf_levels[{2}].hpf_trips * "
@@ -101,6 +101,8 @@ private:
         describeSweep(Plan, Out);
         Out.open("if (!hpf_runs)");
         Out.line("hpf_fits = hpf_fits && hpf_sweep_fits(&hpf_described, &hpf_order);");
+        if (Tries)
+            Out.line("hpf_fits = hpf_fits && !(hpf_is_plain = hpf_sweep_declines(&hpf_text));");
         Out.reopen("else");
         Out.line("hpf_loop *const hpf_running = hpf_sweep_begin(&hpf_described, &hpf_order);");
         if (R.U.Opts.Model.Threads && N.Carried.empty())
@@ -261,7 +263,7 @@ void emitAllForms(Rewriter &Outside, const Construct &C, const Region &Second, C
                                 C.Undivided ? "hpf_hindered" : "0"));
     if (!C.Undivided) {
         Out.open("if (!hpf_is_plain)");
-        emitAttempt(Outside, C, [&] { return FallsBack ? " hpf_hindered = &hpf_place.hpf_why;" : sequentialText(Outside, N); }, Out);
+        emitAttempt(Outside, C, [&] { return FallsBack ? " hpf_hindered = hpf_is_plain ? 0 : &hpf_place.hpf_why;" : sequentialText(Outside, N); }, Out);
         if (MayBeHindered)
             Out.line("hpf_is_plain = hpf_hindered ? hpf_region_begin(&hpf_text, hpf_hindered) : hpf_is_plain;");
         Out.close();

@@ -35,7 +35,7 @@ public:
         for (auto [Number, T] : llvm::drop_begin(llvm::enumerate(Print.Tallies))) {
             std::string Trips = T.Span ? format("hpf_count_trips({0}, {1}, {2})", poly(T.Span->first),
                                                 poly(T.Span->second), poly(T.Step))
-                                       : "HPF_USUAL_TRIPS";
+                                       : T.IsInGuess ? "HPF_FEW_TRIPS" : "HPF_USUAL_TRIPS";
             if (T.Parent > 0)
                 Trips = format("hpf_runs{0} > 0 ? hpf_runs{0} * {1} : 0", T.Parent, Trips);
             Out.line(format("const double hpf_runs{0} = {1};", Number, Trips));
@@ -47,7 +47,7 @@ public:
             Fields.push_back(format(".hpf_needs = hpf_needs, .hpf_need_count = {0}", Needs.size()));
         }
         for (auto [Name, Member] : {std::pair("work", &Costs::Work), std::pair("elements", &Costs::Elements),
-                                    std::pair("divisible", &Costs::Divisible), std::pair("starts", &Costs::Starts),
+                                    std::pair("divisible", &Costs::Divisible), std::pair("starts", &Costs::Starts), std::pair("plans", &Costs::Plans),
                                     std::pair("overhead", &Costs::Overhead), std::pair("inspection", &Costs::Inspection),
                                     std::pair("sharing", &Costs::Sharing)})
             if (std::string Sum = total(Member); !Sum.empty())

@@ -65,14 +65,26 @@ private:
         auto isKnown = [&](const std::optional<Poly> &Value, bool MustStay) {
             return Value && isEarly(*Value, Early, Result.Tallies, Seen.IsExact, T.Parent, MustStay);
         };
-        const std::optional<Poly> Least = L.Head.Index ? extreme(N, spanOf(L), false) : std::nullopt,
-                                  Most = L.Head.Index ? extreme(N, spanOf(L), true) : std::nullopt;
-        // A loop that takes over between its trips is weighed some trips at a time.
-        if (isKnown(Least, false) && isKnown(Most, false) && !(L.Statement == N.Scope && L.IsLeftEarly)) {
-            T.Span = {*Least, *Most};
-            T.Step = isKnown(L.Step, false) ? L.Step * L.direction() : 1;
+        std::optional<Poly> Least, Most;
+        if (L.Head.Index) {
+            Least = extreme(N, spanOf(L), false);
+            Most = extreme(N, spanOf(L), true);
         }
-        Seen.IsExact.push_back(Seen.IsExact[T.Parent] && T.Span && isKnown(Most, true));
+        const bool IsSure = isKnown(Most, true);
+        // An index that starts who knows where is taken to start anywhere from 0 on.
+        if (L.Head.Index && !Most && L.direction() > 0) {
+            Least = 0;
+            Most = extreme(N, L.limit(), true);
+        }
+        // A loop that takes over between its trips is weighed some trips at a time.
+        if (isKnown(Least, false) && isKnown(Most, false) && isKnown(L.Step, false) &&
+            !(L.Statement == N.Scope && L.IsLeftEarly)) {
+            T.Span = {*Least, *Most};
+            T.Step = L.Step * L.direction();
+        }
+        const Tally &Outer = Result.Tallies[T.Parent];
+        T.IsInGuess = Outer.IsInGuess || (Outer.Parent > 0 && !Outer.Span);
+        Seen.IsExact.push_back(Seen.IsExact[T.Parent] && T.Span && IsSure);
         Result.IsOpenEnded |= !T.Span && Counted[Number].IsParallel;
     }
 
@@ -80,7 +92,8 @@ private:
 
     void work(double Time) {
         costs().Work += Weight * Time;
-        costs().Divisible += Plan ? Weight * Time : 0;
+        // Owners that take turns gain nothing.
+        costs().Divisible += Plan && !(Plan->Sweep && Plan->Levels.size() == 1) ? Weight * Time : 0;
     }
 
     void statement(const Stmt *S) {
@@ -342,7 +355,7 @@ private:
     void header(Loop &L) {
         const Header Head = parseHeader(L.For);
         const VarDecl *Index = Head.Index;
-        if (!Index || mentions(Head.First, Index) || changes(L.For->getBody(), Index) ||
+        if (!Index || changes(L.For->getBody(), Index) ||
             !U.addressesOf(Index).empty() || U.Context.getIntWidth(Index->getType()) < 32 ||
             (L.IsLeftEarly && Head.Bound->getType()->isUnsignedIntegerType()) ||
             (!Index->hasLocalStorage() && anyPart(L.For->getBody(), [&](const Stmt *S) {
@@ -351,7 +364,7 @@ private:
             return;
         L.Head = Head;
         L.Index = N.Pool.index(&L);
-        L.First = Values->integer(Head.First);
+        L.First = mentions(Head.First, Index) ? N.Pool.opaque(L.Parent) : Values->integer(Head.First);
         L.Bound = Values->integer(Head.Bound);
         L.Step = (Head.Step ? Values->integer(Head.Step->IgnoreImpCasts()) : 1) * (Head.Subtracts ? -1 : 1);
         const int64_t Sign = L.Step.constant().value_or(Head.Subtracts ? -1 : 1);
@@ -378,12 +391,13 @@ private:
         const Construct *C = Plan ? nullptr : Text.constructAt(S);
         llvm::SaveAndRestore Parallel(Plan, C ? &C->Variants.back().Steps.front() : Plan);
         llvm::SaveAndRestore Where(PlanBody, C ? Body : PlanBody);
-        if (C && HasOwnStarts(*C))
-            costs().Starts += Weight * static_cast<double>(C->Variants.front().Steps.size());
+        const double Starts = C && HasOwnStarts(*C) ? Weight * static_cast<double>(C->Variants.front().Steps.size()) : 0;
+        const size_t EarlierTouches = Seen.Touches.size();
+        costs().Starts += Starts;
         work(PerLoop);
 
         const unsigned Number = TallyOf[&L] = Result.Tallies.size();
-        Result.Tallies.push_back({Current, std::nullopt, 1, {}});
+        Result.Tallies.push_back({Current, std::nullopt, 1, false, {}});
         Counted.push_back({&L, Plan != nullptr});
         llvm::SaveAndRestore Open(Current, Number);
         llvm::SaveAndRestore Inside(Values->Current, static_cast<const Loop *>(&L));
@@ -405,6 +419,18 @@ private:
             Defined = Before;
         }
         Values->Known.Integers.erase(L.Head.Index);
+        if (C && isPlannedAnew(L, ArrayRef(Seen.Touches).drop_front(EarlierTouches)))
+            Result.Tallies[Result.Tallies[Number].Parent].EachTrip.Plans += Starts;
+    }
+
+    /// Whether the bounds of a parallel loop, or its rows, move with a loop around it.
+    static bool isPlannedAnew(const Loop &L, ArrayRef<MappedTouch> Touches) {
+        auto moves = [&](const Poly &Value) {
+            return Value.any([&](const Atom *A) { return A->Of && !A->Of->isWithin(&L); });
+        };
+        return moves(L.First) || moves(L.Bound) || llvm::any_of(Touches, [&](const MappedTouch &T) {
+                   return llvm::any_of(T.At.Place.Subscripts, [&](const Subscript &S) { return moves(S.Value); });
+               });
     }
 
     const Duplicates &Text;

@@ -9,7 +9,7 @@ namespace hpf {
 
 /// In nanoseconds; the members of hpf_region with the same names say what they are.
 struct Costs {
-    double Work = 0, Elements = 0, Divisible = 0, Starts = 0, Overhead = 0, Inspection = 0, Sharing = 0;
+    double Work = 0, Elements = 0, Divisible = 0, Starts = 0, Plans = 0, Overhead = 0, Inspection = 0, Sharing = 0;
 };
 
 /// A loop, in the region or in a function that it calls. The first stands for the code outside all loops.
@@ -18,6 +18,7 @@ struct Tally {
     /// The least and the greatest distance from its first index to its last; none if its trips are a guess.
     std::optional<std::pair<Poly, Poly>> Span;
     Poly Step = 1;
+    bool IsInGuess = false; ///< The trips of a loop around it, inside the region, are a guess too.
     Costs EachTrip;
 };
 

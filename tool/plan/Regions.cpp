@@ -178,7 +178,7 @@ private:
         New.Flags |= New.Print.IsOpenEnded ? HPF_OPEN_ENDED : 0;
         const Variant &Last = C.N->isForall() ? C.Variants.front() : C.Variants.back();
         // A loop that is declined evaluates its header again.
-        if (Processes && Last.Steps.size() == 1 && !Last.Steps[0].Sweep &&
+        if (Processes && Last.Steps.size() == 1 && !(Last.Steps[0].Sweep && hasMarkInside(For)) &&
             !C.N->outermost().Head.First->HasSideEffects(U.Context))
             New.Tried = &Last.Steps[0];
         // A variant that comes before it has to choose without a plan.
