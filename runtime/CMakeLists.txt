@@ -14,6 +14,21 @@ if(HPF_OPENBLAS)
     endif()
 endif()
 
+# GCC's libbacktrace finds the function and line of a stray access. Its folder also holds GCC's own <stddef.h>,
+# so the header is named by its path.
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libbacktrace.a OUTPUT_VARIABLE beside_compiler)
+cmake_path(GET beside_compiler PARENT_PATH beside_compiler)
+find_library(HPF_BACKTRACE libbacktrace.a HINTS ${beside_compiler})
+find_file(HPF_BACKTRACE_HEADER backtrace.h HINTS ${beside_compiler}/include)
+set(backtrace "")
+if(HPF_BACKTRACE AND HPF_BACKTRACE_HEADER)
+    set(backtrace ${HPF_BACKTRACE})
+    set_source_files_properties(process/stray.c PROPERTIES
+        COMPILE_DEFINITIONS HPF_BACKTRACE_HEADER="${HPF_BACKTRACE_HEADER}")
+else()
+    message(STATUS "No libbacktrace: a stray access to a mapped array will not name its function and line")
+endif()
+
 # The loops for each type and operator are the same in all modes. Their results must not depend on the machine.
 file(GLOB numeric_sources CONFIGURE_DEPENDS numeric/*.c)
 add_library(hpf-numeric OBJECT ${numeric_sources})
@@ -25,11 +40,11 @@ target_compile_options(hpf-numeric PRIVATE -fno-semantic-interposition -fopenmp-
 
 function(hpf_add_runtime mode processes threads)
     add_library(hpf-${mode} SHARED ${sources} $<TARGET_OBJECTS:hpf-numeric>)
-    target_link_libraries(hpf-${mode} PRIVATE ${CMAKE_DL_LIBS})
+    target_link_libraries(hpf-${mode} PRIVATE ${CMAKE_DL_LIBS} ${backtrace})
     target_include_directories(hpf-${mode} PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
     target_compile_definitions(hpf-${mode} PUBLIC _GNU_SOURCE HPF_PROCESSES=${processes} HPF_THREADS=${threads})
     target_compile_options(hpf-${mode} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
-    target_link_options(hpf-${mode} PRIVATE LINKER:-Bsymbolic-functions)
+    target_link_options(hpf-${mode} PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,libbacktrace.a)
     if(processes)
         target_sources(hpf-${mode} PRIVATE ${mpi_sources})
         target_link_libraries(hpf-${mode} PRIVATE MPI::MPI_C)

@@ -37,6 +37,9 @@ void hpf_job_prepare_termination(void);
 
 /* Installs the handlers of fatal signals. */
 void hpf_signals_start(void);
+/* For the handler of a fault at a global address, which passes its own return address. Ends the job with an
+ * error that names the array, and the function and line that made the access. */
+_Noreturn void hpf_stray_fail(const void *address, const void *handler_return);
 /* Asks a process of this machine to write out its streams' buffers, and nothing after that. */
 void hpf_signal_rescue(int process_id);
 

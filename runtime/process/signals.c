@@ -1,10 +1,8 @@
 /* Signals that end a job, with processes on: crashes, abort, and the requests to stop. */
-#include "array/array.h"
 #include "io/io.h"
 #include "process/life.h"
 #include <hpf/access.h>
 #include <signal.h>
-#include <stdio.h>
 
 /* A process that has no handler ignores this signal, so it can do no harm. */
 enum { RESCUE_SIGNAL = SIGURG, RESCUE_VALUE = 0x485046 };
@@ -12,23 +10,11 @@ enum { RESCUE_SIGNAL = SIGURG, RESCUE_VALUE = 0x485046 };
 /* What was installed before: a sanitizer's handlers, or MPI's, which print a backtrace. */
 static struct sigaction previous[NSIG];
 
-/* The fault comes from the program's own load or store, not from within stdio's bookkeeping or malloc, so it
- * is safe enough to print. */
-static void explain_fault(const void *address) {
-    const hpf_array *array = hpf_array_find(address);
-    if (!array)
-        hpf_fail(NULL,
-                 "the program used address %p, which is outside a mapped array or in one that was freed",
-                 address);
-    hpf_fail(&array->site, "a pointer to '%s' reached code that does not know that the array is mapped",
-             array->name);
-}
-
 static void on_crash(int number, siginfo_t *info, void *context) {
     (void)context;
     const bool is_fault = info->si_code > 0;
     if (is_fault && (number == SIGSEGV || number == SIGBUS) && HPF_IN_ARENA(info->si_addr))
-        explain_fault(info->si_addr);
+        hpf_stray_fail(info->si_addr, __builtin_return_address(0));
     hpf_job_prepare_crash();
     /* A fault happens again when this handler returns, and then shows its true origin. */
     if (is_fault)

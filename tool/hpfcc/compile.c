@@ -116,6 +116,10 @@ static int translate(const hpf_request *request, const hpf_source *source, hpf_a
         hpf_request_add_options(&command, request, HPF_TO_COMPILE);
         hpf_toolchain_add_openmp_flag(&command, request->mode);
     }
+    /* Line tables let the runtime say where a stray access was made. */
+    if (request->mode->processes && request->goal >= HPF_GOAL_ASSEMBLY &&
+        !hpf_request_has(request, HPF_MEANS_DEBUG))
+        hpf_words_add(&command, "-g1");
     if (text != source->name)
         hpf_words_add(&command, hpf_text_format("-ffile-prefix-map=%s=%s", hpf_path_folder(text),
                                                 hpf_path_folder(source->name)));

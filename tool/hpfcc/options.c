@@ -47,6 +47,7 @@ static const struct {
     {"--coverage -coverage -ftest-coverage -fprofile-arcs -fprofile-generate* -fprofile-use* -gsplit-dwarf* "
      "-fstack-usage -fcallgraph-info* -fdump-* -save-temps* --save-temps*",
      ONCE, HPF_MEANS_SIDE_FILES},
+    {"-g* --debug*", COMPILER, HPF_MEANS_DEBUG},
     {"-P -C -CC -H -dD -dI -dN -dU -fdirectives-only -fopt-info* -ftime-* -aux-info: -MJ: -dumpdir: "
      "-dumpbase-ext: -dumpbase: -Xassembler: -Wa,* --serialize-diagnostics:",
      ONCE, HPF_MEANS_NOTHING},
