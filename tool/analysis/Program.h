@@ -4,6 +4,7 @@
 
 #include "analysis/Effects.h"
 #include "analysis/Liveness.h"
+#include "mapping/Unmapped.h"
 
 namespace hpf {
 
@@ -11,6 +12,7 @@ struct Program {
     Program(const Unit &U, const Directives &All, const Mappings &Maps)
         : U(U), All(All), Maps(Maps), Sites(U, Maps), Pointers(U, Maps, Sites), Calls(U, All, Pointers),
           Live(U) {
+        warnOfUnmapped(U, Maps, Sites, Pointers);
         for (const Directive &D : All)
             if (D.Loop)
                 (D.marksLoop() ? Marks : Homes)[D.Loop] = &D;

@@ -30,6 +30,8 @@ public:
     bool isPending(const Mapping &M) const { return Pending.count(&M); }
     /// Whether a clause can be evaluated at this token.
     bool isVisible(Clause C, unsigned Position) const;
+    /// Whether this is a call of malloc or its like, whatever takes the result.
+    bool allocates(const clang::Expr *E) const;
 
 private:
     void visit(const clang::Stmt *S);
@@ -38,7 +40,6 @@ private:
     void addBlock(Allocation Site, const clang::Expr *Value);
     void checkNames(const Allocation &Site, const clang::CallExpr *Call) const;
     bool isReady(const Mapping &M, unsigned Position) const;
-    bool allocates(const clang::Expr *E) const;
     Allocation pointerNamed(const clang::Expr *E) const;
 
     const Unit &U;

@@ -26,7 +26,6 @@ Flow::Flow(const Unit &U, const Mappings &Maps, const Allocations &Sites) : U(U)
     seed(Sites);
     propagate();
     computeHints();
-    warnIfUnmapped(Sites);
 }
 
 Flow::Node Flow::fresh() {
@@ -239,37 +238,9 @@ bool Flow::accepts(const ParmVarDecl *Parameter) const {
     return hintOf(N).Mapped || hintOf(Nodes[N].Pointee).Mapped;
 }
 
-/// A mapped pointer that is given plain memory works, but distributes nothing, and the user should know.
-void Flow::warnIfUnmapped(const Allocations &Sites) const {
-    auto check = [&](const ValueDecl *Target, const Expr *Value) {
-        const Mapping *M = Maps.of(Target);
-        if (!M || !M->Layout || !Value || M->Form == Mapping::Rows || M->Form == Mapping::Array ||
-            pointsToMapped(Value->IgnoreParenCasts()))
-            return;
-        if (const VarDecl *From = variableOf(Value->IgnoreParenCasts()); From && !isa<ParmVarDecl>(From))
-            U.Report.warning("hpf-unmapped", Value->getSourceRange(),
-                             quoted(M->Name) + " is not distributed, since " + quoted(From->getName()) +
-                                 " is not; assign the allocation to " + quoted(M->Name) + " itself");
-        const auto *Call = dyn_cast<CallExpr>(Value->IgnoreParenCasts());
-        if (!Call || Sites.at(Call))
-            return;
-        U.Report.warning("hpf-unmapped", Call->getSourceRange(),
-                         quoted(M->Name) + " is not distributed unless this call returns a mapped array");
-        if (const FunctionDecl *Callee = Call->getDirectCallee())
-            U.Report.note(Call->getSourceRange(),
-                          "if it behaves like malloc, add '#pragma hpf allocator " + Callee->getName() + "'");
-    };
-    U.forEachPartOfProgram([&](const Stmt *S) {
-        if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
-            Assignment && Assignment->getOpcode() == BO_Assign) {
-            const auto *Member = dyn_cast<MemberExpr>(Assignment->getLHS()->IgnoreParens());
-            check(Member ? Member->getMemberDecl() : variableOf(Assignment->getLHS()), Assignment->getRHS());
-        } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
-            for (const Decl *Member : Declaration->decls())
-                if (const auto *Variable = dyn_cast<VarDecl>(Member))
-                    check(Variable, Variable->getInit());
-        }
-    });
+const std::set<const Mapping *> &Flow::arraysAt(const Mapping &M) const {
+    Node N = find(Cells.lookup(M.Decl->getCanonicalDecl()));
+    return Nodes[M.Form == Mapping::Rows ? find(Nodes[N].Pointee) : N].Arrays;
 }
 
 } // namespace hpf

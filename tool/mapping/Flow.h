@@ -31,6 +31,9 @@ public:
     /// Of the rows that a table of pointers leads to.
     LayoutHint rowHint(const clang::Expr *Table) const;
 
+    /// The mappings whose arrays a mapped pointer, or its rows, may point into. Its own is one of them.
+    const std::set<const Mapping *> &arraysAt(const Mapping &M) const;
+
     bool pointsToMapped(const clang::Expr *Pointer) const { return hint(Pointer).Mapped; }
     bool mayBeMapped(const clang::Expr *Lvalue) const;
     /// Whether the parameter may take a mapped array, or a table of its rows.
@@ -67,7 +70,6 @@ private:
     LayoutHint hintOf(Clause C) const;
     std::set<const Mapping *> arraysNamed(const Directive &D, const Name &Id) const;
     LayoutHint hintOf(Node N) const;
-    void warnIfUnmapped(const Allocations &Sites) const;
 
     const Unit &U;
     const Mappings &Maps;
