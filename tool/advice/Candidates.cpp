@@ -3,6 +3,7 @@
 #include "advice/Flat.h"
 #include "advice/Insertion.h"
 #include "plan/Prover.h"
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -100,9 +101,7 @@ static std::optional<Candidate> tryLoop(const Program &P, const FunctionDecl *Fu
 
 /// Its author has chosen how it runs.
 static bool usesOpenMP(const Unit &U, const FunctionDecl *Function) {
-    const SourceManager &SM = U.Context.getSourceManager();
-    return Lexer::getSourceText(SM.getExpansionRange(Function->getSourceRange()), SM, U.Context.getLangOpts())
-        .contains("pragma omp");
+    return holdsLine(U.Log, U.Log.range(Function->getBody()->getSourceRange()), {"pragma omp"});
 }
 
 std::vector<Candidate> findCandidates(const Program &P, llvm::ArrayRef<const Nest *> Marked,

@@ -1,7 +1,7 @@
 // The form of a parallel loop: its header, its jumps, and the statements of a forall.
 #include "analysis/Rules.h"
 #include "directive/Placement.h"
-#include <llvm/Support/Regex.h>
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -136,13 +136,11 @@ void checkForm(const Nest &N) {
     if (N.isForall())
         checkForallStatement(U, N.Mark.Loop);
     // Processes share no memory, so what is atomic among threads would be lost among them.
-    static const llvm::Regex Atomic("pragma[ \t]+omp[ \t]+(atomic|critical)");
-    const SourceManager &SM = U.Context.getSourceManager();
     const Stmt *Update = findPart(N.Mark.Loop, [](const Stmt *S) {
         return isa<AtomicExpr>(S) || (isa<AsmStmt>(S) && cast<AsmStmt>(S)->getNumOutputs() > 0);
     });
-    if (Update || Atomic.match(Lexer::getSourceText(SM.getExpansionRange(N.Mark.Loop->getSourceRange()), SM,
-                                                    U.Context.getLangOpts())))
+    if (Update || holdsLine(U.Log, U.Log.range(N.Mark.Loop->getSourceRange()),
+                            {"pragma omp atomic", "pragma omp critical"}))
         U.Report.error((Update ? Update : N.Mark.Loop)->getBeginLoc(),
                        "a parallel loop cannot hold atomic updates, critical sections or assembly with "
                        "outputs; use a 'reduction' clause");

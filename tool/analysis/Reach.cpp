@@ -1,5 +1,6 @@
 // Bounds the elements that a function touches through its pointer parameters, or by name.
 #include "analysis/Evaluator.h"
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -123,10 +124,7 @@ bool Evaluator::canCopy(const FunctionDecl *Callee) const {
     for (unsigned K = Own.Begin; K < Own.End; ++K)
         if (U.Log[K].Tok.is(tok::identifier) && U.Log[K].Tok.getIdentifierInfo()->hadMacroDefinition())
             return false;
-    StringRef Between = U.Context.getSourceManager()
-                            .getBufferData(U.Log[Caller].File)
-                            .slice(U.Log[Own.Begin].BeginOffset, U.Log[Caller].BeginOffset);
-    return !Between.contains("undef") && !Between.contains("include") && !Between.contains("pop_macro");
+    return !holdsLine(U.Log, {Own.Begin, Caller + 1}, {"undef", "include", "pragma pop_macro"});
 }
 
 std::vector<Access> Evaluator::readsOf(const CallExpr *Call) const {

@@ -1,7 +1,7 @@
 // Makes up the directive that a loop would need, and checks that it changes no result.
 #include "analysis/Unmarked.h"
 #include "analysis/Rules.h"
-#include <llvm/Support/Regex.h>
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -61,9 +61,7 @@ static bool holdsPreprocessorLines(const Unit &U, const ForStmt *For) {
     TokenRange Range = U.Log.range(For->getSourceRange());
     if (Range.End == 0 || U.Log[Range.Begin].File != U.Log[Range.End - 1].File)
         return true;
-    static const llvm::Regex Line("\n[ \t]*#[ \t]*(if|el|endif|define|undef|include|line)");
-    StringRef Text = U.Context.getSourceManager().getBufferData(U.Log[Range.Begin].File);
-    return Line.match(Text.slice(U.Log[Range.Begin].BeginOffset, U.Log[Range.End - 1].EndOffset));
+    return holdsLine(U.Log, Range, {"if", "el", "endif", "define", "undef", "include", "line"});
 }
 
 static std::string obstacleInText(const Program &P, const FunctionDecl *Function, const ForStmt *For) {

@@ -1,8 +1,8 @@
 // Finds the loops, and the functions that they call, in which nests gain from waiting.
 #include "plan/Chains.h"
 #include "plan/Planner.h"
+#include "source/Lines.h"
 #include <clang/AST/Attr.h>
-#include <llvm/Support/Regex.h>
 
 using namespace clang;
 
@@ -46,10 +46,9 @@ private:
         };
         if (anyPart(Function->getBody(), takesStack))
             return false;
-        static const llvm::Regex Foreign("#[ \t]*(define|undef|include)|(#[ \t]*pragma[ \t]+|_Pragma "
-                                         "*\\(\")(omp|GCC|clang|STDC|unroll|p[ou])");
-        StringRef Text = U.Context.getSourceManager().getBufferData(U.Log[Range.Begin].File);
-        return !Foreign.match(Text.slice(U.Log[Range.Begin].EndOffset, U.Log[Range.End - 1].EndOffset));
+        return !holdsLine(U.Log, Range,
+                          {"define", "undef", "include", "pragma omp", "pragma GCC", "pragma clang",
+                           "pragma STDC", "pragma unroll", "pragma push_macro", "pragma pop_macro"});
     }
 
     const Link *linkAt(const Stmt *S) {

@@ -2,7 +2,7 @@
 // nest in them. Every thread then runs the code between the nests, on its own copies of the variables; so
 // that code must do nothing but compute them.
 #include "plan/Planner.h"
-#include <llvm/Support/Regex.h>
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -70,9 +70,8 @@ static bool hasOtherPragmas(const Program &P, const Stmt *Loop) {
     if (Range.End == 0 || Log[Range.Begin - 1].File != Log[Range.End - 1].File ||
         Log.Pragmas.lower_bound(Range.Begin) != Log.Pragmas.lower_bound(Range.End))
         return true;
-    static const llvm::Regex Foreign("(#[ \t]*pragma[ \t]+|_Pragma *\\(\")(omp|GCC|clang|unroll)");
-    StringRef Text = P.U.Context.getSourceManager().getBufferData(Log[Range.Begin].File);
-    return Foreign.match(Text.slice(Log[Range.Begin - 1].EndOffset, Log[Range.End - 1].EndOffset)) ||
+    return holdsLine(Log, {Range.Begin - 1, Range.End},
+                     {"pragma omp", "pragma GCC", "pragma clang", "pragma unroll"}) ||
            llvm::any_of(P.All, [&](const Directive &D) { return Range.contains(D.Tokens.Begin) && !D.Loop; });
 }
 

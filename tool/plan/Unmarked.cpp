@@ -4,6 +4,7 @@
 #include "analysis/Rules.h"
 #include "plan/Planner.h"
 #include "plan/Sweeps.h"
+#include "source/Lines.h"
 #include <llvm/ADT/Sequence.h>
 #include <llvm/Support/Regex.h>
 
@@ -159,9 +160,7 @@ bool isLeftAlone(const Program &P, const FunctionDecl *Function) {
     if (Range.End == 0 || Log[Range.Begin].File != Log[Range.End - 1].File ||
         Log.Pragmas.lower_bound(Range.Begin) != Log.Pragmas.lower_bound(Range.End))
         return true;
-    static const llvm::Regex OpenMP("(#[ \t]*pragma[ \t]+|_Pragma *\\( *\")omp");
-    StringRef Text = P.U.Context.getSourceManager().getBufferData(Log[Range.Begin].File);
-    return OpenMP.match(Text.slice(Log[Range.Begin].BeginOffset, Log[Range.End - 1].EndOffset)) ||
+    return holdsLine(Log, Range, {"pragma omp"}) ||
            (Function->isInlined() && Function->isExternallyVisible()) ||
            llvm::any_of(P.All, [&](const Directive &D) {
                return D.Kind == DirectiveKind::Extrinsic &&
