@@ -34,7 +34,11 @@ enum {
     /* The code takes a tile's step to be the level's. Where ownership gives another, tiles have one trip. */
     HPF_DENSE = 8,
     /* The real bounds depend on outer indices. The level is their hull, with a step of 1 or -1. */
-    HPF_HULL = 16
+    HPF_HULL = 16,
+    /* The counted body runs this level inside all later ones. */
+    HPF_INNERMOST = 32,
+    /* Level 0, with processes off: nothing depends on which thread runs an iteration. */
+    HPF_MOVABLE = 64
 };
 
 /* Local. Counts the trips of `for (i = first; i RELATION bound; i += step)` and returns whether there are

@@ -21,6 +21,30 @@ static void find_home(hpf_part *part, const hpf_plan *plan, const hpf_view *view
     }
 }
 
+/* Whether the home would leave half of the threads almost idle in a long loop, as one that covers only the
+ * start of an array does. */
+static bool is_lopsided(const hpf_part *part) {
+    enum { LONG_LOOP = 4096, SLIVER = 8 };
+    double all = 1;
+    for (int level = 0; level < part->depth; level++)
+        all *= (double)hpf_range_size(part->box[level]);
+    if (all < LONG_LOOP || hpf_range_size(part->box[0]) < (hpf_index)SLIVER * part->processors)
+        return false;
+    int idle = 0;
+    for (int thread = 0; thread < part->processors; thread++) {
+        hpf_trips trips;
+        double own = 0;
+        if (hpf_part_iterations(part, thread, 0, &trips)) {
+            own = 1;
+            for (int level = 0; level < part->depth; level++)
+                own *= (double)hpf_runs_size(&trips.levels[level]);
+            hpf_trips_destroy(&trips);
+        }
+        idle += own * SLIVER * part->processors < all;
+    }
+    return 2 * idle >= part->processors;
+}
+
 static bool create_uses(hpf_part *part, const hpf_plan *plan, const hpf_nest *nest,
                         const hpf_target targets[]) {
     for (int v = 0; v < plan->view_count; v++) {
@@ -59,6 +83,8 @@ static void create_parts(hpf_plan *plan, const hpf_nest *nest, const hpf_target 
             part->limits[level] = HPF_INDEX_MAX;
         if (home >= 0)
             find_home(part, plan, &nest->hpf_views[home], &targets[home]);
+        if (home >= 0 && plan->levels[0].hpf_flags & HPF_MOVABLE && is_lopsided(part))
+            part->home = (hpf_home){0};
         part->counted = may_count && create_uses(part, plan, nest, targets);
         if (!part->counted)
             make_general(part, plan);

@@ -24,9 +24,8 @@ static void tile_rolling(hpf_part *part, const hpf_use *use) {
 
 /* The subscript that jumps from row to row in the innermost loop, while an outer level runs along the rows.
  */
-static const hpf_slot *find_transposed(const hpf_use *use, const hpf_part *part) {
-    int inner = part->depth - 1,
-        along = use->slot_count < 2 ? -1 : use->slots[use->slot_count - 1].reach.level;
+static const hpf_slot *find_transposed(const hpf_use *use, const hpf_part *part, int inner) {
+    int along = use->slot_count < 2 ? -1 : use->slots[use->slot_count - 1].reach.level;
     if (use->place == HPF_UNUSED || along < 0 || along == inner || hpf_range_size(part->box[along]) < 8 ||
         hpf_range_size(part->box[inner]) < 64)
         return NULL;
@@ -46,14 +45,22 @@ static bool can_stage(const hpf_use *use, const hpf_plan *plan) {
     return true;
 }
 
+static int innermost_level(const hpf_plan *plan) {
+    int level = 0;
+    while (level < plan->depth - 1 && !(plan->levels[level].hpf_flags & HPF_INNERMOST))
+        level++;
+    return level;
+}
+
 static void tile_transposed(hpf_part *part, hpf_use *use, const hpf_plan *plan) {
-    const hpf_slot *jumping = find_transposed(use, part);
+    const int inner = innermost_level(plan);
+    const hpf_slot *jumping = find_transposed(use, part, inner);
     if (!jumping)
         return;
     hpf_index side = 128;
     while (side > 8 && side * side * use->element > TRANSPOSED_TILE)
         side /= 2;
-    int along = use->slots[use->slot_count - 1].reach.level, inner = part->depth - 1;
+    int along = use->slots[use->slot_count - 1].reach.level;
     for (int level = along + 1; level < inner; level++)
         limit(part, level, 1);
     /* A round is a narrow slice already, so its tiles can be longer. */
@@ -62,7 +69,7 @@ static void tile_transposed(hpf_part *part, hpf_use *use, const hpf_plan *plan) 
     if (in_rounds)
         return;
     limit(part, along, side);
-    if (jumping->stride * use->element % CACHE_WAY != 0 || !can_stage(use, plan))
+    if (along > inner || jumping->stride * use->element % CACHE_WAY != 0 || !can_stage(use, plan))
         return;
     for (int level = 0; level < along; level++)
         limit(part, level, 1);

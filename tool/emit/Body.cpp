@@ -5,6 +5,7 @@
 #include "emit/Lanes.h"
 #include "emit/Loops.h"
 #include "plan/Lanes.h"
+#include "plan/Strides.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -131,14 +132,27 @@ private:
                llvm::any_of(Plan.Views, usesTrips);
     }
 
-    /// A block that runs the tile's part of one level.
+    /// A block that runs the tile's part of one level, and of any that has moved inside it.
     std::string level(size_t Number) {
-        const Level &Level = Plan.Levels[Number];
-        const Loop &L = *Level.L;
+        const Loop &L = *Plan.Levels[Number].L;
         if (Form.Level)
             return Form.Level(Number, simdPragma(L.For), body(L));
+        if (Counted && Plan.Levels[Number].MovesInnermost)
+            return "{" + Out.Print.lineDirective(L.For->getRParenLoc()) + body(L) + " }";
+        auto Body = [&] { return body(L); };
+        const Loop &Running = Counted ? runningInnermost(Plan, L) : L;
+        if (&Running == &L)
+            return levelLoop(Number, L, simdPragma(L.For), Body);
+        return levelLoop(Number, L, "", [&] { return levelLoop(Running.Depth, L, simdPragma(L.For), Body); });
+    }
+
+    /// The loop of a level, which is printed on the line of `At`.
+    std::string levelLoop(size_t Number, const Loop &At, const std::string &Pragma,
+                          llvm::function_ref<std::string()> Body) {
+        const Level &Level = Plan.Levels[Number];
+        const Loop &L = *Level.L;
         std::string Type = indexType(L), Index = L.Head.Index->getName().str(),
-                    Line = Out.Print.lineDirective(L.For->getForLoc());
+                    Line = Out.Print.lineDirective(At.For->getForLoc());
         auto field = [&](const char *Name) { return format("hpf_now->hpf_{0}[{1}]", Name, Number); };
         Code To(Indent + 4 * (Number + 1));
         To.line(format("const {0} hpf_first{1} = ({0}){2};", Type, Number, field("first")));
@@ -152,11 +166,11 @@ private:
                            field("trips"), Step == 1 ? "" : " * " + Known));
             To.line(Type + " " + Index + ";");
             auto Strips = Private.sums().inStrips(N, L, format("hpf_first{0}", Number),
-                                                  format("hpf_end{0}", Number), [&] { return body(L); });
+                                                  format("hpf_end{0}", Number), Body);
             Loop = Strips ? *Strips
                           : format("for ({0} = hpf_first{1}; {0} {2} hpf_end{1}; {0}{3})", Index, Number,
                                    Step > 0 ? "<" : ">", Step == 1 ? "++" : " += " + Known) +
-                                body(L);
+                                Body();
         } else {
             // Tiles are short enough for an int, which keeps the index in its own width.
             const char *Trip = U.Context.getTypeSize(L.Head.Index->getType()) > 32 ? "hpf_index" : "int";
@@ -180,9 +194,9 @@ private:
                 format("for (hpf_t{0} = {1}; hpf_t{0} < hpf_trips{0}; hpf_t{0} += {2}) {{ const {3} {4} = "
                        "({3})(hpf_first{0} + hpf_t{0} * {5});",
                        Number, Begin, Stride, Type, Index, IsKnown ? Known : format("hpf_step{0}", Number)) +
-                body(L) + " }";
+                Body() + " }";
         }
-        To.raw(simdPragma(L.For) + Line + Loop);
+        To.raw(Pragma + Line + Loop);
         To.close();
         return "{" + To.Text;
     }

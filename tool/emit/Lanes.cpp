@@ -7,6 +7,20 @@ using namespace clang;
 namespace hpf {
 namespace {
 
+std::string widthOf(const LanePlan &Lanes) {
+    return Lanes.isWide() ? "hpf_width" : std::to_string(Lanes.Count);
+}
+
+/// Opens the loop over groups. `Left` counts the iterations from the group's first one on.
+void openGroups(const LanePlan &Lanes, const std::string &Test, StringRef Counter, const std::string &Left,
+                Code &To) {
+    if (Lanes.isWide())
+        To.line("int hpf_width;");
+    To.open(format("for (; {0}; {1} += {2})", Test, Counter, widthOf(Lanes)));
+    if (Lanes.isWide())
+        To.line(format("hpf_width = {0} < {1} ? (int)({0}) : {1};", Left, Lanes.Count));
+}
+
 /// Every stretch of code is a block that declares its lane's index and variables, from arrays that keep them.
 class LaneWriter {
 public:
@@ -20,8 +34,8 @@ public:
         To.directive("#pragma GCC diagnostic ignored \"-Wdeclaration-after-statement\"");
         To.line("int hpf_lane;");
         for (const VarDecl *Variable : Lanes.Variables) {
-            To.line(
-                format("{0} hpf_lanes_{1}[{2}] = {{0};", typeOf(Variable), Variable->getName(), Lanes.Count));
+            To.line(format("{0} hpf_lanes_{1}[{2}];", typeOf(Variable), Variable->getName(), Lanes.Count));
+            To.line(format("{0} hpf_lanes_{1}[hpf_lane] = 0;", eachLane(), Variable->getName()));
             if (!R.U.isDeclaredWithin(Variable, Outer.For))
                 Visible.push_back(Variable);
         }
@@ -54,8 +68,12 @@ private:
         return Text;
     }
 
+    std::string eachLane() const {
+        return format("for (hpf_lane = 0; hpf_lane < {0}; hpf_lane++)", widthOf(Lanes));
+    }
+
     void openLanes() {
-        To.open(format("for (hpf_lane = 0; hpf_lane < {0}; hpf_lane++)", Lanes.Count));
+        To.open(eachLane());
         To.line(entry());
         To.open("");
     }
@@ -177,13 +195,14 @@ private:
 
 void emitLanesOfLevel(Rewriter &Body, HeldValues &Held, const LoopPlan &Plan, const Level &Of, Code &To) {
     const Loop &L = *Of.L;
-    int Count = Plan.Lanes.at(L.For)->Count;
+    const LanePlan &Lanes = *Plan.Lanes.at(L.For);
     const char *Trip = Body.U.Context.getTypeSize(L.Head.Index->getType()) > 32 ? "hpf_index" : "int";
     std::string Step = Of.IsDense && L.Step == 1 ? "1" : format("({0})hpf_now->hpf_step[{1}]", Trip, L.Depth);
     To.line(format("{0} hpf_done = 0;", Trip));
     To.line(format("const {0} hpf_lane_step = {1}, hpf_lane_trips = ({0})hpf_now->hpf_trips[{2}];", Trip,
                    Step, L.Depth));
-    To.open(format("for (; hpf_done + {0} <= hpf_lane_trips; hpf_done += {0})", Count));
+    openGroups(Lanes, format("hpf_done + {0} <= hpf_lane_trips", Lanes.fewest()), "hpf_done",
+               "hpf_lane_trips - hpf_done", To);
     LaneWriter(
         Body, Held, Plan, L,
         format("const {0} hpf_t{1} = hpf_done + hpf_lane; const {2} {3} = ({2})(hpf_first{1} + hpf_t{1} * "
@@ -196,14 +215,17 @@ void emitLanesOfLevel(Rewriter &Body, HeldValues &Held, const LoopPlan &Plan, co
 
 std::string emitLanesOfLoop(Rewriter &Body, HeldValues &Held, const LoopPlan &Plan, const Loop &L,
                             const std::string &Rest, unsigned Indent) {
-    int Count = Plan.Lanes.at(L.For)->Count;
+    const LanePlan &Lanes = *Plan.Lanes.at(L.For);
     StringRef Name = L.Head.Index->getName(), Relation = BinaryOperator::getOpcodeStr(L.Head.Relation);
     std::string Bound = grouped(Body.text(L.Head.Bound));
     Code To(Indent);
     To.line(format("{0} hpf_lead = {1}, {2};", indexType(L), Body.text(L.Head.First), Name));
-    To.open(
-        format("for (; hpf_lead {0} {1} && (hpf_index)hpf_lead + {2} {0} (hpf_index){1}; hpf_lead += {3})",
-               Relation, Bound, Count - 1, Count));
+    openGroups(
+        Lanes,
+        format("hpf_lead {0} {1} && (hpf_index)hpf_lead + {2} {0} (hpf_index){1}", Relation, Bound,
+               Lanes.fewest() - 1),
+        "hpf_lead",
+        format("(hpf_index){0} - (hpf_index)hpf_lead{1}", Bound, L.Head.Relation == BO_LE ? " + 1" : ""), To);
     LaneWriter(Body, Held, Plan, L, format("const {0} {1} = ({0})(hpf_lead + hpf_lane);", indexType(L), Name),
                To)
         .run();

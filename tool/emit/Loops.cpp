@@ -292,16 +292,18 @@ Code blockFor(const Unit &U, const Stmt *S) {
 
 std::string levelArguments(Rewriter &R, const Nest &N, const Level &Level) {
     const Loop &L = *Level.L;
-    std::string Dense = Level.IsDense ? " | HPF_DENSE" : "";
+    std::string Traits = std::string(Level.IsDense ? " | HPF_DENSE" : "") +
+                         (Level.MovesInnermost ? " | HPF_INNERMOST" : "") +
+                         (Level.MayLeaveHome ? " | HPF_MOVABLE" : "");
     if (Level.Hull)
         return format("{0}, {1}, {2}, {3} | HPF_HULL{4}", polyText(R, N, Level.Hull->first),
                       polyText(R, N, Level.Hull->second), L.direction(),
-                      L.direction() > 0 ? "HPF_LESS_EQUAL" : "HPF_GREATER_EQUAL", Dense);
+                      L.direction() > 0 ? "HPF_LESS_EQUAL" : "HPF_GREATER_EQUAL", Traits);
     std::string First = L.Parent
                             ? polyText(R, N, L.First)
                             : format("(hpf_index)({0}){1}", indexType(L), grouped(R.value(L.Head.First)));
     std::string Bound = L.Parent ? polyText(R, N, L.Bound) : "(hpf_index)" + grouped(R.text(L.Head.Bound));
-    return format("{0}, {1}, {2}, {3}{4}", First, Bound, polyText(R, N, L.Step), relationText(L), Dense);
+    return format("{0}, {1}, {2}, {3}{4}", First, Bound, polyText(R, N, L.Step), relationText(L), Traits);
 }
 
 std::string emitTeam(Rewriter &Outside, const Team &T, const std::string &Loop) {

@@ -1,14 +1,14 @@
 #include "plan/Lanes.h"
 #include "analysis/Reproducible.h"
 #include "plan/Planner.h"
-#include <llvm/Support/Regex.h>
+#include "source/Lines.h"
 
 using namespace clang;
 
 namespace hpf {
 namespace {
 
-constexpr int VectorLanes = 8, JammedLanes = 4;
+constexpr int VectorLanes = LanePlan::Vector, JammedLanes = 4;
 
 bool isRoot(const CallExpr *Call) {
     return llvm::is_contained({"sqrt", "sqrtf"}, libraryName(Call->getDirectCallee())) &&
@@ -45,10 +45,7 @@ public:
 private:
     /// Statements are printed out of their order.
     bool definesMacros() const {
-        static const llvm::Regex Changes("#[ \t]*(define|undef|include)");
-        const SourceManager &SM = U.Context.getSourceManager();
-        return Changes.match(Lexer::getSourceText(SM.getExpansionRange(Outer.For->getSourceRange()), SM,
-                                                  U.Context.getLangOpts()));
+        return holdsLine(U.Log, U.Log.range(Outer.For->getSourceRange()), {"define", "undef", "include"});
     }
 
     bool isDead(const Loop &L) const {
@@ -179,6 +176,7 @@ private:
             anyPart(L.For->getBody(), hinders))
             return false;
         LanePlan::Shared Together{&L, {}};
+        int Count = VectorLanes;
         for (const Access &A : N.Accesses) {
             if (!U.isWithin(A.Source, L.For->getBody()))
                 continue;
@@ -190,8 +188,11 @@ private:
                 Together.Hoisted.push_back(A.Source);
             else if (moves(A, Outer) ? !isConsecutive(A) : A.Store != nullptr)
                 return false;
+            else if (moves(A, Outer))
+                Count = LanePlan::Wide;
         }
-        Result.Count = Result.Count ? Result.Count : VectorLanes;
+        if (Result.Count != JammedLanes)
+            Result.Count = std::max(Result.Count, Count);
         Result.Loops[L.For] = Together;
         return true;
     }

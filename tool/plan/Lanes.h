@@ -15,6 +15,13 @@ struct LanePlan {
         std::vector<const clang::Expr *> Hoisted; ///< Loads that do not change in it.
     };
 
+    /// Lanes that read rows take long stretches of them, and otherwise a cache line would be all that is used
+    /// of each row. A group then has as many lanes as there are iterations left, within these bounds.
+    static constexpr int Vector = 8, Wide = 256;
+
+    bool isWide() const { return Count == Wide; }
+    int fewest() const { return isWide() ? Vector : Count; }
+
     int Count = 0;
     std::vector<const clang::Stmt *> Statements;
     std::map<const clang::Stmt *, Shared> Loops;

@@ -18,6 +18,8 @@ struct Level {
     /// For bounds that depend on outer indices: the first and the last value of any iteration.
     std::optional<std::pair<Poly, Poly>> Hull;
     bool IsIndexLive = false;
+    bool MovesInnermost = false; ///< HPF_INNERMOST
+    bool MayLeaveHome = false;   ///< HPF_MOVABLE
 };
 
 /// One hpf_subscript.

@@ -5,6 +5,7 @@
 #include "plan/Inspection.h"
 #include "plan/Lanes.h"
 #include "plan/Ranges.h"
+#include "plan/Strides.h"
 #include "plan/Views.h"
 
 using namespace clang;
@@ -72,8 +73,13 @@ public:
             if (!N.New.count(Variable) && isLive(Variable) &&
                 llvm::none_of(Plan.Levels, [&](const Level &L) { return L.L->Head.Index == Variable; }))
                 Plan.LastValues.push_back(Variable);
+        const bool IsFree =
+            U.Opts.Transform && !Inspects && !Request.Swept && !Request.Detached && Request.Old.empty();
+        Plan.Levels[0].MayLeaveHome = IsFree && !Processes && isIndifferentToThread();
+        if (IsFree)
+            planInterchange(Plan);
         if (Plan.hasCountedBody())
-            planSimd(Prove, Plan);
+            planSimd(Prove, Plan, Request.Swept > 0);
         if (U.Opts.Transform) {
             planJams(Prove, Plan);
             if (!Request.Swept)
@@ -91,6 +97,14 @@ private:
     bool isLive(const VarDecl *Variable) const {
         return !U.isDeclaredWithin(Variable, N.Mark.Loop) &&
                N.P.Live.isReadAfter(N.Mark.Function, N.Mark.Loop, Variable);
+    }
+
+    /// Whether the program has neither chosen the home, nor can ask who runs an iteration.
+    bool isIndifferentToThread() const {
+        return !N.Home && !N.isForall() && !U.Opts.Check && llvm::all_of(N.Calls, [](const CallUse &Use) {
+            const FunctionDecl *Callee = Use.Call->getDirectCallee();
+            return Callee && Callee->getBuiltinID();
+        });
     }
 
     static bool dependsOn(const Poly &Value, const Loop &L) {

@@ -22,8 +22,9 @@ struct StepRequest {
 
 LoopPlan planStep(const Prover &Prove, const StepRequest &Request);
 
-/// Chooses the innermost loops that get `omp simd`. The rest of the plan is complete.
-void planSimd(const Prover &Prove, LoopPlan &Plan);
+/// Chooses the innermost loops that get `omp simd`. The rest of the plan is complete. A sweep has yet to
+/// choose the order of its levels.
+void planSimd(const Prover &Prove, LoopPlan &Plan, bool IsSweep);
 
 /// Chooses the loops to unroll and jam, among those around the vectorized ones.
 void planJams(const Prover &Prove, LoopPlan &Plan);

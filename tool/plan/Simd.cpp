@@ -1,6 +1,8 @@
 // Chooses the loops that the compiler is told to vectorize.
 #include "analysis/Reproducible.h"
 #include "plan/Planner.h"
+#include "plan/Strides.h"
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -9,8 +11,8 @@ namespace {
 
 class SimdPlanner {
 public:
-    SimdPlanner(const Prover &Prove, LoopPlan &Plan, const Loop &L)
-        : Prove(Prove), N(Prove.N), U(N.P.U), Plan(Plan), L(L) {}
+    SimdPlanner(const Prover &Prove, LoopPlan &Plan, const Loop &L, bool IsSweep)
+        : Prove(Prove), N(Prove.N), U(N.P.U), Plan(Plan), L(L), IsSweep(IsSweep) {}
 
     void run() {
         if (!hasPlainHeader() || !hasPlainBody() || !addReductions(N.Reductions))
@@ -25,7 +27,7 @@ public:
         } else if (Plan.levelOf(&L) < 0 && !Prove.isIndependent(L, Guards)) {
             return;
         }
-        if (!addPrivates())
+        if (!addPrivates() || mayLose())
             return;
         Plan.Guards = Guards;
         Plan.Simd[L.For] = Result;
@@ -51,13 +53,9 @@ private:
             return true;
         // The program's own pragma, if there is one, has the say.
         unsigned First = U.Log.position(L.For->getForLoc());
-        const TokenLog::Entry &Before = U.Log[First - 1], &Own = U.Log[First];
-        StringRef Gap =
-            U.Context.getSourceManager().getBufferData(Own.File).slice(Before.EndOffset, Own.BeginOffset);
         return L.Head.FitsOpenMP && L.Step.constant() && L.Step.constantTerm() * L.direction() > 0 &&
                !isReadAfter(L.Head.Index) && !llvm::is_contained(Plan.LastValues, L.Head.Index) &&
-               !Gap.contains_insensitive("pragma") && !U.Log.Pragmas.count(First) &&
-               !mentions(L.Head.First, L.Head.Index);
+               !holdsLine(U.Log, {First - 1, First + 1}, {"pragma"}) && !mentions(L.Head.First, L.Head.Index);
     }
 
     /// No accessor, no call that does more than compute, and no memory that the lanes would share.
@@ -80,6 +78,40 @@ private:
         }
         return !anyPart(L.For->getBody(),
                         [](const Stmt *S) { return isa<AsmStmt, AtomicExpr, SwitchStmt>(S); });
+    }
+
+    /// Whether the address takes a value from behind a pointer, as `grid->cells[i]` and `rows[i][j]` do.
+    bool loadsAddress(const Access &A) const {
+        const bool InView = llvm::any_of(Plan.Views, [&](const View &V) {
+            return V.isAccessed() &&
+                   llvm::any_of(V.References, [&](const Reference &R) { return R.Of == &A; });
+        });
+        return !InView && anyPart(A.Source, [&](const Stmt *S) {
+            return loadedBy(S) && pointerOf(loadedBy(S)) && !mentions(S, L.Head.Index);
+        });
+    }
+
+    /// The pragma overrules the compiler's costs, so it must not ask for lanes that are filled one by one.
+    /// Compilers do that for an address whose loads they cannot move out of the loop: GCC beside a reduction,
+    /// and Clang under a condition. Scattered stores and gathers are slow too, but a sum gains more than
+    /// that.
+    bool mayLose() const {
+        const Loop &Running = runningInnermost(Plan, L);
+        const bool Reduces = !Result.Reductions.empty();
+        return llvm::any_of(N.Accesses, [&](const Access &A) {
+            if (!isInside(A.Source))
+                return false;
+            if ((Reduces || A.IsConditional) && loadsAddress(A))
+                return true;
+            return !Reduces && (isGathered(A) || (A.Store && !IsSweep && jumps(A, Running)));
+        });
+    }
+
+    bool isGathered(const Access &A) const {
+        return !A.Place.IsPrivate && llvm::any_of(A.Place.Subscripts, [&](const Subscript &S) {
+            return S.Value.any(
+                [&](const Atom *Part) { return Part->Kind == Atom::Opaque && Part->Of == &L; });
+        });
     }
 
     bool addReductions(const std::vector<Reduction> &Reductions) {
@@ -111,15 +143,16 @@ private:
     const Unit &U;
     LoopPlan &Plan;
     const Loop &L;
+    bool IsSweep;
     SimdPlan Result;
 };
 
 } // namespace
 
-void planSimd(const Prover &Prove, LoopPlan &Plan) {
+void planSimd(const Prover &Prove, LoopPlan &Plan, bool IsSweep) {
     for (const Loop &L : Prove.N.Loops)
         if (L.For && !L.HasInnerLoop && Plan.includes(L.For))
-            SimdPlanner(Prove, Plan, L).run();
+            SimdPlanner(Prove, Plan, L, IsSweep).run();
 }
 
 } // namespace hpf

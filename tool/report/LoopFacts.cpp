@@ -1,6 +1,7 @@
 // How a marked loop runs: who computes, what moves, which temporaries it needs, and what is slow.
 #include "plan/Inspection.h"
 #include "plan/Lanes.h"
+#include "plan/Strides.h"
 #include "report/Rehearsal.h"
 #include "report/Remarks.h"
 #include "report/Sets.h"
@@ -229,13 +230,20 @@ private:
 
     void innerLoops() {
         for (const Loop &L : N.Loops) {
+            const Loop &Running = runningInnermost(Plan, L);
+            if (&Running != &L)
+                add(Topic::Optimization, Running.For->getForLoc(),
+                    "the loop over " + quoted(Running.Head.Index->getName()) +
+                        " is moved innermost, where it runs along the rows");
             if (Plan.Simd.count(L.For))
-                add(Topic::Optimization, L.For->getForLoc(),
-                    "the loop over " + quoted(L.Head.Index->getName()) + " is marked for vectorization");
+                add(Topic::Optimization, Running.For->getForLoc(),
+                    "the loop over " + quoted(Running.Head.Index->getName()) +
+                        " is marked for vectorization");
             if (auto Lanes = Plan.Lanes.find(L.For); Lanes != Plan.Lanes.end())
                 add(Topic::Optimization, L.For->getForLoc(),
                     "the loop over " + quoted(L.Head.Index->getName()) + " takes " +
-                        Twine(Lanes->second->Count) + " iterations side by side through the loop inside it");
+                        (Lanes->second->isWide() ? "up to " : "") + Twine(Lanes->second->Count) +
+                        " iterations side by side through the loop inside it");
             if (Plan.Jams.count(L.For))
                 add(Topic::Optimization, L.For->getForLoc(),
                     "the loop over " + quoted(L.Head.Index->getName()) + " is unrolled " +

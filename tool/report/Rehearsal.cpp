@@ -81,7 +81,9 @@ private:
         if (!IsKnown)
             return;
         Levels.push_back({First, Step, Distance / (Step * Sign) + 1,
-                          (Each.IsDense ? HPF_DENSE : 0) | (Each.Hull ? HPF_HULL : 0)});
+                          (Each.IsDense ? HPF_DENSE : 0) | (Each.Hull ? HPF_HULL : 0) |
+                              (Each.MovesInnermost ? HPF_INNERMOST : 0) |
+                              (Each.MayLeaveHome ? HPF_MOVABLE : 0)});
         IsKnown = (Iterations *= static_cast<double>(Levels.back().hpf_trips)) < MostIterations;
     }
 
