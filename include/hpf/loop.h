@@ -190,11 +190,48 @@ void *hpf_loop_partial(hpf_loop *hpf_running);
  * When it returns 0, *hpf_into is the result, with the same bits on every process. */
 int hpf_loop_merge(hpf_loop *hpf_running, void **hpf_into, void **hpf_from);
 
-/* This thread's partial result for the element at `hpf_address` of an HPF_SCATTER root. */
-void *hpf_accumulator(int hpf_root_number, const volatile void *hpf_address);
+/* A thread's partial results for hpf_size bytes of an HPF_SCATTER root, from the address hpf_begin, lie
+ * hpf_shift bytes from their elements. That holds until the nest ends. */
+typedef struct {
+    hpf_bytes hpf_begin, hpf_size, hpf_shift;
+} hpf_dense;
 
+/* This thread's partial result for the element at `hpf_address`. Also tells which results are now dense. */
+void *hpf_accumulator(int hpf_root_number, const volatile void *hpf_address, hpf_dense *hpf_known);
+
+/* Tries to make the results dense for the elements whose offsets in bytes run from `hpf_first` to `hpf_last`.
+ * An iteration makes about `hpf_width` updates. */
+int hpf_dense_open(int hpf_root_number, hpf_index hpf_first, hpf_index hpf_last, hpf_index hpf_width,
+                   hpf_dense *hpf_known);
+
+#define HPF_DENSE_OPEN(hpf_number, ...)                                                                      \
+    __extension__({                                                                                          \
+        hpf_dense hpf_grown;                                                                                 \
+        const int hpf_opened = hpf_dense_open(hpf_number, __VA_ARGS__, &hpf_grown);                          \
+        hpf_dense##hpf_number = hpf_grown;                                                                   \
+        hpf_opened;                                                                                          \
+    })
+
+/* The lvalue for an element's partial result. The thread has an hpf_dense for each root, whose address is
+ * never taken, so that it stays in registers. */
 #define HPF_ACCUMULATOR(hpf_number, ...)                                                                     \
-    (*(__typeof__(&(__VA_ARGS__)))hpf_accumulator(hpf_number, &(__VA_ARGS__)))
+    (*__extension__({                                                                                        \
+        __auto_type hpf_cell = &(__VA_ARGS__);                                                               \
+        if (__builtin_expect((hpf_bytes)hpf_cell - hpf_dense##hpf_number.hpf_begin <                         \
+                                 hpf_dense##hpf_number.hpf_size,                                             \
+                             1)) {                                                                           \
+            hpf_cell = (__typeof__(hpf_cell))((hpf_bytes)hpf_cell + hpf_dense##hpf_number.hpf_shift);        \
+        } else {                                                                                             \
+            hpf_dense hpf_grown;                                                                             \
+            hpf_cell = (__typeof__(hpf_cell))hpf_accumulator(hpf_number, hpf_cell, &hpf_grown);              \
+            hpf_dense##hpf_number = hpf_grown;                                                               \
+        }                                                                                                    \
+        hpf_cell;                                                                                            \
+    }))
+
+/* The same for an element that hpf_dense_open has covered, in a form that vectorizes. */
+#define HPF_DENSE_CELL(hpf_number, ...)                                                                      \
+    (*(__typeof__(&(__VA_ARGS__)))((hpf_bytes)(&(__VA_ARGS__)) + hpf_dense##hpf_number.hpf_shift))
 
 /* `m = fmax(m, e)` in a form that vectorizes. A thread's `m` is never a NaN, and a NaN in `e` is skipped. */
 #define HPF_TAKE_IF(hpf_best, hpf_relation, ...)                                                             \
@@ -207,7 +244,8 @@ void *hpf_accumulator(int hpf_root_number, const volatile void *hpf_address);
 void *hpf_scratch_create(hpf_bytes hpf_size);
 
 /* Collective, root by root. Yields stretches of partial results and the elements to combine them into, in a
- * fixed order; returns their length, or 0 at the end. */
+ * fixed order; returns their length, or 0 at the end. Elements that were not updated may be among them, with
+ * the identity as their result. */
 hpf_index hpf_loop_scatter(hpf_loop *hpf_running, int hpf_root_number, void **hpf_into, void **hpf_from);
 
 /* Collective. */

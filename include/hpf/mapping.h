@@ -158,5 +158,7 @@ void *hpf_remap_argument(const hpf_mapping *hpf_how, const void *hpf_address, vo
 /* Local. Whether the two pointers are known to point into different objects: at least one is in a mapped
  * array, and the other is not in that one. */
 int hpf_distinct(const volatile void *hpf_one, const volatile void *hpf_other);
+/* Local. The same, but it also takes two pointers to plain memory for distinct if they differ. */
+int hpf_seem_distinct(const volatile void *hpf_one, const volatile void *hpf_other);
 
 #endif

@@ -1,7 +1,9 @@
-/* Partial results come in batches, each a log of cells. Their order depends only on which thread of which
- * process updated which elements, so reruns give the same bits, and nothing needs atomics. */
+/* Dense copies of plain memory are combined whole; all other partial results come in batches, each a log of
+ * cells. The order depends only on which thread of which process updated which elements, so reruns give the
+ * same bits, and nothing needs atomics. */
 #include "access/scatter.h"
 #include "access/access.h"
+#include "access/dense_merge.h"
 #include "access/element.h"
 #include "access/replica.h"
 #include "process/process.h"
@@ -16,11 +18,15 @@ typedef enum {
 } route;
 
 struct hpf_scatter {
+    const hpf_nest *nest;
     const hpf_root *root;
     int root_number;
     uintptr_t base;
     route route;
     hpf_scope *scopes, *scopes_end; /* those with cells left to pack */
+
+    bool combines_copies;
+    hpf_dense_merge copies;
 
     hpf_log batch;
     bool more_batches;
@@ -41,12 +47,10 @@ struct hpf_scatter {
 /* Refills the batch from this process's cells, and returns whether any are left. */
 static bool pack_batch(hpf_scatter *scatter) {
     scatter->batch.buffer.size = 0;
-    for (; scatter->scopes < scatter->scopes_end; scatter->scopes++) {
-        hpf_cells *cells = scatter->scopes->cells;
-        if (cells &&
-            hpf_cells_pack(&cells[scatter->root_number], scatter->root, &scatter->batch, hpf_log_quota()))
+    for (; scatter->scopes < scatter->scopes_end; scatter->scopes++)
+        if (hpf_partial_pack(hpf_scope_partial(scatter->scopes, scatter->nest, scatter->root_number),
+                             scatter->root, &scatter->batch, hpf_log_quota()))
             return true;
-    }
     return false;
 }
 
@@ -129,15 +133,19 @@ static route choose_route(uintptr_t base, bool divided) {
 hpf_scatter *hpf_scatter_create(const hpf_nest *nest, int root, hpf_scope scopes[], int scope_count,
                                 bool divided) {
     hpf_scatter *scatter = hpf_new(1, sizeof *scatter);
+    scatter->nest = nest;
     scatter->root = &nest->hpf_roots[root];
     scatter->root_number = root;
-    scatter->base = hpf_root_base(scatter->root);
+    scatter->base = (uintptr_t)scatter->root->hpf_pointer;
     scatter->route = choose_route(scatter->base, divided);
     scatter->scopes = scopes;
     scatter->scopes_end = scopes + scope_count;
     scatter->more_batches = true;
     if (scatter->route == AT_OWNERS)
         send_to_owners(scatter);
+    scatter->combines_copies = divided && scatter->route != AT_OWNERS;
+    if (scatter->combines_copies)
+        scatter->more_batches = hpf_dense_merge_begin(&scatter->copies, nest, root, scopes, scope_count);
     return scatter;
 }
 
@@ -166,6 +174,12 @@ static hpf_reach find_target(hpf_scatter *scatter) {
 }
 
 hpf_index hpf_scatter_next(hpf_scatter *scatter, void **into, void **from) {
+    if (scatter->combines_copies) {
+        const size_t size = hpf_dense_merge_next(&scatter->copies, into, from);
+        if (size > 0)
+            return (hpf_index)(size / scatter->root->hpf_element);
+        scatter->combines_copies = false;
+    }
     const hpf_record *previous = scatter->record;
     if (previous && scatter->route == THROUGH_COPY)
         hpf_range_write((void *)(scatter->base + previous->place), scatter->copy.bytes, previous->size);

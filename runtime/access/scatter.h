@@ -6,13 +6,6 @@
 
 typedef struct hpf_scatter hpf_scatter;
 
-/* The address that offsets in the root's cells count from. */
-static inline uintptr_t hpf_root_base(const hpf_root *root) {
-    if (root->hpf_flags & HPF_TABLE)
-        return (uintptr_t)*(void *const volatile *)root->hpf_pointer;
-    return (uintptr_t)root->hpf_pointer;
-}
-
 /* Borrows the scopes of this process's threads. If the nest was `divided`, these calls are collective. */
 hpf_scatter *hpf_scatter_create(const hpf_nest *nest, int root, hpf_scope scopes[], int scope_count,
                                 bool divided);

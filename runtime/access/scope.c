@@ -8,6 +8,7 @@
 #include "process/process.h"
 #include "transport/transport.h"
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const hpf_nest *nest;
@@ -47,16 +48,11 @@ static void make_deferred_stores(const running_nest *running) {
     }
 }
 
-static void destroy_cells(const running_nest *running) {
-    for (int t = 0; t < running->scope_count && running->nest->hpf_root_count > 0; t++) {
-        hpf_scope *scope = &running->scopes[t];
-        if (!scope->cells)
-            continue;
-        for (int root = 0; root < running->nest->hpf_root_count; root++)
-            hpf_cells_destroy(&scope->cells[root]);
-        free(scope->cells);
-        scope->cells = NULL;
-    }
+static void clear_partials(const running_nest *running) {
+    for (int t = 0; t < running->scope_count && running->nest->hpf_root_count > 0; t++)
+        for (int root = 0; root < running->scopes[t].partial_count; root++)
+            if (running->scopes[t].partials[root].form != HPF_PARTIAL_UNUSED)
+                hpf_partial_clear(&running->scopes[t].partials[root]);
 }
 
 void hpf_access_begin(const hpf_nest *nest, bool serves) {
@@ -147,7 +143,7 @@ void hpf_access_finish(void) {
     }
 }
 
-void hpf_access_end(void) { destroy_cells(&divided); }
+void hpf_access_end(void) { clear_partials(&divided); }
 
 void hpf_access_begin_undivided(const hpf_nest *nest) {
     undivided_nest *own = hpf_new(1, sizeof *own);
@@ -162,21 +158,63 @@ void hpf_access_finish_undivided(void) { make_deferred_stores(innermost.running)
 
 void hpf_access_end_undivided(void) {
     undivided_nest *own = (undivided_nest *)innermost.running;
-    destroy_cells(&own->running);
+    clear_partials(&own->running);
+    free(own->scope.partials);
     innermost = own->outer;
     hpf_thread_notes = own->outer_notes;
     free(own);
 }
 
-void *hpf_accumulator(int root_number, const volatile void *address) {
-    const hpf_nest *nest = innermost.running->nest;
-    hpf_scope *scope = innermost.scope;
-    if (!scope->cells) {
-        scope->cells = hpf_new((size_t)nest->hpf_root_count, sizeof *scope->cells);
+hpf_partial_array *hpf_scope_partial(hpf_scope *scope, const hpf_nest *nest, int root) {
+    const int count = nest->hpf_root_count, old = scope->partial_count;
+    if (old < count) {
+        scope->partials = hpf_resize(scope->partials, (size_t)count, sizeof *scope->partials);
+        memset(scope->partials + old, 0, (size_t)(count - old) * sizeof *scope->partials);
+        scope->partial_count = count;
     }
-    const hpf_root *root = &nest->hpf_roots[root_number];
-    return hpf_cells_find(&scope->cells[root_number], root,
-                          (hpf_index)((uintptr_t)address - hpf_root_base(root)));
+    return &scope->partials[root];
+}
+
+static double iterations_of_thread(const hpf_nest *nest) {
+    double count = 1;
+    for (int level = 0; level < nest->hpf_depth; level++)
+        count *= (double)nest->hpf_levels[level].hpf_trips;
+    return count / hpf_process_count() / hpf_thread_count();
+}
+
+/* One thread may update plain memory itself, unless other processes or an executor's threads do so too. The
+ * elements around those that an undivided nest updates may be another thread's, so it has no dense copy. */
+static void choose_form(hpf_partial_array *partial, const hpf_root *root) {
+    const hpf_nest *nest = innermost.running->nest;
+    const bool is_plain = !HPF_PROCESSES || !HPF_IN_ARENA(root->hpf_pointer);
+    if (innermost.running != &divided) {
+        partial->form = is_plain ? HPF_PARTIAL_IN_PLACE : HPF_PARTIAL_SPARSE;
+        return;
+    }
+    const bool is_first = innermost.scope == divided.scopes && hpf_process_count() == 1;
+    partial->form = is_plain && is_first && !(nest->hpf_flags & HPF_INSPECTED) ? HPF_PARTIAL_IN_PLACE
+                                                                               : HPF_PARTIAL_COPIED;
+    partial->updates = iterations_of_thread(nest);
+}
+
+static hpf_partial_array *own_partial(int root) {
+    const hpf_nest *nest = innermost.running->nest;
+    hpf_partial_array *partial = hpf_scope_partial(innermost.scope, nest, root);
+    if (partial->form == HPF_PARTIAL_UNUSED)
+        choose_form(partial, &nest->hpf_roots[root]);
+    return partial;
+}
+
+void *hpf_accumulator(int root, const volatile void *address, hpf_dense *known) {
+    return hpf_partial_find(own_partial(root), &innermost.running->nest->hpf_roots[root], (uintptr_t)address,
+                            known);
+}
+
+int hpf_dense_open(int root_number, hpf_index first, hpf_index last, hpf_index width, hpf_dense *known) {
+    const hpf_root *root = &innermost.running->nest->hpf_roots[root_number];
+    const uintptr_t base = (uintptr_t)root->hpf_pointer;
+    const hpf_addresses range = {base + (uintptr_t)first, base + (uintptr_t)last + root->hpf_element};
+    return hpf_partial_open(own_partial(root_number), root, range, (double)width, known);
 }
 
 hpf_index hpf_access_scatter(int root, void **into, void **from) {

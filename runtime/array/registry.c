@@ -87,6 +87,10 @@ int hpf_distinct(const volatile void *one, const volatile void *other) {
     return arrays[0] || arrays[1];
 }
 
+int hpf_seem_distinct(const volatile void *one, const volatile void *other) {
+    return hpf_distinct(one, other) || (one != other && !hpf_array_find(one) && !hpf_array_find(other));
+}
+
 static void set_entry(entry *to, uintptr_t begin, uintptr_t end, hpf_record *record) {
     atomic_store_explicit(&to->begin, begin, memory_order_release);
     atomic_store_explicit(&to->end, end, memory_order_release);

@@ -410,7 +410,7 @@ static bool leave_to_leader(hpf_loop *loop) {
 
 int hpf_loop_merge(hpf_loop *loop, void **into, void **from) {
     if (leave_to_leader(loop)) {
-        *into = loop->merge.result;
+        *into = loop->merge.all.result;
         return false;
     }
     int saved = errno;

@@ -1,10 +1,6 @@
-/* Threads merge in order, and processes by recursive doubling, with the lower ranks on the left.
- *
- * If the number of processes is not a power of two, the first few pair up beforehand: the odd one of a pair
- * hands in its result, sits out the doubling, and is told the outcome. */
+/* Threads merge in order, and then processes by an all-reduce. */
 #include "loop/merge.h"
 #include "loop/copies.h"
-#include "transport/transport.h"
 #include <stdlib.h>
 
 /* Processors fetch cache lines in pairs. */
@@ -24,54 +20,15 @@ void hpf_merge_start(hpf_merge *merge, size_t size, int threads, int process, in
         merge->slots = hpf_aligned_memory(needed);
         merge->capacity = needed;
     }
-    *merge = (hpf_merge){.slots = merge->slots,
-                         .capacity = merge->capacity,
-                         .size = size,
-                         .spacing = spacing,
-                         .threads = threads,
-                         .process = process,
-                         .processes = processes,
-                         .next_thread = 1,
-                         .result = merge->slots,
-                         .spare = merge->slots + spacing * (size_t)threads};
-}
-
-static void trade(const hpf_merge *merge, int to, int from, char *in) {
-    hpf_send_receive(HPF_CHANNEL_MERGE, to, merge->result, merge->size, from, in, merge->size);
-}
-
-/* Returns true when `spare` holds the right operand for `result`, and false when `result` is final. */
-static bool next_among_processes(hpf_merge *merge) {
-    int self = merge->process, doubling = 1 << (31 - __builtin_clz((unsigned)merge->processes));
-    int pairs = merge->processes - doubling;
-    bool paired = self < 2 * pairs;
-    if (merge->distance == 0) {
-        merge->distance = 1;
-        if (paired && self % 2 == 1) {
-            trade(merge, self - 1, -1, NULL);
-            trade(merge, -1, self - 1, merge->result);
-            return false;
-        }
-        if (paired) {
-            trade(merge, -1, self + 1, merge->spare);
-            return true;
-        }
-    }
-    if (merge->distance == doubling) {
-        if (paired)
-            trade(merge, self + 1, -1, NULL);
-        return false;
-    }
-    int number = (paired ? self / 2 : self - pairs) ^ merge->distance;
-    int partner = number < pairs ? 2 * number : number + pairs;
-    merge->distance *= 2;
-    trade(merge, partner, partner, merge->spare);
-    if (partner < self) {
-        char *left = merge->spare;
-        merge->spare = merge->result;
-        merge->result = left;
-    }
-    return true;
+    merge->spacing = spacing;
+    merge->threads = threads;
+    merge->next_thread = 1;
+    merge->all = (hpf_all_reduce){.result = merge->slots,
+                                  .spare = merge->slots + spacing * (size_t)threads,
+                                  .size = size,
+                                  .process = process,
+                                  .processes = processes,
+                                  .end = size};
 }
 
 bool hpf_merge_next(hpf_merge *merge, void **into, void **from) {
@@ -79,9 +36,9 @@ bool hpf_merge_next(hpf_merge *merge, void **into, void **from) {
     if (more) {
         *from = merge->slots + (size_t)merge->next_thread++ * merge->spacing;
     } else {
-        more = next_among_processes(merge);
-        *from = merge->spare;
+        more = hpf_all_reduce_next(&merge->all);
+        *from = merge->all.spare;
     }
-    *into = merge->result;
+    *into = merge->all.result;
     return more;
 }

@@ -2,16 +2,14 @@
 #ifndef HPF_LOOP_MERGE_H
 #define HPF_LOOP_MERGE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "transport/all_reduce.h"
 
 /* All zeros is a merge without memory. */
 typedef struct {
     char *slots; /* `spacing` apart: one for each thread, and one to receive in */
-    size_t capacity, size, spacing;
-    int threads, process, processes;
-    int next_thread, distance; /* progress */
-    char *result, *spare;
+    size_t capacity, spacing;
+    int threads, next_thread;
+    hpf_all_reduce all; /* its result and its range of bytes also hold for the threads' steps */
 } hpf_merge;
 
 /* A thread that merges alone passes process 0 of 1. */

@@ -32,6 +32,12 @@ int hpf_all_min(int value) {
     return value;
 }
 
+void hpf_all_max(int64_t values[], int count) {
+    hpf_steps_compare("agreeing on a result", (uint64_t)count);
+    COLLECTIVE((size_t)count * sizeof *values,
+               MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, MPI_MAX, hpf_mpi_world));
+}
+
 /* The length of the piece that starts with `left` bytes to go. Predefined operations take no derived types.
  */
 static int piece_size(size_t left) { return (int)(left < HPF_MPI_PIECE ? left : HPF_MPI_PIECE); }

@@ -69,6 +69,7 @@ bool hpf_probe(hpf_channel channel, int *from, size_t *size) {
 void hpf_barrier(void) {}
 void hpf_broadcast(void *data, size_t size, int root) { (void)data, (void)size, (void)root; }
 int hpf_all_min(int value) { return value; }
+void hpf_all_max(int64_t values[], int count) { (void)values, (void)count; }
 void hpf_all_or(void *data, size_t size) { (void)data, (void)size; }
 void hpf_all_or_start(void *data, size_t size) { (void)data, (void)size; }
 bool hpf_all_or_test(void) { return true; }

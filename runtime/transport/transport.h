@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 void hpf_transport_start(void);
 /* Waits until every process has called it, whatever messages and collectives are under way. Returns false if
@@ -59,6 +60,8 @@ bool hpf_probe(hpf_channel channel, int *from, size_t *size);
 void hpf_barrier(void);
 void hpf_broadcast(void *data, size_t size, int root);
 int hpf_all_min(int value);
+/* In place, of a few values. */
+void hpf_all_max(int64_t values[], int count);
 /* Bitwise or, in place. */
 void hpf_all_or(void *data, size_t size);
 /* The same, without blocking; one at a time. */

@@ -128,7 +128,12 @@ static void test_loops_during_loan(void) {
     check_both();
 }
 
-static void add_to_bins(hpf_index i) { *(int *)hpf_accumulator(0, &a[i * i % COUNT]) += (int)i; }
+static int *accumulator_of(const int *element) {
+    hpf_dense known;
+    return hpf_accumulator(0, element, &known);
+}
+
+static void add_to_bins(hpf_index i) { *accumulator_of(&a[i * i % COUNT]) += (int)i; }
 
 static void combine_sums(void) {
     void *into, *from;
@@ -148,7 +153,7 @@ static void sum_within_row(hpf_index i) {
     const hpf_nest nest = summing(&root, b + i * COLUMNS);
     hpf_access_begin_undivided(&nest);
     for (int j = 0; j < COLUMNS; j++)
-        *(int *)hpf_accumulator(0, &b[i * COLUMNS + j / 2]) += j;
+        *accumulator_of(&b[i * COLUMNS + j / 2]) += j;
     hpf_access_finish_undivided();
     combine_sums();
     hpf_access_end_undivided();

@@ -37,7 +37,8 @@ bool Nest::isSafeEarly(const Expr *E) const {
     });
 }
 
-std::unique_ptr<Nest> analyzeNest(const Program &P, const Directive &Mark) {
+std::unique_ptr<Nest> analyzeNest(const Program &P, const Directive &Mark,
+                                  const std::vector<Reduction> &Implied) {
     unsigned Errors = P.U.Report.errorCount();
     auto failed = [&] { return P.U.Report.errorCount() != Errors; };
     auto N = std::make_unique<Nest>(P, Mark);
@@ -45,6 +46,7 @@ std::unique_ptr<Nest> analyzeNest(const Program &P, const Directive &Mark) {
     if (failed())
         return nullptr;
     N->Reductions = findReductions(P, Mark);
+    llvm::append_range(N->Reductions, Implied);
     findPrivates(*N);
     if (!failed())
         walkNest(*N);

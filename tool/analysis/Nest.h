@@ -93,6 +93,7 @@ struct Nest {
     mutable Atoms Pool;
     std::deque<Loop> Loops;       ///< Parents first.
     std::vector<Access> Accesses; ///< In the order in which an iteration makes them.
+    std::vector<Access> Updates;  ///< Those that are `Uses` of reductions, and so not among the others.
     std::vector<CallUse> Calls;
     std::vector<ScalarStore> ScalarStores; ///< To whole variables, the headers' own aside.
     std::vector<Reduction> Reductions;
@@ -113,7 +114,8 @@ struct Nest {
 void walkNest(Nest &N);
 
 /// Null after an error.
-std::unique_ptr<Nest> analyzeNest(const Program &P, const Directive &Mark);
+std::unique_ptr<Nest> analyzeNest(const Program &P, const Directive &Mark,
+                                  const std::vector<Reduction> &Implied = {});
 
 } // namespace hpf
 

@@ -75,6 +75,17 @@ public:
         return Result;
     }
 
+    Reduction imply(const Expr *Item, const std::vector<const Expr *> &Elements) {
+        Reduction R;
+        R.Item = Item;
+        R.Storage = Reduction::Scatter;
+        R.Element = Elements.front()->getType();
+        R.Uses = Elements;
+        R.IsImplied = true;
+        recognize(R);
+        return R;
+    }
+
 private:
     const Stmt *userOf(const Stmt *S) const {
         do
@@ -329,6 +340,13 @@ private:
 
 std::vector<Reduction> findReductions(const Program &P, const Directive &Mark) {
     return Recognizer(P, Mark).run();
+}
+
+std::optional<Reduction> reductionOf(const Program &P, const Directive &Mark, const Expr *Item,
+                                     const std::vector<const Expr *> &Elements) {
+    Reduction R;
+    const bool IsValid = P.U.Report.attempt([&] { R = Recognizer(P, Mark).imply(Item, Elements); });
+    return IsValid ? std::optional(R) : std::nullopt;
 }
 
 } // namespace hpf

@@ -10,7 +10,7 @@ struct Reduction {
     enum StorageKind {
         Scalar,
         Array,  ///< Unmapped and of known size: each thread has a copy.
-        Scatter ///< Mapped, or behind a pointer: each thread has the parts that it touches.
+        Scatter ///< Mapped, behind a pointer, or implied: each thread has the parts that it touches.
     };
 
     const clang::Expr *Item = nullptr;
@@ -28,11 +28,22 @@ struct Reduction {
     std::vector<const clang::Expr *> Stores;
     bool LastWins = false;
 
+    bool IsImplied = false; ///< No clause names it.
+
+    /// As for `cell[k].mass += m`, which only an implied reduction can be. Other values lie in between.
+    bool isOfMembers() const {
+        return IsImplied &&
+               Item->getType()->getPointeeOrArrayElementType()->getBaseElementTypeUnsafe()->isRecordType();
+    }
     bool isLogical() const { return Op == ReductionOp::And || Op == ReductionOp::Or; }
 };
 
 /// Reports every use that is not a reduction statement.
 std::vector<Reduction> findReductions(const Program &P, const Directive &Mark);
+
+/// The reduction that these lvalues in `Item` make up, if only reduction statements of one operator use them.
+std::optional<Reduction> reductionOf(const Program &P, const Directive &Mark, const clang::Expr *Item,
+                                     const std::vector<const clang::Expr *> &Elements);
 
 const char *spelling(ReductionOp Op);
 

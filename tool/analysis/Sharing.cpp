@@ -191,7 +191,7 @@ void checkEffects(const Nest &N) {
     for (const VarDecl *Variable : N.Privates)
         checkUnreachable(N, Variable);
     for (const Reduction &R : N.Reductions)
-        checkUnreachable(N, variableOf(R.Item));
+        checkUnreachable(N, R.IsImplied ? nullptr : variableOf(R.Item));
     checkUnreachable(N, N.outermost().Head.Index);
     forEachPart(N.Mark.Loop->getBody(), [&](const Stmt *S) {
         if (const auto *Name = dyn_cast<DeclRefExpr>(S))

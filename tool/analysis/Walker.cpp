@@ -240,8 +240,10 @@ private:
             return;
         Address Place = Values.lvalue(Lvalue);
         expression(Lvalue);
-        if (Reduced.count(Lvalue) || (Place.Object && N.isReduced(Place.Object)) ||
-            Reduced.count(arrayOf(Lvalue)))
+        if (Reduced.count(Lvalue))
+            return N.Updates.push_back(
+                {Lvalue, Store, std::move(Place), {}, Open, Reads, false, Conditional});
+        if ((Place.Object && N.isReduced(Place.Object)) || Reduced.count(arrayOf(Lvalue)))
             return;
         LayoutHint Hint = P.Pointers.mayBeMapped(Lvalue) && !Place.IsPrivate
                               ? P.Pointers.hint(pointerOf(Lvalue))

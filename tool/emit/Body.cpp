@@ -4,6 +4,7 @@
 #include "emit/Inspector.h"
 #include "emit/Lanes.h"
 #include "emit/Loops.h"
+#include "plan/DenseCopies.h"
 #include "plan/Lanes.h"
 #include "plan/Strides.h"
 
@@ -109,7 +110,7 @@ private:
 
     std::string simdPragma(const ForStmt *For) const {
         auto Simd = Plan.Simd.find(For);
-        if (!Counted || Simd == Plan.Simd.end())
+        if (!Counted || Simd == Plan.Simd.end() || (Simd->second.UpdatesScatter && !Form.IsDense))
             return "";
         std::string Text = "simd";
         for (const VarDecl *Variable : Simd->second.Privates)
@@ -317,7 +318,9 @@ private:
                    (isa<Expr>(U.parentOf(E)) ? ", " + *Mark + ", " + text(storedBy(E)) : ", " + *Mark) + ")";
         for (auto [Number, Root] : llvm::enumerate(Plan.Roots))
             if (Root.Scatter && !Form.Direct.count(E) && llvm::is_contained(Root.Scatter->Uses, E))
-                return format("HPF_ACCUMULATOR({0}, {1})", Number, withParts(E));
+                return format(Form.IsDense && isInVectorLoop(Plan, E) ? "HPF_DENSE_CELL({0}, {1})"
+                                                                      : "HPF_ACCUMULATOR({0}, {1})",
+                              Number, withParts(E));
         for (const Reduction &R : N.Reductions)
             if (auto Extreme = R.Extremes.find(E);
                 Extreme != R.Extremes.end() && R.Storage == Reduction::Scalar)

@@ -19,6 +19,7 @@ struct BodyForm {
     std::set<const clang::Expr *>
         Direct;           ///< Lvalues that need no accessor or accumulator once they are edited.
     bool IsTrial = false; ///< Its assignments give no variable its last value.
+    bool IsDense = false; ///< The thread has dense copies for the roots that have bounds.
 };
 
 /// The counted body goes through the plan's views and may be vectorized. The general one uses accessors.

@@ -103,7 +103,11 @@ std::optional<unsigned> Checks::claimsThatReduce(const Rewriter &R, const Expr *
                     return true;
         return false;
     };
-    if (R.IsInLoop && llvm::any_of(Plan->Levels, [&](const Level &L) { return isReducedBy(L.L->Mark); }))
+    auto implies = [&](const Reduction &Each) {
+        return Each.IsImplied && llvm::is_contained(Each.Uses, Lvalue);
+    };
+    if (R.IsInLoop && (llvm::any_of(Plan->N->Reductions, implies) ||
+                       llvm::any_of(Plan->Levels, [&](const Level &L) { return isReducedBy(L.L->Mark); })))
         return std::nullopt;
     unsigned Count = 0;
     for (auto [Number, L] : llvm::enumerate(claimsAround(R, Lvalue)))

@@ -1,5 +1,6 @@
 // Prints a marked loop: its variants, their steps, and each step's calls of the runtime.
 #include "emit/Loops.h"
+#include "emit/AliasCheck.h"
 #include "emit/AsWritten.h"
 #include "emit/Body.h"
 #include "emit/CalleeCheck.h"
@@ -81,7 +82,7 @@ private:
         Private.beginTile(Out);
         bool HasBoth = Plan.hasCountedBody() && Plan.hasGeneralBody();
         Out.open(HasBoth ? "if (hpf_now->hpf_counted)" : "");
-        emitBody(R.Out, Plan, Private, Plan.hasCountedBody(), Out);
+        firstBody();
         if (HasBoth) {
             Out.reopen("else");
             emitBody(R.Out, Plan, Private, false, Out);
@@ -94,6 +95,19 @@ private:
         Private.combine(Out);
         if (Tries)
             Out.close();
+    }
+
+    void firstBody() {
+        const std::string Opening = Private.denseOpening();
+        if (Opening.empty())
+            return emitBody(R.Out, Plan, Private, Plan.hasCountedBody(), Out);
+        BodyForm Dense;
+        Dense.IsDense = true;
+        Out.open("if (" + Opening + ")");
+        emitBody(R.Out, Plan, Private, true, Out, Dense);
+        Out.reopen("else");
+        emitBody(R.Out, Plan, Private, true, Out);
+        Out.close();
     }
 
     void sweep() {
@@ -202,6 +216,8 @@ void emitVariants(Rewriter &Outside, const Nest &N, ArrayRef<Variant> Variants,
 void emitAttempt(Rewriter &Outside, const Construct &C, llvm::function_ref<std::string()> Otherwise, Code &Out) {
     if (C.Callees)
         emitCalleeCheck(Outside, C, Out);
+    if (C.Aliases)
+        emitAliasCheck(Outside, C, Out);
     if (C.Collisions) {
         Out.open("if (!hpf_hindered)");
         emitCollisionCheck(Outside, C, Out);

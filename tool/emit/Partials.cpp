@@ -1,6 +1,7 @@
 // Prints private variables, reductions and last values.
 #include "emit/Partials.h"
 #include "analysis/Reproducible.h"
+#include "emit/Loops.h"
 
 using namespace clang;
 
@@ -33,6 +34,9 @@ static std::string identity(const ASTContext &Context, const Reduction &R) {
 }
 
 static std::string typeOfElement(const Rewriter &R, const Reduction &Of) {
+    if (Of.isOfMembers())
+        return Of.Element.getCanonicalType().getUnqualifiedType().getAsString(
+            R.U.Context.getPrintingPolicy());
     QualType Type = Of.Item->getType();
     unsigned Stars = Of.Storage == Reduction::Scalar ? 0
                      : Type->isPointerType()         ? 1 + arrayRank(Type->getPointeeType())
@@ -181,6 +185,9 @@ void Partials::declareInThread(Code &Out) const {
             Out.line(S.Type + " " + S.Name + ";");
         Out.line(format("hpf_index {0}[{1}];", O.When, Plan.Levels.size() + 1));
     }
+    for (auto [Number, Root] : llvm::enumerate(Plan.Roots))
+        if (Root.Scatter)
+            Out.line(format("hpf_dense hpf_dense{0} __attribute__((__unused__)) = {{0, 0, 0};", Number));
     if (!Arrays.empty())
         Out.line("hpf_bytes hpf_k;");
     Binned.declareInThread(Out);
@@ -194,6 +201,26 @@ void Partials::beginThread(Code &Out) const {
     }
     for (const Ordered &O : Orders)
         Out.line("hpf_mine->" + O.When + "[0] = 0;");
+}
+
+std::string Partials::denseOpening() const {
+    std::vector<std::string> Tests;
+    for (auto [Number, Root] : llvm::enumerate(Plan.Roots)) {
+        for (const std::vector<std::pair<Poly, Poly>> &Subscripts : Root.Bounds) {
+            std::vector<std::string> First, Last;
+            for (auto [Dim, Range] : llvm::enumerate(Subscripts)) {
+                const std::string Stride = " * (hpf_index)sizeof " +
+                                           dereferenced(Dim + 1, grouped(Outside.verbatim(Root.Base.Value)));
+                First.push_back(grouped(polyText(Outside, N, Range.first)) + Stride);
+                Last.push_back(grouped(polyText(Outside, N, Range.second)) + Stride);
+            }
+            Tests.push_back(
+                format("HPF_DENSE_OPEN({0}, {1}, {2}, {3})", Number, llvm::join(First, " + "),
+                       llvm::join(Last, " + "),
+                       polyText(Outside, N, Subscripts.back().second - Subscripts.back().first + 1)));
+        }
+    }
+    return llvm::join(Tests, " && ");
 }
 
 /// Tiles come in any order, but each is in the loop's order within. So each starts afresh and competes at its
@@ -279,6 +306,9 @@ void Partials::scatter(Code &Out) const {
             format("while ((hpf_left = hpf_loop_scatter(hpf_running, {0}, &hpf_one, &hpf_other)))", Number));
         Out.line(typeOfElement(Outside, *Root.Scatter) + " *hpf_x = hpf_one, *hpf_y = hpf_other;");
         Out.line("for (; hpf_left > 0; hpf_left--, hpf_x++, hpf_y++)");
+        // What lies between the members may be of any type, so it is not even combined with the identity.
+        if (Root.Scatter->isOfMembers())
+            Out.line(format("  if (__builtin_memcmp(hpf_y, &hpf_identity{0}, sizeof *hpf_y))", Number));
         Out.line("    *hpf_x = " + combined(*Root.Scatter, {}, "*hpf_x", "*hpf_y") + ";");
         Out.close();
     }

@@ -15,6 +15,8 @@ public:
     std::string declare(Code &Out) const;
     void declareInThread(Code &Out) const;
     void beginThread(Code &Out) const;
+    /// An expression that tries for dense copies of all roots that have bounds; empty if there are none.
+    std::string denseOpening() const;
     void beginTile(Code &Out) const;
     void endTile(Code &Out) const;
     void endThread(Code &Out) const;

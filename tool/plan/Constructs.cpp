@@ -1,6 +1,7 @@
 // Finds the nests of a file, and plans each.
 #include "plan/CalleeCheck.h"
 #include "plan/CollisionCheck.h"
+#include "plan/ImpliedReductions.h"
 #include "plan/Planner.h"
 #include "plan/Sweeps.h"
 
@@ -18,7 +19,7 @@ std::vector<Construct> planLoops(const Program &P) {
         if (!D.marksLoop() || (Outer && P.U.isWithin(D.Loop, Outer)))
             continue;
         Outer = D.Loop;
-        std::unique_ptr<Nest> N = analyzeNest(P, D);
+        std::unique_ptr<Nest> N = analyzeNest(P, D, findImpliedReductions(P, D));
         if (!N)
             continue;
         Prover Prove(*N);
@@ -27,6 +28,7 @@ std::vector<Construct> planLoops(const Program &P) {
         if (std::optional<Variant> Split = FindsSweeps ? planRecurrences(Prove) : std::nullopt)
             Variants.insert(Variants.begin(), std::move(*Split));
         Result.push_back({std::move(N), std::move(Variants)});
+        planAliasCheck(Result.back());
         planCalleeCheck(Prove, Result.back());
         if (!Result.back().Undivided)
             planCollisionCheck(Prove, Result.back());

@@ -64,6 +64,9 @@ struct RootPlan {
     int Flags = 0;
     const Reduction *Scatter = nullptr;
     const Access *Cause = nullptr;
+    /// For a scatter that a vectorized loop updates: the first and the last value of each subscript, for each
+    /// of its updates.
+    std::vector<std::vector<std::pair<Poly, Poly>>> Bounds = {};
 };
 
 /// A proof took these two for different arrays, or for one and the same pointer if `MayBeEqual`.
@@ -75,6 +78,7 @@ struct Guard {
 struct SimdPlan {
     std::vector<const clang::VarDecl *> Privates;
     std::vector<Reduction> Reductions;
+    bool UpdatesScatter = false; ///< Then it holds only for a thread with dense copies of all `Bounds`.
 };
 
 /// A loop around a vectorized one that only updates an element, as k in `c[i][j] += a[i][k] * b[k][j]`. Each
@@ -156,6 +160,7 @@ struct Obstacle {
     std::string Cause, Remedy;
 };
 
+struct AliasCheck;
 struct CalleeCheck;
 struct CollisionCheck;
 
@@ -170,8 +175,9 @@ struct Construct {
     /// What the run must confirm before any variant is safe.
     std::shared_ptr<const CalleeCheck> Callees = nullptr;
     std::shared_ptr<const CollisionCheck> Collisions = nullptr;
+    std::shared_ptr<const AliasCheck> Aliases = nullptr;
 
-    bool isInDoubt() const { return Undivided || Callees || Collisions; }
+    bool isInDoubt() const { return Undivided || Callees || Collisions || Aliases; }
     /// Whether the run decides how the nest is divided, if at all. Its first variant may then be a sweep.
     bool isProvisional() const { return Variants.front().Provided != nullptr; }
     bool staysAsWritten() const {

@@ -2,6 +2,7 @@
 #include "plan/Planner.h"
 #include "analysis/Reproducible.h"
 #include "directive/Placement.h"
+#include "plan/DenseCopies.h"
 #include "plan/Inspection.h"
 #include "plan/Lanes.h"
 #include "plan/Ranges.h"
@@ -87,6 +88,7 @@ public:
         }
         if (Inspects && !(Plan.hasCountedBody() && inspect()))
             Plan.Inspected = nullptr;
+        planDenseCopies(Plan, !Plan.Inspected && !Request.Swept);
         return std::move(Plan);
     }
 

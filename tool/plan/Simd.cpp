@@ -1,5 +1,6 @@
 // Chooses the loops that the compiler is told to vectorize.
 #include "analysis/Reproducible.h"
+#include "plan/DenseCopies.h"
 #include "plan/Planner.h"
 #include "plan/Strides.h"
 #include "source/Lines.h"
@@ -118,6 +119,10 @@ private:
         for (const Reduction &R : Reductions) {
             if (llvm::none_of(R.Uses, [&](const Expr *Use) { return isInside(Use); }))
                 continue;
+            if (isVectorizableScatter(Prove, R, L)) {
+                Result.UpdatesScatter = true;
+                continue;
+            }
             if (R.Storage != Reduction::Scalar || R.isLogical() || !R.Locations.empty() ||
                 R.Element->isBooleanType() || !R.Element->isBuiltinType() || isReproducibleSum(U, R))
                 return false;

@@ -214,8 +214,15 @@ private:
         for (const Reduction &R : N.Reductions) {
             const char *How =
                 R.Storage == Reduction::Scatter
-                    ? "each thread keeps the elements that it touches, and their owners combine them"
+                    ? N.P.Pointers.pointsToMapped(R.Item)
+                          ? "each thread keeps the elements that it touches, and their owners combine them"
+                          : "each thread has a copy of the part that it touches, and the copies are combined "
+                            "in a fixed order"
                     : "each thread has a copy, and the copies are combined in a fixed tree";
+            if (R.IsImplied)
+                add(Topic::Reduction, storedBy(R.Stores.front()),
+                    "may be updated by several iterations, which implies a reduction by " +
+                        quoted(spelling(R.Op)));
             add(Topic::Reduction, forKeyword(),
                 U.quote(R.Item) + " is reduced by " + quoted(spelling(R.Op)) + ": " + How);
             alsoSends("reductions");

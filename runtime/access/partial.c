@@ -1,0 +1,66 @@
+/* A dense copy costs time for each of its bytes, and sparse cells for each update. So the copy grows over a
+ * gap only as far as the thread's updates pay for. */
+#include "access/partial.h"
+
+enum {
+    FREE_BYTES = 16 << 10,
+    BYTES_FOR_UPDATE = 32,
+    UPDATES_FOR_MISS = 8,
+    /* The copy grows by this much at least, and always takes in an element that is no further away. */
+    MARGIN = 512
+};
+
+static const hpf_dense in_place = {.hpf_size = SIZE_MAX};
+
+static bool try_to_cover(hpf_partial_array *partial, const hpf_root *root, hpf_addresses range,
+                         double updates) {
+    const hpf_addresses old = hpf_dense_addresses(&partial->dense);
+    const size_t size = hpf_addresses_size(hpf_addresses_hull(old, range));
+    const bool pays = size - hpf_addresses_size(old) <= 2 * (size_t)MARGIN ||
+                      (double)size <= FREE_BYTES + BYTES_FOR_UPDATE * updates;
+    if (partial->form != HPF_PARTIAL_COPIED || hpf_addresses_are_empty(range) || size > HPF_DENSE_LIMIT ||
+        !pays || !hpf_dense_reserve(&partial->dense))
+        return false;
+    hpf_dense_cover(&partial->dense, root, range);
+    return true;
+}
+
+void *hpf_partial_find(hpf_partial_array *partial, const hpf_root *root, uintptr_t address, hpf_dense *way) {
+    if (partial->form == HPF_PARTIAL_IN_PLACE) {
+        *way = in_place;
+        return (void *)address;
+    }
+    /* Both sides of `a[k] = a[k] + 1` must get one cell, so a repeated miss stays a miss. */
+    const bool is_dense =
+        address - partial->dense.way.hpf_begin < partial->dense.way.hpf_size ||
+        (address != partial->last_miss &&
+         try_to_cover(partial, root, (hpf_addresses){address - MARGIN, address + MARGIN}, partial->updates));
+    *way = partial->dense.way;
+    if (is_dense)
+        return hpf_dense_cell(&partial->dense, address);
+    partial->last_miss = address;
+    partial->updates += UPDATES_FOR_MISS;
+    return hpf_cells_find(&partial->cells, root, (hpf_index)(address - (uintptr_t)root->hpf_pointer));
+}
+
+bool hpf_partial_open(hpf_partial_array *partial, const hpf_root *root, hpf_addresses range, double width,
+                      hpf_dense *way) {
+    if (partial->form == HPF_PARTIAL_IN_PLACE) {
+        *way = in_place;
+        return true;
+    }
+    const bool is_covered = try_to_cover(partial, root, range, partial->updates * width);
+    *way = partial->dense.way;
+    return is_covered;
+}
+
+bool hpf_partial_pack(hpf_partial_array *partial, const hpf_root *root, hpf_log *log, size_t quota) {
+    return hpf_dense_pack(&partial->dense, root, (uintptr_t)root->hpf_pointer, log, quota) ||
+           hpf_cells_pack(&partial->cells, root, log, quota);
+}
+
+void hpf_partial_clear(hpf_partial_array *partial) {
+    hpf_cells_destroy(&partial->cells);
+    hpf_dense_clear(&partial->dense);
+    *partial = (hpf_partial_array){.dense = partial->dense};
+}

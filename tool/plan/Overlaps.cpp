@@ -1,0 +1,86 @@
+// Simplifies subscripts, and asks isl about them.
+#include "plan/Overlaps.h"
+#include "plan/Ranges.h"
+
+using namespace clang;
+
+namespace hpf {
+
+static bool wraps(const Atom *A) { return A->Kind == Atom::Remainder || A->Kind == Atom::Residue; }
+
+/// `i + k` for `(i + k) % n`, if it has no more than `n` values.
+static Poly unwrapped(const Nest &N, const Poly &Value) {
+    const Atom *A = Value.loneAtom();
+    if (!A || !wraps(A))
+        return Value;
+    const std::optional<Poly> Low = extreme(N, A->Operands[0], false),
+                              High = extreme(N, A->Operands[0], true);
+    return Low && High && (A->Operands[1] - (*High - *Low)).constant() > 0 ? A->Operands[0] : Value;
+}
+
+/// With `[i][j]` for `[i * n + j]`.
+static Access withRows(const Nest &N, Access A) {
+    if (A.Place.Subscripts.size() != 1)
+        return A;
+    A.Hint = {};
+    std::vector<Poly> Strides = flatStrides(N, A);
+    if (llvm::all_of(Strides, [](const Poly &Stride) { return Stride.constant().has_value(); }))
+        return A;
+    const std::vector<Poly> Parts = splitFlat(A.Place.Subscripts[0].Value, Strides);
+    A.Place.Subscripts.clear();
+    for (const Poly &Part : Parts)
+        A.Place.Subscripts.push_back({Part});
+    return A;
+}
+
+/// As `value[k]` in a sparse row. Whether such stretches overlap is tested like any claim that depends on
+/// data.
+static bool walksOwnStretch(const Access &A) {
+    for (const Loop *L = A.In; L->Parent; L = L->Parent) {
+        if (!L->Head.Index || L->Head.Relation != BO_LT ||
+            llvm::none_of(A.Place.Subscripts, [&](const Subscript &S) { return S.Value == L->Index; }))
+            continue;
+        auto entry = [](const Expr *End) {
+            const VarDecl *Variable = variableOf(End);
+            return dyn_cast<ArraySubscriptExpr>(
+                (Variable && Variable->getInit() ? Variable->getInit() : End)->IgnoreParenImpCasts());
+        };
+        const ArraySubscriptExpr *First = entry(L->Head.First), *Bound = entry(L->Head.Bound);
+        if (First && Bound && sameExpression(First->getBase(), Bound->getBase()) && L->Parent->Head.Index &&
+            mentions(First->getIdx(), L->Parent->Head.Index))
+            return true;
+    }
+    return false;
+}
+
+static bool divides(const Access &A) {
+    return llvm::any_of(A.Place.Subscripts, [](const Subscript &S) {
+        return S.Value.any([](const Atom *Part) {
+            return (Part->Kind == Atom::Divide || wraps(Part)) && !Poly(Part).isInvariant();
+        });
+    });
+}
+
+bool updatesMayMeet(const Nest &N, const Dependences &Test, ArrayRef<const Access *> Updates) {
+    const bool IsOnePlace = llvm::all_of(Updates, [&](const Access *A) {
+        return A->In == Updates[0]->In && sameExpression(A->Source, Updates[0]->Source);
+    });
+    if (IsOnePlace && walksOwnStretch(*Updates[0]))
+        return false;
+    std::vector<Access> Simplified;
+    for (const Access *A : Updates) {
+        Simplified.push_back(withRows(N, *A));
+        for (Subscript &S : Simplified.back().Place.Subscripts)
+            S.Value = IsOnePlace ? unwrapped(N, S.Value) : S.Value;
+    }
+    // An inner loop's claim is otherwise disproved or tested, and that loop alone then runs in order.
+    for (const Loop &L : N.Loops)
+        for (const Access &A : Simplified)
+            for (const Access &B : Simplified)
+                if ((!L.Parent || (L.Mark && L.Mark->Reductions.empty() && divides(A))) &&
+                    A.In->isWithin(&L) && B.In->isWithin(&L) && Test.mayConflict(A, B, L))
+                    return true;
+    return false;
+}
+
+} // namespace hpf
