@@ -5,16 +5,27 @@
 #include <sys/mman.h>
 
 /* BLOCK is a multiple of the size of any arithmetic type. */
-enum { BLOCK = 256, ROOM = 4 * HPF_DENSE_LIMIT + 8192, LARGEST_KEPT = 16 << 20 };
+enum { BLOCK = 256 };
 
-bool hpf_dense_reserve(hpf_dense_copy *copy) {
+static size_t room_size(size_t limit) { return (4 * limit / 8192 + 2) * 8192; }
+
+static void release(hpf_dense_copy *copy) {
     if (copy->room)
+        munmap(copy->room, room_size(copy->limit));
+    *copy = (hpf_dense_copy){0};
+}
+
+bool hpf_dense_reserve(hpf_dense_copy *copy, size_t limit) {
+    if (copy->limit >= limit)
         return true;
+    release(copy);
     const int kept_errno = errno;
-    void *room = mmap(NULL, ROOM, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *room = mmap(NULL, room_size(limit), PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (room != MAP_FAILED) {
         copy->room = room;
-        madvise(room, ROOM, MADV_NOHUGEPAGE); /* a few cells would take two huge pages */
+        copy->limit = limit;
+        madvise(room, room_size(limit), MADV_NOHUGEPAGE); /* a few cells would take two huge pages */
     }
     errno = kept_errno;
     return copy->room != NULL;
@@ -38,7 +49,8 @@ static void set_addresses(hpf_dense_copy *copy, hpf_addresses range) {
 void hpf_dense_cover(hpf_dense_copy *copy, const hpf_root *root, hpf_addresses range) {
     if (copy->way.hpf_size == 0) {
         /* A cell is aligned as its element is. */
-        copy->way.hpf_shift = (uintptr_t)copy->room + ROOM / 2 - range.begin / BLOCK * BLOCK;
+        copy->way.hpf_shift =
+            (uintptr_t)copy->room + room_size(copy->limit) / 2 - range.begin / BLOCK * BLOCK;
         copy->way.hpf_begin = range.begin;
     }
     const hpf_addresses old = hpf_dense_addresses(copy), all = hpf_addresses_hull(old, range);
@@ -102,8 +114,6 @@ bool hpf_dense_pack(hpf_dense_copy *copy, const hpf_root *root, uintptr_t base, 
 
 void hpf_dense_clear(hpf_dense_copy *copy) {
     copy->way = (hpf_dense){0};
-    if (copy->peak > LARGEST_KEPT) {
-        munmap(copy->room, ROOM);
-        *copy = (hpf_dense_copy){0};
-    }
+    if (copy->peak > HPF_DENSE_LIMIT)
+        release(copy);
 }

@@ -8,7 +8,8 @@
 #include "access/log.h"
 #include <hpf/loop.h>
 
-/* The most bytes that a thread's updates may claim. */
+/* The most bytes that a copy has, unless its thread has so many iterations that sparse cells would take more.
+ */
 enum { HPF_DENSE_LIMIT = 64 << 20 };
 
 /* The addresses [begin, end) of some elements; empty when begin >= end. */
@@ -32,8 +33,9 @@ static inline hpf_addresses hpf_addresses_hull(hpf_addresses one, hpf_addresses 
 /* All zeros is an empty copy. */
 typedef struct {
     hpf_dense way;
-    char *room;  /* reserved addresses, which outlast a loop */
-    size_t peak; /* the largest size since they were reserved */
+    char *room;   /* reserved addresses, which outlast a loop */
+    size_t limit; /* what they were reserved for */
+    size_t peak;  /* the largest size since they were reserved */
 } hpf_dense_copy;
 
 static inline hpf_addresses hpf_dense_addresses(const hpf_dense_copy *copy) {
@@ -44,10 +46,10 @@ static inline char *hpf_dense_cell(const hpf_dense_copy *copy, uintptr_t address
     return (char *)(address + copy->way.hpf_shift);
 }
 
-/* Returns false if the system has no room. */
-bool hpf_dense_reserve(hpf_dense_copy *copy);
+/* Returns false if the system has no room. Only an empty copy may get a greater limit. */
+bool hpf_dense_reserve(hpf_dense_copy *copy, size_t limit);
 /* After hpf_dense_reserve. Adds cells that hold the identity, until the copy covers `range`. It must have
- * stayed within HPF_DENSE_LIMIT until it was last trimmed, and may then grow to that size again. */
+ * stayed within its limit until it was last trimmed, and may then grow to that size again. */
 void hpf_dense_cover(hpf_dense_copy *copy, const hpf_root *root, hpf_addresses range);
 /* Drops the cells at both ends that hold the identity. */
 void hpf_dense_trim(hpf_dense_copy *copy, const hpf_root *root);

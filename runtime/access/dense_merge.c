@@ -25,7 +25,7 @@ static bool agree(hpf_dense_merge *merge, hpf_addresses own, bool has_cells) {
                                  [AFTER] = is_empty ? INT64_MIN : (int64_t)(own.end - base),
                                  [SIZE] = (int64_t)hpf_addresses_size(own),
                                  [HAS_CELLS] = has_cells,
-                                 [LACKS_ROOM] = !hpf_dense_reserve(&first->dense)};
+                                 [LACKS_ROOM] = !hpf_dense_reserve(&first->dense, HPF_DENSE_LIMIT)};
     hpf_all_max(facts, FACT_COUNT);
 
     /* An all-reduce moves the hull about twice, and a gather what each process has. */

@@ -5,12 +5,23 @@
 enum {
     FREE_BYTES = 16 << 10,
     BYTES_FOR_UPDATE = 32,
-    UPDATES_FOR_MISS = 8,
+    UPDATES_FOR_MISS = 3,
     /* The copy grows by this much at least, and always takes in an element that is no further away. */
-    MARGIN = 512
+    MARGIN = 512,
+    /* A large copy grows in longer steps, while they pay. */
+    WIDE_MARGIN = 8 << 10,
+    LARGE_COPY = 8 * WIDE_MARGIN
 };
 
 static const hpf_dense in_place = {.hpf_size = SIZE_MAX};
+
+void hpf_partial_start_copy(hpf_partial_array *partial, double iterations, bool is_plain) {
+    const double paid = BYTES_FOR_UPDATE * iterations, most = 64.0 * HPF_DENSE_LIMIT;
+    partial->form = HPF_PARTIAL_COPIED;
+    partial->updates = iterations;
+    partial->limit =
+        is_plain && paid > HPF_DENSE_LIMIT ? (size_t)(paid < most ? paid : most) : HPF_DENSE_LIMIT;
+}
 
 static bool try_to_cover(hpf_partial_array *partial, const hpf_root *root, hpf_addresses range,
                          double updates) {
@@ -18,11 +29,19 @@ static bool try_to_cover(hpf_partial_array *partial, const hpf_root *root, hpf_a
     const size_t size = hpf_addresses_size(hpf_addresses_hull(old, range));
     const bool pays = size - hpf_addresses_size(old) <= 2 * (size_t)MARGIN ||
                       (double)size <= FREE_BYTES + BYTES_FOR_UPDATE * updates;
-    if (partial->form != HPF_PARTIAL_COPIED || hpf_addresses_are_empty(range) || size > HPF_DENSE_LIMIT ||
-        !pays || !hpf_dense_reserve(&partial->dense))
+    if (partial->form != HPF_PARTIAL_COPIED || hpf_addresses_are_empty(range) || size > partial->limit ||
+        !pays || !hpf_dense_reserve(&partial->dense, partial->limit))
         return false;
     hpf_dense_cover(&partial->dense, root, range);
     return true;
+}
+
+static bool try_to_take_in(hpf_partial_array *partial, const hpf_root *root, uintptr_t address) {
+    const hpf_addresses wide = {address - WIDE_MARGIN, address + WIDE_MARGIN},
+                        narrow = {address - MARGIN, address + MARGIN};
+    return (partial->dense.way.hpf_size >= LARGE_COPY &&
+            try_to_cover(partial, root, wide, partial->updates)) ||
+           try_to_cover(partial, root, narrow, partial->updates);
 }
 
 void *hpf_partial_find(hpf_partial_array *partial, const hpf_root *root, uintptr_t address, hpf_dense *way) {
@@ -31,10 +50,8 @@ void *hpf_partial_find(hpf_partial_array *partial, const hpf_root *root, uintptr
         return (void *)address;
     }
     /* Both sides of `a[k] = a[k] + 1` must get one cell, so a repeated miss stays a miss. */
-    const bool is_dense =
-        address - partial->dense.way.hpf_begin < partial->dense.way.hpf_size ||
-        (address != partial->last_miss &&
-         try_to_cover(partial, root, (hpf_addresses){address - MARGIN, address + MARGIN}, partial->updates));
+    const bool is_dense = address - partial->dense.way.hpf_begin < partial->dense.way.hpf_size ||
+                          (address != partial->last_miss && try_to_take_in(partial, root, address));
     *way = partial->dense.way;
     if (is_dense)
         return hpf_dense_cell(&partial->dense, address);

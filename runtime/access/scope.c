@@ -192,9 +192,10 @@ static void choose_form(hpf_partial_array *partial, const hpf_root *root) {
         return;
     }
     const bool is_first = innermost.scope == divided.scopes && hpf_process_count() == 1;
-    partial->form = is_plain && is_first && !(nest->hpf_flags & HPF_INSPECTED) ? HPF_PARTIAL_IN_PLACE
-                                                                               : HPF_PARTIAL_COPIED;
-    partial->updates = iterations_of_thread(nest);
+    if (is_plain && is_first && !(nest->hpf_flags & HPF_INSPECTED))
+        partial->form = HPF_PARTIAL_IN_PLACE;
+    else
+        hpf_partial_start_copy(partial, iterations_of_thread(nest), is_plain);
 }
 
 static hpf_partial_array *own_partial(int root) {
