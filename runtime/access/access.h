@@ -31,6 +31,8 @@ void hpf_access_leave(void);
 /* After all threads' iterations: applies deferred stores, delivers stores to their owners, advances the
  * versions of arrays that accessors wrote, and shares the stores to plain memory. */
 void hpf_access_finish(void);
+/* The sum of hpf_scatter_effort over the roots. */
+double hpf_access_combining(void);
 /* After the last hpf_access_scatter. */
 void hpf_access_end(void);
 

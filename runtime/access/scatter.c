@@ -17,6 +17,9 @@ typedef enum {
     THROUGH_COPY, /* a mapped array in an undivided nest: elements are read, combined and written */
 } route;
 
+/* Nanoseconds for a byte of an all-reduce, and for one of a gathered log, whose single cells take 32. */
+static const double per_reduced_byte = 0.4, per_gathered_byte = 2;
+
 struct hpf_scatter {
     const hpf_nest *nest;
     const hpf_root *root;
@@ -27,6 +30,7 @@ struct hpf_scatter {
 
     bool combines_copies;
     hpf_dense_merge copies;
+    size_t gathered; /* bytes */
 
     hpf_log batch;
     bool more_batches;
@@ -117,8 +121,12 @@ static bool receive_batch(hpf_scatter *scatter) {
 static bool load_batch(hpf_scatter *scatter) {
     if (scatter->route == AT_OWNERS)
         return receive_batch(scatter);
-    const bool more = pack_batch(scatter);
-    return scatter->route == EVERYWHERE ? hpf_log_gather(&scatter->batch, more) : more;
+    bool more = pack_batch(scatter);
+    if (scatter->route == EVERYWHERE) {
+        more = hpf_log_gather(&scatter->batch, more);
+        scatter->gathered += scatter->batch.buffer.size;
+    }
+    return more;
 }
 
 static route choose_route(uintptr_t base, bool divided) {
@@ -191,6 +199,11 @@ hpf_index hpf_scatter_next(hpf_scatter *scatter, void **into, void **from) {
     *from = scatter->record->bytes + scatter->yielded;
     scatter->yielded += size;
     return (hpf_index)(size / scatter->root->hpf_element);
+}
+
+double hpf_scatter_effort(const hpf_scatter *scatter) {
+    return per_reduced_byte * (double)scatter->copies.all.size +
+           per_gathered_byte * (double)scatter->gathered;
 }
 
 void hpf_scatter_destroy(hpf_scatter *scatter) {

@@ -11,6 +11,8 @@ hpf_scatter *hpf_scatter_create(const hpf_nest *nest, int root, hpf_scope scopes
                                 bool divided);
 /* As hpf_loop_scatter. */
 hpf_index hpf_scatter_next(hpf_scatter *scatter, void **into, void **from);
+/* The nanoseconds spent so far on sharing results in plain memory, as all processes estimate them. */
+double hpf_scatter_effort(const hpf_scatter *scatter);
 /* After hpf_scatter_next has returned 0. */
 void hpf_scatter_destroy(hpf_scatter *scatter);
 

@@ -15,6 +15,7 @@ typedef struct {
     hpf_scope *scopes; /* one for each thread that runs it */
     int scope_count;
     hpf_scatter *scatter; /* under way */
+    double combining;     /* the effort of its scatters so far */
 } running_nest;
 
 /* What the calling thread is running. */
@@ -143,7 +144,13 @@ void hpf_access_finish(void) {
     }
 }
 
-void hpf_access_end(void) { clear_partials(&divided); }
+double hpf_access_combining(void) { return divided.combining; }
+
+void hpf_access_end(void) {
+    clear_partials(&divided);
+    if (divided.combining > 0) /* a store would take the line from the other threads' caches */
+        divided.combining = 0;
+}
 
 void hpf_access_begin_undivided(const hpf_nest *nest) {
     undivided_nest *own = hpf_new(1, sizeof *own);
@@ -225,6 +232,7 @@ hpf_index hpf_access_scatter(int root, void **into, void **from) {
                                               running == &divided);
     const hpf_index count = hpf_scatter_next(running->scatter, into, from);
     if (count == 0) {
+        running->combining += hpf_scatter_effort(running->scatter);
         hpf_scatter_destroy(running->scatter);
         running->scatter = NULL;
     }

@@ -23,6 +23,9 @@ static const hpf_obstacle much_traffic = {
 static const hpf_obstacle much_sharing = {
     "every process must learn of each store that it makes to unmapped memory",
     "distribute the arrays that it stores to"};
+static const hpf_obstacle much_combining = {
+    "every process must learn of each element that it reduces in an unmapped array",
+    "distribute the arrays that it reduces"};
 static const hpf_obstacle much_inspection = {
     "finding and fetching the elements that its index arrays name takes longer than the loop itself",
     "number the elements so that neighbors have one owner, or leave the array that it gathers from unmapped"};
@@ -131,6 +134,7 @@ hpf_loop_cost hpf_cost_of_plan(const hpf_region *region, hpf_plan *plan, const h
     if (!(region->hpf_site->hpf_flags & HPF_OPEN_ENDED)) {
         const bool talks = hpf_process_count() > 1 && (plan->travels || plan->serves);
         charge(&result, (is_new ? per_plan : 0) + (talks ? per_exchange : 0), false, &too_short);
+        charge(&result, past->combining, false, &much_combining);
     }
     if (plan->weight > 0)
         charge(&result, traffic_of(plan, targets, past), true, &much_traffic);

@@ -17,6 +17,7 @@ typedef struct {
 /* What the earlier runs of a loop have shown. Starts as zeros. */
 typedef struct {
     uint64_t newest_plan, gathered; /* the second stands for the plan and versions of the last gather */
+    double combining;               /* its reductions into plain memory, when it was last divided */
     /* For a loop with an inspector: */
     int inspections;       /* runs in a row that needed a new one */
     bool has_run, failed;  /* its executor could not run */

@@ -438,6 +438,8 @@ void hpf_loop_end(hpf_loop *loop) {
     finish(loop);
     hpf_profile_end(&loop->span);
     if (loop == &divided) {
+        if (loop->past)
+            loop->past->combining = hpf_access_combining();
         hpf_team_release();
         hpf_access_end();
         if (loop->has_sections)
