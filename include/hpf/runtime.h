@@ -10,6 +10,7 @@
 #include "base.h"
 #include "chain.h"
 #include "check.h"
+#include "collision.h"
 #include "library.h"
 #include "loop.h"
 #include "mapping.h"

@@ -54,7 +54,7 @@ hpf_phrase hpf_phrase_of_running_iteration(void) {
     return phrase;
 }
 
-static bool name_mapped_element(hpf_phrase *phrase, uintptr_t address) {
+bool hpf_phrase_add_element(hpf_phrase *phrase, uintptr_t address) {
     const hpf_array *array = hpf_array_find((const void *)address);
     if (!array || address - (uintptr_t)array->address >= array->size)
         return false;
@@ -84,7 +84,7 @@ static bool name_plain_element(hpf_phrase *phrase, hpf_touch touch, uintptr_t ad
 
 static hpf_phrase name_element(const hpf_overlap *overlap) {
     hpf_phrase phrase = {""};
-    if (!name_mapped_element(&phrase, overlap->address) &&
+    if (!hpf_phrase_add_element(&phrase, overlap->address) &&
         !name_plain_element(&phrase, overlap->sides[0], overlap->address) &&
         !name_plain_element(&phrase, overlap->sides[1], overlap->address))
         say(&phrase, "the same place");
@@ -134,7 +134,7 @@ void hpf_verdict_of_stray(hpf_verdict *verdict, const hpf_claim *claim, const hp
     const hpf_phrase iteration = add_side(
         verdict, claim->hpf_indices, (hpf_touch){stray, 0, hpf_process_rank()}, (hpf_range){0, stray->depth});
     hpf_phrase element = {""};
-    name_mapped_element(&element, stray->address);
+    hpf_phrase_add_element(&element, stray->address);
     say(&verdict->message, "the loop is not resident: iteration %s runs on %s %d, and %s %s of another",
         iteration.chars, HPF_PROCESSES ? "process" : "thread", processor, verb_of(stray), element.chars);
 }

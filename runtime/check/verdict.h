@@ -26,6 +26,9 @@ void hpf_verdict_of_stray(hpf_verdict *verdict, const hpf_claim *claim, const hp
 /* Stops the run. With `is_shared` it is collective, and all processes have the same verdict. */
 _Noreturn void hpf_verdict_announce(const hpf_verdict *verdict, const hpf_claim *claim, bool is_shared);
 
+/* Adds "'a[2][3]'", if the address lies in a mapped array. */
+bool hpf_phrase_add_element(hpf_phrase *phrase, uintptr_t address);
+
 /* ", in iteration i = 3" if this thread runs one, or else nothing. */
 hpf_phrase hpf_phrase_of_running_iteration(void);
 

@@ -141,11 +141,16 @@ static void add_strides(hpf_subject *subject, const hpf_array *array) {
     }
 }
 
+static void add_settings(hpf_subject *subject) {
+    const hpf_inspector *inspector = subject->inspector;
+    for (int k = 0; k < inspector->hpf_setting_count; k++)
+        add_bytes(&subject->own_key, inspector->hpf_settings[k].hpf_bytes_at,
+                  inspector->hpf_settings[k].hpf_size);
+}
+
 /* A lookup's array counts by its layout, so that arrays which take turns share an inspection. */
 static void make_keys(hpf_subject *subject, const hpf_plan *plan) {
     const hpf_inspector *inspector = subject->inspector;
-    subject->common_key.size = subject->own_key.size = 0;
-    subject->may_differ = false;
     add_word(&subject->common_key, plan->id);
     for (int k = 0; k < inspector->hpf_lookup_count; k++) {
         const hpf_binding *binding = &subject->bindings[k];
@@ -158,9 +163,7 @@ static void make_keys(hpf_subject *subject, const hpf_plan *plan) {
         add_root(subject, subject->inputs[k], inspector->hpf_inputs[k].hpf_root);
         add_word(&subject->common_key, subject->inputs[k] ? subject->inputs[k]->id : 0);
     }
-    for (int k = 0; k < inspector->hpf_setting_count; k++)
-        add_bytes(&subject->own_key, inspector->hpf_settings[k].hpf_bytes_at,
-                  inspector->hpf_settings[k].hpf_size);
+    add_settings(subject);
 }
 
 /* The executor's tiles must come in the inspector's order, and copies would change it. */
@@ -182,26 +185,56 @@ static bool is_all_local(const hpf_subject *subject) {
     return hpf_process_count() == 1;
 }
 
-bool hpf_subject_bind(hpf_subject *subject, const hpf_nest *nest, const hpf_plan *plan,
-                      const hpf_target targets[]) {
+/* Returns whether changes of the input can be followed. With processes off, stores advance no version. A root
+ * beside its array, as for subscripts that count from 1, does not tell whose version counts. */
+static bool bind_input(hpf_subject *subject, int number) {
+    const volatile void *root = subject->inspector->hpf_inputs[number].hpf_root;
+    const hpf_array *array = subject->inputs[number] = HPF_PROCESSES ? hpf_array_find(root) : NULL;
+    return array ? array->loans == 0 : !(HPF_PROCESSES && HPF_IN_ARENA(root));
+}
+
+static void start_binding(hpf_subject *subject, const hpf_nest *nest) {
     const hpf_inspector *inspector = subject->inspector = nest->hpf_inspection;
     subject->nest = nest;
     subject->bindings =
         hpf_resize(subject->bindings, (size_t)inspector->hpf_lookup_count, sizeof *subject->bindings);
     subject->inputs = (hpf_array **)hpf_resize((void *)subject->inputs,
                                                (size_t)inspector->hpf_input_count + 1, sizeof(hpf_array *));
+    subject->common_key.size = subject->own_key.size = 0;
+    subject->may_differ = false;
+}
+
+bool hpf_subject_bind(hpf_subject *subject, const hpf_nest *nest, const hpf_plan *plan,
+                      const hpf_target targets[]) {
+    start_binding(subject, nest);
     if (!has_steady_tiles(plan) || !bind_lookups(subject, plan, targets))
         return false;
-    /* With processes off, stores advance no version. */
-    for (int k = 0; k < inspector->hpf_input_count; k++) {
-        const volatile void *root = inspector->hpf_inputs[k].hpf_root;
-        subject->inputs[k] = HPF_PROCESSES ? hpf_array_find(root) : NULL;
-        /* A root beside its array, as for subscripts that count from 1, does not tell whose version counts.
-         */
-        if (subject->inputs[k] ? subject->inputs[k]->loans > 0 : HPF_PROCESSES && HPF_IN_ARENA(root))
+    for (int k = 0; k < subject->inspector->hpf_input_count; k++)
+        if (!bind_input(subject, k))
             return false;
-    }
     subject->is_all_local = is_all_local(subject);
     make_keys(subject, plan);
     return true;
+}
+
+/* An input without a width is an array that the probe only takes addresses in, so its contents do not count.
+ */
+bool hpf_subject_bind_probe(hpf_subject *subject, const hpf_nest *nest) {
+    start_binding(subject, nest);
+    add_bytes(&subject->common_key, nest->hpf_levels, sizeof *nest->hpf_levels);
+    bool can_follow = true;
+    for (int k = 0; k < subject->inspector->hpf_input_count; k++) {
+        const hpf_input *input = &subject->inspector->hpf_inputs[k];
+        subject->inputs[k] = NULL;
+        if (input->hpf_width > 0)
+            can_follow &= bind_input(subject, k);
+        if (input->hpf_width == 0 && HPF_IN_ARENA(input->hpf_root))
+            add_word(&subject->common_key, (uintptr_t)input->hpf_root);
+        else
+            add_root(subject, subject->inputs[k], input->hpf_root);
+        add_word(&subject->common_key, subject->inputs[k] ? subject->inputs[k]->id : 0);
+    }
+    add_word(&subject->common_key, can_follow);
+    add_settings(subject);
+    return can_follow;
 }

@@ -94,6 +94,7 @@ typedef struct hpf_inspection {
     hpf_edition *editions;    /* for each input */
     /* These are the same on all processes. */
     bool failed, reused;
+    bool expires;  /* its inputs are not followed, so it never holds again */
     size_t weight; /* about the most bytes that it takes on any process */
     double effort; /* and about the most nanoseconds that its lookups add to an executor */
 } hpf_inspection;
@@ -113,12 +114,17 @@ static inline bool hpf_extent_is_empty(hpf_extent extent) { return extent.hpf_le
 /* binding.c. Returns whether the executor can run with this plan; that is the same on all processes. */
 bool hpf_subject_bind(hpf_subject *subject, const hpf_nest *nest, const hpf_plan *plan,
                       const hpf_target targets[]);
+/* The same for a probe of <hpf/collision.h>, which has one level and no lookups. Returns whether changes of
+ * its inputs can be followed. */
+bool hpf_subject_bind_probe(hpf_subject *subject, const hpf_nest *nest);
 
 /* shelf.c. One thread's opinion of the site's inspections, a bit for each. */
 typedef struct {
     uint32_t foreign; /* made for other arrays or variables */
     uint32_t stale;   /* made from other contents */
 } hpf_verdict;
+/* The weight of the inspections that a verdict must look into. */
+size_t hpf_shelf_weight(const hpf_subject *subject);
 hpf_verdict hpf_shelf_judge(const hpf_subject *subject, int thread);
 /* Collective. Takes the verdicts of all threads together. Returns an inspection that holds, or a new one. */
 hpf_inspection *hpf_shelf_choose(const hpf_subject *subject, hpf_verdict verdict, bool *is_new);

@@ -22,14 +22,25 @@ static hpf_inspection *next_at(hpf_inspection *inspection, const hpf_subject *su
     return inspection;
 }
 
+static bool has_same_keys(const hpf_inspection *inspection, const hpf_subject *subject) {
+    return are_equal(&inspection->common_key, &subject->common_key) &&
+           are_equal(&inspection->own_key, &subject->own_key);
+}
+
+size_t hpf_shelf_weight(const hpf_subject *subject) {
+    size_t weight = 0;
+    for (hpf_inspection *each = next_at(shelf, subject); each; each = next_at(each->next, subject))
+        weight += has_same_keys(each, subject) && !each->expires ? each->weight : 0;
+    return weight;
+}
+
 hpf_verdict hpf_shelf_judge(const hpf_subject *subject, int thread) {
     hpf_verdict verdict = {0, 0};
     uint32_t bit = 1;
     for (hpf_inspection *each = next_at(shelf, subject); each; each = next_at(each->next, subject), bit <<= 1)
-        if (!are_equal(&each->common_key, &subject->common_key) ||
-            !are_equal(&each->own_key, &subject->own_key))
+        if (!has_same_keys(each, subject))
             verdict.foreign |= bit;
-        else if (!subject->is_all_local && !hpf_snapshots_hold(each, subject, thread))
+        else if (each->expires || (!subject->is_all_local && !hpf_snapshots_hold(each, subject, thread)))
             verdict.stale |= bit;
     return verdict;
 }

@@ -8,7 +8,7 @@ namespace hpf {
 
 /// Statements that point `hpf_hindered` to an hpf_obstacle, on all processes, if the loop must run as
 /// written.
-inline void emitCollisionCheck(Rewriter &, const Construct &, Code &) {}
+void emitCollisionCheck(Rewriter &Outside, const Construct &C, Code &Out);
 
 } // namespace hpf
 

@@ -1,6 +1,7 @@
 // Prints inspectors and executors, as edits of the general and the counted body.
 #include "emit/Inspector.h"
 #include "emit/Loops.h"
+#include "emit/SliceText.h"
 #include "emit/Tables.h"
 #include "plan/Inspection.h"
 
@@ -117,9 +118,9 @@ protected:
     const Unit &U;
 };
 
-class InspectorBody : TracedBody {
+class InspectorBody : TracedBody, SliceText {
 public:
-    explicit InspectorBody(const LoopPlan &Plan) : TracedBody(Plan) {}
+    explicit InspectorBody(const LoopPlan &Plan) : TracedBody(Plan), SliceText(Plan) {}
 
     std::optional<std::string> operator()(Rewriter &R, const Stmt *S, Usual Otherwise) const {
         std::optional<std::string> Text = isEvaluated(S) ? noted(R, S, Otherwise) : pruned(R, S);
@@ -138,12 +139,6 @@ public:
     }
 
 private:
-    bool isEvaluated(const Stmt *S) const {
-        while (S && !I.Code.Evaluated.count(S))
-            S = U.parentOf(S);
-        return S;
-    }
-
     /// The lookups whose subscript is just the loop's index. Its bounds tell their intervals at once.
     std::vector<unsigned> intervalsOf(const Loop &L) const {
         std::vector<unsigned> Numbers;
@@ -175,7 +170,7 @@ private:
                       Notes, Text);
     }
 
-    std::vector<std::string> recordings(Rewriter &R, const Expr *E, Usual Own) const {
+    std::vector<std::string> recordings(Rewriter &R, const Expr *E, Usual Own) const override {
         std::vector<std::string> Result;
         for (const auto &[At, What] : llvm::make_range(I.Recordings.equal_range(E))) {
             const Lookup &L = I.Lookups[What.Lookup];
@@ -224,63 +219,6 @@ private:
                 ? "HPF_WATCHED(if (!HPF_IN_ARENA(hpf_seen)) hpf_extent_add(&hpf_read{0}, hpf_seen), {1})"
                 : "HPF_WATCHED(hpf_input_note(hpf_way, {0}, hpf_seen), {1})",
             Load->second, Text);
-    }
-
-    /// A void expression that does what the slice needs of `E`.
-    std::string skeleton(Rewriter &R, const Expr *E) const {
-        if (!I.Code.Reached.count(E))
-            return "(void)0";
-        if (I.Code.Evaluated.count(E))
-            return "(void)" + grouped(R.text(E));
-        auto part = [&](const Expr *Part) { return skeleton(R, Part); };
-        if (const auto *Choice = dyn_cast<ConditionalOperator>(E); Choice && isEvaluated(Choice->getCond()))
-            return format("(({0}) ? {1} : {2})", R.text(Choice->getCond()), part(Choice->getTrueExpr()),
-                          part(Choice->getFalseExpr()));
-        if (const auto *Logic = dyn_cast<BinaryOperator>(E);
-            Logic && Logic->isLogicalOp() && isEvaluated(Logic->getLHS()))
-            return format(Logic->getOpcode() == BO_LAnd ? "(({0}) ? {1} : (void)0)"
-                                                        : "(({0}) ? (void)0 : {1})",
-                          R.text(Logic->getLHS()), part(Logic->getRHS()));
-        std::vector<std::string> Parts = recordings(R, E, [&] { return R.text(E); });
-        const bool Covers = !Parts.empty();
-        for (const Stmt *Part : evaluatedChildren(E))
-            if (I.Code.Reached.count(Part) && !(Covers && I.Code.Evaluated.count(Part)))
-                Parts.push_back(part(cast<Expr>(Part)));
-        return Parts.size() == 1 ? Parts[0] : "(" + llvm::join(Parts, ", ") + ")";
-    }
-
-    /// Declarations stay, since the slice may name their types.
-    std::optional<std::string> initializer(Rewriter &R, const Expr *Value,
-                                           const DeclStmt *Declaration) const {
-        for (const Decl *Member : Declaration->decls()) {
-            const auto *Variable = dyn_cast<VarDecl>(Member);
-            if (!Variable || Variable->getInit() != Value || !Variable->hasLocalStorage() ||
-                isa<StringLiteral>(Value))
-                continue;
-            if (Variable->getType()->getContainedAutoType())
-                return format("({0}, (HPF_VALUE_TYPE({1})){{0})", skeleton(R, Value), R.verbatim(Value));
-            if (I.Code.Reached.count(Value))
-                return format(Value->getType()->isPointerType() ? "({0}, (void *)0)" : "({0}, 0)",
-                              skeleton(R, Value));
-            const auto *Array = U.Context.getAsConstantArrayType(Variable->getType());
-            return Array && Array->getZExtSize() > 0 && Array->getElementType()->isScalarType()
-                       ? format("{{[{0}] = 0}", Array->getZExtSize() - 1)
-                       : "{0}";
-        }
-        return std::nullopt;
-    }
-
-    std::optional<std::string> pruned(Rewriter &R, const Stmt *S) const {
-        const Stmt *Outer = U.parentOf(S);
-        const auto *E = dyn_cast<Expr>(S);
-        if (Plan.Omitted.count(S) || isa<DeclStmt>(S) || isa<Expr>(Outer))
-            return std::nullopt;
-        if (!E)
-            return I.Code.Reached.count(S) ? std::nullopt : std::optional("{}");
-        if (const auto *Declaration = dyn_cast<DeclStmt>(Outer))
-            return initializer(R, E, Declaration);
-        const auto *If = dyn_cast<IfStmt>(Outer);
-        return If && If->getCond() == E ? "(" + skeleton(R, E) + ", 0)" : skeleton(R, E);
     }
 };
 

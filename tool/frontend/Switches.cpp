@@ -47,11 +47,13 @@ static Expected<bool> parseSwitch(StringRef Word, Options &Opts) {
     bool *Switch = StringSwitch<bool *>(Word.split("hpf-").second)
                        .Case("transform", &Opts.Transform)
                        .Case("check", &Opts.Check)
+                       .Case("trust", &Opts.Trust)
                        .Case("reproducible", &Opts.Reproducible)
                        .Default(nullptr);
     if (!Switch)
-        return createStringError("unknown option '" + Word +
-                                 "'; there are -fhpf-check, -fhpf-reproducible and -fno-hpf-transform");
+        return createStringError(
+            "unknown option '" + Word +
+            "'; there are -fhpf-check, -fhpf-trust, -fhpf-reproducible and -fno-hpf-transform");
     *Switch = !Word.starts_with("-fno-");
     Opts.Transform &= !Opts.Check; // Checks follow the loops as they are written.
     return true;

@@ -20,6 +20,7 @@ static const char help[] =
     "  -Werror=hpf-replicate   refuse code that would copy a whole array to every process\n"
     "  -Whpf-suggestions       point out loops and arrays that could take a directive\n"
     "  -fhpf-check             test claims, bounds and control flow while the program runs\n"
+    "  -fhpf-trust             do not test claims that depend on index arrays or other data\n"
     "  -fhpf-reproducible      make floating-point sums give the same bits on any layout\n"
     "  -fno-hpf-transform      keep loops as they are written\n"
     "  --real-compiler PROGRAM in place of HPF_CC\n"

@@ -27,13 +27,8 @@ static bool anySource(const Nest &N, const Expr *Value, llvm::function_ref<bool(
     return false;
 }
 
-static bool isFixed(const Access &A) {
-    return !A.Place.Subscripts.empty() &&
-           llvm::all_of(A.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); });
-}
-
 bool isIndirect(const Nest &N, const Expr *Value) {
-    return anySource(N, Value, [](const Access &A) { return !isFixed(A); });
+    return anySource(N, Value, [](const Access &A) { return !hasFixedPlace(A); });
 }
 
 namespace {
@@ -87,7 +82,7 @@ private:
         for (const Access *A : U.Opts.Model.Processes ? Plan.Loose : std::vector<const Access *>()) {
             const Address &Place = A->Place;
             if (A->Escapes || !Place.Element || Place.Subscripts.empty() || Place.Base.TakesAddress ||
-                !isAvailableEarly(N, *A, Place.Base) || isFixed(*A))
+                !isAvailableEarly(N, *A, Place.Base) || hasFixedPlace(*A))
                 continue;
             Lookup L{Place.Base, Place.IsTable, std::nullopt, rankOf(Place.Base, Place.IsTable), 0, {}, {}};
             if (Place.IsTable && Place.Subscripts[0].Value.isInvariant() && !A->IsConditional)

@@ -1,5 +1,6 @@
 // Proves that loops carry no dependence.
 #include "plan/Prover.h"
+#include "plan/Doubts.h"
 #include "plan/Views.h"
 
 using namespace clang;
@@ -81,7 +82,7 @@ bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards) const {
         return true;
     if (!L.Head.Index || L.Head.DoesMore || L.IsLeftEarly || !hasPrivateScalars(L))
         return false;
-    if (L.Mark)
+    if (isVouchedFor(*this, L))
         return llvm::none_of(L.Mark->Reductions, [&](const ReductionClause &Clause) {
             return llvm::any_of(Clause.Items, [&](const Operand *Item) {
                 return llvm::none_of(N.Reductions,

@@ -23,6 +23,11 @@ std::vector<const Expr *> definitionsOf(const Nest &N, const VarDecl *Variable) 
     return Result;
 }
 
+bool hasFixedPlace(const Access &A) {
+    return !A.Place.Subscripts.empty() &&
+           llvm::all_of(A.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); });
+}
+
 const Access *accessAt(const Nest &N, const Expr *Lvalue) {
     auto Found = llvm::find_if(N.Accesses, [&](const Access &A) { return A.Source == Lvalue && !A.Escapes; });
     return Found == N.Accesses.end() ? nullptr : &*Found;
@@ -56,7 +61,7 @@ void Slice::reachThrough(const Stmt *Outer, const Stmt *Inner) {
                        : Choice                          ? Choice->getCond()
                        : Binary && Binary->isLogicalOp() ? Binary->getLHS()
                                                          : nullptr;
-    if (Test && Test != Inner)
+    if (Test && Test != Inner && !Parts.Unmasked.count(Outer))
         evaluate(Test);
     if (isa<StmtExpr, BinaryConditionalOperator>(Outer) ||
         (isa<DeclStmt>(Outer) && (isa<InitListExpr>(Inner) || !cast<Expr>(Inner)->getType()->isScalarType())))
@@ -153,13 +158,37 @@ static bool makesPointerTo(const Unit &U, const Stmt *S, const VarDecl *Variable
            objectOf(Cast->getSubExpr()) == Variable && !isa<ArraySubscriptExpr>(U.parentOf(S));
 }
 
+/// The call that gets this pointer and cannot hand it back, or null.
+static const CallExpr *borrowerOf(const Unit &U, const Stmt *Pointer) {
+    while (isa<ParenExpr, CastExpr>(U.parentOf(Pointer)))
+        Pointer = U.parentOf(Pointer);
+    const auto *Call = dyn_cast<CallExpr>(U.parentOf(Pointer));
+    return Call && (!holdsPointer(Call->getType()) || U.isDiscarded(Call)) ? Call : nullptr;
+}
+
+/// Whether the argument points into a private variable, and no further.
+static bool isOwnArgument(const Nest &N, const Expr *Argument) {
+    const Expr *E = Argument->IgnoreParenCasts();
+    const auto *Unary = dyn_cast<UnaryOperator>(E);
+    const VarDecl *Variable = Unary && Unary->getOpcode() == UO_AddrOf ? objectOf(Unary->getSubExpr())
+                              : E->getType()->isArrayType()            ? objectOf(E)
+                                                                       : nullptr;
+    return isPrivate(N, Variable) && !holdsPointer(Variable->getType());
+}
+
 void Slice::addVariable(const VarDecl *Variable) {
     const Nest &N = *Plan->N;
     const Unit &U = N.P.U;
     if (!Variables.insert(Variable).second)
         return;
-    if (anyPart(N.Mark.Loop, [&](const Stmt *S) { return makesPointerTo(U, S, Variable); }))
-        Problem = "it depends on a variable whose address is taken";
+    forEachPart(N.Mark.Loop, [&](const Stmt *S) {
+        if (!makesPointerTo(U, S, Variable))
+            return;
+        if (const CallExpr *Call = IsProbe ? borrowerOf(U, S) : nullptr)
+            evaluate(Call);
+        else
+            Problem = "it depends on a variable whose address is taken";
+    });
     for (const Expr *Definition : definitionsOf(N, Variable))
         if (Plan->includes(Definition) && llvm::none_of(Plan->Levels, [&](const Level &L) {
                 return U.isWithin(Definition, L.L->For) && !U.isWithin(Definition, L.L->For->getBody());
@@ -181,10 +210,19 @@ static bool showsAllItReads(const CallExpr *Call, std::set<const FunctionDecl *>
 }
 
 void Slice::addCall(const CallExpr *Call) {
-    const Effects Does = Plan->N->P.Calls.of(Call);
+    Effects Does = Plan->N->P.Calls.of(Call);
+    bool StaysPrivate = IsProbe && Does.Statics.empty();
+    for (auto [Number, Argument] : llvm::enumerate(Call->arguments()))
+        if (IsProbe && isOwnArgument(*Plan->N, Argument))
+            Does.WrittenParameters.erase(Number);
+        else if (holdsPointer(Argument->getType()))
+            StaysPrivate = false;
     std::set<const FunctionDecl *> Seen;
-    if (!Does.isPure() || Does.ReadsMemory || Does.ReadsMapped || !showsAllItReads(Call, Seen))
+    const bool Reads = (Does.ReadsMemory && !StaysPrivate) || Does.ReadsMapped;
+    if (!Does.isPure() || (Reads && !IsProbe) || !showsAllItReads(Call, Seen))
         Problem = "it depends on a function that uses memory";
+    if (Reads)
+        Readers.push_back(Call);
     // In the order of the source, so that the output does not depend on addresses.
     std::vector<const VarDecl *> Read(Does.Statics.begin(), Does.Statics.end());
     llvm::sort(Read, [](const VarDecl *X, const VarDecl *Y) { return X->getLocation() < Y->getLocation(); });

@@ -11,12 +11,15 @@ struct SliceParts {
     std::set<const clang::Stmt *> Reached;
     /// Those of them that it runs in full.
     std::set<const clang::Stmt *> Evaluated;
+    /// `if` statements whose condition it does not evaluate: it runs both branches.
+    std::set<const clang::Stmt *> Unmasked;
 };
 
 /// Grows by what it is asked for, and by all that this depends on. It ignores the order of assignments.
 class Slice {
 public:
-    explicit Slice(const LoopPlan &Plan) : Plan(&Plan) {}
+    /// A probe may also call functions that read memory, or that store to private variables.
+    explicit Slice(const LoopPlan &Plan, bool IsProbe = false) : Plan(&Plan), IsProbe(IsProbe) {}
 
     void reach(const clang::Stmt *S);
     void evaluate(const clang::Stmt *S);
@@ -25,6 +28,7 @@ public:
     std::set<const Access *> Loads;                ///< From shared memory.
     std::vector<const clang::DeclRefExpr *> Names; ///< Of variables from outside the loop.
     std::vector<const clang::VarDecl *> Statics;   ///< That called functions read.
+    std::vector<const clang::CallExpr *> Readers;  ///< Calls that read memory; only a probe takes them.
     const char *Problem = nullptr;                 ///< Why it cannot run by itself.
 
 private:
@@ -36,6 +40,7 @@ private:
     void addCall(const clang::CallExpr *Call);
 
     const LoopPlan *Plan;
+    bool IsProbe;
     std::set<const clang::VarDecl *> Variables;
 };
 
@@ -43,6 +48,8 @@ private:
 bool isPrivate(const Nest &N, const clang::VarDecl *Variable);
 /// The initializer of a private variable, and the stores to it or to its parts.
 std::vector<const clang::Expr *> definitionsOf(const Nest &N, const clang::VarDecl *Variable);
+/// Whether the subscripts are the same throughout the nest.
+bool hasFixedPlace(const Access &A);
 /// The access that an lvalue of the nest makes, or null.
 const Access *accessAt(const Nest &N, const clang::Expr *Lvalue);
 const clang::Stmt *bodyOf(const clang::Stmt *LoopOrSwitch);

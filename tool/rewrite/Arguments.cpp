@@ -18,6 +18,7 @@ Rewrites C with '#pragma hpf' directives, and prints C for one of four execution
   -predefines=FILE     take conditionals as the compiler does whose 'cc -dM -E' output is in FILE
   -fno-hpf-transform   keep loops as they are written
   -fhpf-check          test claims, bounds and control flow while the program runs
+  -fhpf-trust          do not test claims that depend on index arrays or other data
   -fhpf-reproducible   make floating-point sums give the same bits on any layout
 
 Checking:

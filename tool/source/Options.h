@@ -27,6 +27,7 @@ struct Options {
     bool Remarks = false;
     bool Transform = true;
     bool Check = false;
+    bool Trust = false; ///< Claims that depend on data are not tested before their loops.
     bool Reproducible = false;
     ExplainFormat Explain = ExplainFormat::None;
     unsigned Processors = 4; ///< For the examples and pictures of an explanation.
