@@ -20,7 +20,7 @@
 #define HPF_COLLISION_H
 
 #include "access.h"
-#include "loop.h"
+#include "region.h"
 
 enum {
     HPF_PROBED_READ,
@@ -39,6 +39,7 @@ typedef struct {
     hpf_loop_site hpf_loop;
     int hpf_is_silent; /* it has warned, or another probe has the last word */
     int hpf_repeats;   /* some place has been touched twice, perhaps by one iteration */
+    int hpf_streak;    /* runs in a row that could reuse no verdict */
 } hpf_probe_site;
 
 typedef struct {
@@ -48,6 +49,7 @@ typedef struct {
     const hpf_probed *hpf_references;
     int hpf_grain_bits;               /* bytes are told apart in aligned groups of 1 << hpf_grain_bits */
     const hpf_inspector *hpf_reading; /* all that the probe reads; null if that is not known */
+    hpf_region *hpf_text;             /* the loop's, which learns what its tests cost; or null */
 } hpf_collision_test;
 
 /* One thread's part of a round. */

@@ -3,6 +3,8 @@
 #include "access/access.h"
 #include "collision/directory.h"
 #include "collision/witness.h"
+#include "copy/hold.h"
+#include "copy/region.h"
 #include "diagnostics/profile.h"
 #include "inspect/inspection.h"
 #include "process/process.h"
@@ -17,6 +19,7 @@ enum {
     NOTES_PER_ROUND = 1 << 22,
     LONGEST_LIST = 16 << 20, /* bytes for one thread's scattered loads from one input */
     BYTES_PER_NOTE = 128,    /* comparing so many takes as long as probing one reference */
+    LONG_STREAK = 3,         /* two arrays that take turns need two tests */
     SMALL_SNAPSHOT = 64 << 10,
     SHORT_LOOP = 256 /* does not pay for threads */
 };
@@ -183,11 +186,14 @@ static void start_test(const hpf_collision_test *test) {
                           .hpf_depth = 1,
                           .hpf_levels = test->hpf_iterations,
                           .hpf_inspection = test->hpf_reading ? test->hpf_reading : &nothing};
+    if (HPF_PROCESSES)
+        hpf_sections_take();
     const bool can_follow = hpf_subject_bind_probe(&now.subject, &now.nest) && test->hpf_reading;
     hpf_verdict verdict = {0, 0};
     share_out(judge, &verdict, hpf_shelf_weight(&now.subject));
     bool is_new;
     now.inspection = hpf_shelf_choose(&now.subject, verdict, &is_new);
+    test->hpf_site->hpf_streak = is_new ? test->hpf_site->hpf_streak + 1 : 0;
     if (!is_new)
         return;
     now.span = hpf_profile_begin(site->hpf_at.hpf_file, site->hpf_at.hpf_line, "collision test");
@@ -225,6 +231,18 @@ static size_t size_of_loads(int thread) {
     return size;
 }
 
+/* Collective. `work` counts this process's iterations and notes. */
+static void note_cost(size_t work) {
+    const double start = hpf_process_count() > 1 ? 10000 : 2000, per_step = 3.5; /* in nanoseconds */
+    hpf_probe_site *site = now.test->hpf_site;
+    if (site->hpf_streak < LONG_STREAK)
+        return;
+    site->hpf_streak = 0;
+    hpf_broadcast(&work, sizeof work, 0);
+    if (now.test->hpf_text && !now.inspection->failed)
+        hpf_region_note_tests(now.test->hpf_text, start + per_step * (double)work / now.threads);
+}
+
 /* A verdict is not kept if confirming it would cost more than another test. */
 static void finish_test(void) {
     hpf_inspection *inspection = now.inspection;
@@ -247,6 +265,7 @@ static void finish_test(void) {
     hpf_all_or(news, sizeof news);
     inspection->weight = news[0];
     inspection->expires = news[1];
+    note_cost(work);
     hpf_profile_end(&now.span);
     now.state = OVER;
 }
@@ -343,5 +362,11 @@ int hpf_collisions_round(const hpf_collision_test *test) {
 }
 
 int hpf_collisions_found(const hpf_collision_test *test) {
-    return needs_test(test) && now.inspection->failed;
+    if (!needs_test(test))
+        return false;
+    const int saved = errno;
+    if (HPF_PROCESSES)
+        hpf_sections_leave();
+    errno = saved;
+    return now.inspection->failed;
 }

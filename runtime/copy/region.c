@@ -28,11 +28,16 @@ typedef struct {
     hpf_loop_cost cost; /* of the last plan that was declined */
     int unplanned;      /* runs for which that stands */
     double lost, regret;
+    double testing; /* what its test for collisions is expected to cost in the next run */
 } history;
 
 static const hpf_obstacle beyond_budget = {
     "a copy of its arrays on every process would pass the limit on memory",
     "raise HPF_COPY_LIMIT, in MiB for each process, or run fewer processes on each node"};
+
+static const hpf_obstacle tested_often = {
+    "its indices change from run to run, and testing them for collisions costs more than dividing it saves",
+    "if no two iterations ever meet, compile with -fhpf-trust"};
 
 static int read_policy(void) {
     static const char *const names[] = {"auto", "never", "always"};
@@ -63,6 +68,8 @@ static history *history_of(const hpf_region *region) {
 }
 
 hpf_loop_past *hpf_region_past(hpf_region *region) { return &history_of(region)->past; }
+
+void hpf_region_note_tests(hpf_region *region, double cost) { history_of(region)->testing = cost; }
 
 static void start_timing(hpf_region *region, hpf_slow_line *line) {
     if (region->hpf_ticket || region->hpf_site->hpf_flags & HPF_QUIET)
@@ -162,6 +169,9 @@ static bool begin_parallel(hpf_region *region) {
     history *own = history_of(region);
     hpf_loop_cost cost = own->unplanned > 0 ? own->cost : hpf_cost_at_best(region);
     own->unplanned -= own->unplanned > 0;
+    cost.why = own->testing > time_of(region, &cost) ? &tested_often : cost.why;
+    cost.fixed += own->testing;
+    own->testing *= 0.98; /* the indices may have settled, so the loop is tried again in time */
     /* The plan will tell more. */
     if (flags & HPF_TRIES && margin * time_of(region, &cost) <= region->hpf_work && current_policy() != ALWAYS)
         return false;

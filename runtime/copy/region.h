@@ -10,4 +10,7 @@ hpf_loop_past *hpf_region_past(hpf_region *region);
 /* Collective. Returns whether the region has been opened to run as written, and not at this cost. */
 bool hpf_region_declines(hpf_region *region, const hpf_loop_cost *cost);
 
+/* Several runs in a row have each needed a test for collisions, of so many nanoseconds. */
+void hpf_region_note_tests(hpf_region *region, double cost);
+
 #endif

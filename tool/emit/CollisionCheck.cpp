@@ -2,6 +2,7 @@
 #include "emit/CollisionCheck.h"
 #include "emit/Inspector.h"
 #include "emit/Loops.h"
+#include "emit/Regions.h"
 #include "emit/SliceText.h"
 #include "emit/Tables.h"
 #include "plan/CollisionCheck.h"
@@ -49,10 +50,10 @@ private:
         for (auto [Number, T] : llvm::enumerate(Test.Suspects)) {
             if (placeOf(T) != E)
                 continue;
-            std::string Size = T.Size.Kind == Footprint::Row
+            std::string Size = T.Size.Kind == Breadth::Row
                                    ? "sizeof " + grouped(R.verbatim(E->IgnoreParenImpCasts()))
-                               : T.Size.Kind == Footprint::Counted ? "(hpf_bytes)1"
-                                                                   : "sizeof *hpf_seen";
+                               : T.Size.Kind == Breadth::Counted ? "(hpf_bytes)1"
+                                                                 : "sizeof *hpf_seen";
             for (const Expr *Factor : T.Size.Factors)
                 Size += " * (hpf_bytes)" + grouped(R.text(Factor));
             if (const Loop *L = T.Along)
@@ -144,7 +145,7 @@ void emitProbe(Rewriter &Outside, const Probe &Test, bool IsSilent, Code &Out) {
     std::vector<std::string> Suspects;
     for (const Suspect &T : Test.Suspects)
         Suspects.push_back(describeSuspect(U, Test, T));
-    Out.line(format("static hpf_probe_site hpf_here = {{{{{0}, 0}, {1}, 0};",
+    Out.line(format("static hpf_probe_site hpf_here = {{{{{0}, 0}, {1}, 0, 0};",
                     siteOf(U, N.Mark.Loop->getForLoc()), IsSilent ? 1 : 0));
     declareTable("static const hpf_probed hpf_references", Suspects, Out);
     Out.line("hpf_level hpf_levels[1];");
@@ -152,11 +153,11 @@ void emitProbe(Rewriter &Outside, const Probe &Test, bool IsSilent, Code &Out) {
     Out.open(format("if (hpf_level_set(hpf_levels, {0}, &hpf_here.hpf_loop.hpf_at))",
                     levelArguments(Outside, N, Test.Plan.Levels[0])));
     describeInspector(Outside, Test.Plan, Out);
-    Out.line(
-        format("const hpf_collision_test hpf_test = {{&hpf_here, hpf_levels, {0}, hpf_failure.hpf_remedy, "
-               "hpf_references, {1}, {2}};",
-               stringLiteral(N.outermost().Head.Index->getName()), llvm::Log2_64(Test.Grain),
-               Test.ListsAllInputs ? "&hpf_inspected" : "0"));
+    Out.line(format(
+        "const hpf_collision_test hpf_test = {{&hpf_here, hpf_levels, {0}, hpf_failure.hpf_remedy, "
+        "hpf_references, {1}, {2}, {3}};",
+        stringLiteral(N.outermost().Head.Index->getName()), llvm::Log2_64(Test.Grain),
+        Test.ListsAllInputs ? "&hpf_inspected" : "0", Outside.Out.Safe.at(N.Mark.Loop) ? "&hpf_text" : "0"));
     Out.line("int hpf_probers;");
     Out.line("hpf_collisions_begin(&hpf_test);");
     Out.open("while ((hpf_probers = hpf_collisions_round(&hpf_test)))");
@@ -174,8 +175,7 @@ void emitProbe(Rewriter &Outside, const Probe &Test, bool IsSilent, Code &Out) {
 void emitTrial(Rewriter &Outside, const Trial &T, Code &Out) {
     if (!T.Failure)
         return;
-    Out.line("static const hpf_obstacle hpf_failure = " +
-             braced({stringLiteral(T.Failure->Cause), stringLiteral(T.Failure->Remedy)}) + ";");
+    Out.line("static const hpf_obstacle hpf_failure = " + obstacleText(*T.Failure) + ";");
     Out.line("hpf_hindered = &hpf_failure;");
     for (const Probe &Test : T.Probes) {
         Out.open("if (hpf_hindered)");

@@ -70,7 +70,7 @@ private:
     Suspect &add(const Access &A) {
         auto Known = llvm::find_if(Result.Suspects, [&](const Suspect &T) { return T.Of == &A; });
         return Known != Result.Suspects.end() ? *Known
-                                              : Result.Suspects.emplace_back(Suspect{&A, footprintOf(N, A)});
+                                              : Result.Suspects.emplace_back(Suspect{&A, breadthOf(N, A)});
     }
 
     /// Returns why its bytes cannot be told, or null.
@@ -83,7 +83,7 @@ private:
         for (const Expr *Factor : T.Size.Factors)
             Code.evaluate(Factor);
         const bool HasSize =
-            T.Size.Kind != Footprint::Unknown && llvm::none_of(T.Size.Factors, [&](const Expr *E) {
+            T.Size.Kind != Breadth::Unknown && llvm::none_of(T.Size.Factors, [&](const Expr *E) {
                 return anyPart(E, [](const Stmt *S) { return storedBy(S); });
             });
         if (!HasSize)
@@ -320,7 +320,7 @@ private:
                         Problem,
                     TrustIt};
         if (llvm::any_of(Result.Suspects, [](const Suspect &T) {
-                return T.Size.Kind == Footprint::Row || T.Of->Source->refersToBitField();
+                return T.Size.Kind == Breadth::Row || T.Of->Source->refersToBitField();
             }))
             return {Where, "iterations may meet at " + U.quote(Cause.Source), TrustIt};
         return {

@@ -9,7 +9,7 @@ namespace hpf {
 /// An access whose addresses a probe notes.
 struct Suspect {
     const Access *Of;
-    Footprint Size;
+    Breadth Size;
     const Loop *Along =
         nullptr;          ///< It walks through neighbors in this loop, whose first iteration notes all.
     bool IsInput = false; ///< The probe depends on it, so not even its own iteration may store there.

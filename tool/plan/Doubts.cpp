@@ -40,27 +40,27 @@ static bool staysInPointee(const Unit &U, const CallExpr *Call, const Expr *Argu
     });
 }
 
-Footprint footprintOf(const Nest &N, const Access &A) {
+Breadth breadthOf(const Nest &N, const Access &A) {
     if (!A.Escapes)
         return {};
     const CallExpr *Call = callTaking(N, A);
     const StringRef Name = libraryName(Call->getDirectCallee());
     if (Call->getNumArgs() == 3 &&
         (Name == "memcpy" || Name == "memmove" || Name == "memset" || Name == "memcmp"))
-        return {Footprint::Counted, {Call->getArg(2)}};
+        return {Breadth::Counted, {Call->getArg(2)}};
     if (Call->getNumArgs() == 4 && Name == "qsort")
-        return {Footprint::Counted, {Call->getArg(1), Call->getArg(2)}};
+        return {Breadth::Counted, {Call->getArg(1), Call->getArg(2)}};
     if (!A.Source->getType()->getPointeeType()->isIncompleteType() && staysInPointee(N.P.U, Call, A.Source))
         return {};
     const QualType Type = A.Source->IgnoreParenImpCasts()->getType();
-    return {Type->isArrayType() && !Type->isIncompleteType() ? Footprint::Row : Footprint::Unknown};
+    return {Type->isArrayType() && !Type->isIncompleteType() ? Breadth::Row : Breadth::Unknown};
 }
 
 /// The access that an argument stands for: to its element, or anywhere along its last subscript.
 static Access asElement(const Nest &N, Access A) {
     if (!A.Escapes || A.Place.Subscripts.empty())
         return A;
-    const bool IsOne = footprintOf(N, A).Kind == Footprint::Pointee;
+    const bool IsOne = breadthOf(N, A).Kind == Breadth::Pointee;
     if (!IsOne && A.Place.Path.empty())
         A.Place.Subscripts.back().Value = N.Pool.opaque(A.In);
     else if (!IsOne)

@@ -14,12 +14,12 @@ struct Doubt {
 };
 
 /// The bytes that an access touches from its address on. Only an argument has more than one item.
-struct Footprint {
+struct Breadth {
     enum { Unknown, Pointee, Row, Counted } Kind = Pointee;
     std::vector<const clang::Expr *> Factors = {}; ///< Counted: other arguments.
 };
 
-Footprint footprintOf(const Nest &N, const Access &A);
+Breadth breadthOf(const Nest &N, const Access &A);
 
 class Doubts {
 public:
