@@ -37,6 +37,8 @@ config.environment["PATH"] = os.pathsep.join([config.hpf_bin, config.llvm_bin, o
 kept = ("OMPI_MCA_", "HYDRA_", "C_INCLUDE_PATH")
 config.environment.update({k: v for k, v in os.environ.items() if k.startswith(kept)})
 config.environment["LC_ALL"] = "C"
+# These warnings depend on the clock. Their own tests turn them on.
+config.environment["HPF_WARNINGS"] = "0"
 
 if not config.mpich:
     config.available_features.add("open-mpi")
