@@ -163,14 +163,14 @@ void hpf_store_changes(int hpf_how, volatile void *hpf_address, const void *hpf_
 
 /* Calls of functions that may not know about mapped arrays (processes on).
  *
- * A file registers its functions that do, with a bit for each such parameter. Any other gets a loan, which
- * lasts until hpf_loans_end. In step, the whole array is replicated at its own address, with one warning for
- * each site, or, if the footprint is known, just these bytes are copied. In a loop, the loan is the
- * footprint, else the row that the pointer is in, or the element of an array of rank 1. */
+ * The summaries of <hpf/callees.h> say which parameters do. Any other gets a loan, which lasts until
+ * hpf_loans_end. In step, it is a copy at the array's own address, of the footprint or else of the whole
+ * array. In a loop, it is the bytes that the callee's summary names, else the footprint, else the whole
+ * array. */
 typedef void (*hpf_function)(void);
-void hpf_function_accepts(hpf_function hpf_callee, unsigned long hpf_parameters);
 
-enum { HPF_READ_ONLY = 1 };
+/* HPF_UNCHANGING: the running loop stores nothing to the array, so one copy can serve many calls. */
+enum { HPF_READ_ONLY = 1, HPF_UNCHANGING = 2 };
 int hpf_loans_begin(void);
 void *hpf_lend(const volatile void *hpf_address, hpf_function hpf_callee /* may be null */, int hpf_parameter,
                hpf_bytes hpf_footprint /* 0: unknown */, int hpf_flags, const char *hpf_file, int hpf_line);

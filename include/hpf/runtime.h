@@ -8,6 +8,7 @@
 
 #include "access.h"
 #include "base.h"
+#include "callees.h"
 #include "chain.h"
 #include "check.h"
 #include "collision.h"

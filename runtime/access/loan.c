@@ -3,14 +3,12 @@
 #include "access/access.h"
 #include "access/element.h"
 #include "access/temporary.h"
+#include "callees/summaries.h"
 #include "copy/hold.h"
 #include "diagnostics/profile.h"
 #include "diagnostics/slow.h"
 #include "process/process.h"
 #include <hpf/chain.h>
-#include <limits.h>
-
-static hpf_hash accepted; /* from a function to the bits of its parameters */
 
 /* The outermost call that is being timed, and the holds that were open before it. */
 static int ticket, timed_from;
@@ -18,16 +16,6 @@ static int ticket, timed_from;
 static const hpf_obstacle unaware = {
     "the function does not know how the array is distributed",
     "use a routine of <hpf.h> or a marked loop in its place, or compile it with an 'inherit' directive"};
-
-void hpf_function_accepts(hpf_function callee, unsigned long parameters) {
-    if (parameters)
-        hpf_hash_set(&accepted, (uintptr_t)callee, (void *)parameters);
-}
-
-static bool accepts(hpf_function callee, int parameter) {
-    const uintptr_t parameters = (uintptr_t)hpf_hash_find(&accepted, (uintptr_t)callee);
-    return (size_t)parameter < CHAR_BIT * sizeof parameters && (parameters >> parameter & 1);
-}
 
 static hpf_hold hold_for(hpf_array *array, size_t offset, size_t footprint, int flags) {
     if (footprint == 0)
@@ -64,7 +52,7 @@ static void lend_in_step(const char *address, size_t footprint, int flags, hpf_s
 
 void *hpf_lend(const volatile void *address, hpf_function callee, int parameter, size_t footprint, int flags,
                const char *file, int line) {
-    if (!HPF_PROCESSES || !HPF_IN_ARENA(address) || accepts(callee, parameter))
+    if (!HPF_PROCESSES || !HPF_IN_ARENA(address) || hpf_summary_accepts(hpf_summary_at(callee), parameter))
         return (void *)address;
     if (hpf_thread_state() != HPF_IN_STEP)
         return hpf_temporary_lend((char *)address, callee, parameter, footprint, flags);
@@ -74,7 +62,9 @@ void *hpf_lend(const volatile void *address, hpf_function callee, int parameter,
     return (void *)address;
 }
 
-int hpf_loans_begin(void) { return hpf_thread_state() == HPF_IN_STEP ? hpf_hold_count() : hpf_temporary_count(); }
+int hpf_loans_begin(void) {
+    return hpf_thread_state() == HPF_IN_STEP ? hpf_hold_count() : hpf_temporary_count();
+}
 
 void hpf_loans_end(const int *mark) {
     if (hpf_thread_state() != HPF_IN_STEP) {

@@ -5,6 +5,7 @@
 #include "access/remote.h"
 #include "access/scatter.h"
 #include "access/service.h"
+#include "access/temporary.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <stdlib.h>
@@ -82,6 +83,7 @@ void hpf_access_enter(int thread) {
 void hpf_access_leave(void) {
     innermost = (position){0};
     if (HPF_PROCESSES) {
+        hpf_temporaries_drop();
         hpf_accessor_detach();
         hpf_thread_notes = NULL;
     }

@@ -11,4 +11,7 @@ void *hpf_temporary_lend(char *address, hpf_function callee, int parameter, size
 int hpf_temporary_count(void);
 void hpf_temporaries_return(int kept);
 
+/* After a thread's iterations: frees the copies that it has kept of unchanging arrays. */
+void hpf_temporaries_drop(void);
+
 #endif

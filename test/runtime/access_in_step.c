@@ -2,6 +2,7 @@
 // LAYOUTS: serial mpi:1 mpi:3 mpi:4
 #include "access_fixtures.h"
 #include <errno.h>
+#include <hpf/callees.h>
 
 enum { ROWS = 37, COLUMNS = 53, COUNT = ROWS * COLUMNS };
 
@@ -144,7 +145,8 @@ static void test_loans(int layout) {
     CHECK(HPF_CALL((*HPF_LEND(0, 0, 0, 0, a) = 77, HPF_UPDATE(HPF_DIRECT, a[0], +=, 1))) == 78);
     CHECK(HPF_GET(a[0]) == 78 && hpf_array_find(a)->loans == 0);
 
-    hpf_function_accepts((hpf_function)swap_ints, 2);
+    const hpf_summary summary = {"swap_ints", "", (hpf_function)swap_ints, 0, 0, 2, "", ""};
+    hpf_summaries_register(&summary, 1, &(hpf_reach_span){0});
     CHECK(HPF_CALL(HPF_LEND(swap_ints, 1, 0, 0, a) == a && hpf_array_find(a)->loans == 0));
     CHECK(HPF_CALL(HPF_LEND(swap_ints, 0, 0, 0, plain) == plain));
     hpf_free(a);

@@ -13,13 +13,15 @@ static bool isRestricted(const Address &Place) {
     return isa_and_nonnull<ParmVarDecl>(Pointer) && Pointer->getType().isRestrictQualified();
 }
 
-/// C lets two lvalues name one object only if their types are alike.
+/// C lets two lvalues name one object only if their types are alike, or through a union.
 static bool typesDiffer(const Access &A, const Access &B) {
     QualType One = A.Source->getType(), Other = B.Source->getType();
     // Mapped arrays hold no pointers.
     if (!A.Escapes && !B.Escapes &&
         ((A.Hint.Mapped && Other->isPointerType()) || (B.Hint.Mapped && One->isPointerType())))
         return true;
+    if (isInUnion(A.Source) || isInUnion(B.Source))
+        return false;
     if (A.Escapes || B.Escapes || !One->isScalarType() || !Other->isScalarType() || One->isCharType() ||
         Other->isCharType() || One->isAnyComplexType() || Other->isAnyComplexType())
         return false;
@@ -93,7 +95,8 @@ public:
         for (auto [X, Y] : llvm::zip(One.Path, Other.Path)) {
             if (X.Member != Y.Member) {
                 IsExact = false;
-                return !X.Member || !Y.Member || cast<RecordDecl>(X.Member->getDeclContext())->isUnion();
+                return !X.Member || !Y.Member || cast<RecordDecl>(X.Member->getDeclContext())->isUnion() ||
+                       (A.Store && B.Store && A.Source->refersToBitField() && B.Source->refersToBitField());
             }
             relate('a', X.Index, " = ", 'b', Y.Index);
         }

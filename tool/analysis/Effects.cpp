@@ -1,22 +1,44 @@
 // Summarizes the effects of functions from their bodies.
 #include "analysis/Effects.h"
 #include "analysis/LibraryCalls.h"
+#include "analysis/LibraryTable.h"
 #include "mapping/Callees.h"
 #include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
 
 using namespace clang;
 
 namespace hpf {
 
+static constexpr std::array Places{&Effects::InputOutput, &Effects::SharedScalar, &Effects::PlainStore,
+                                   &Effects::MappedStore, &Effects::UnknownCall,  &Effects::UnboundedLoan};
+static constexpr std::array Flags{&Effects::ReadsMemory, &Effects::ReadsMapped, &Effects::WritesMapped,
+                                  &Effects::MayStop};
+
+/// Grows with every effect that is added.
+static size_t sizeOf(const Effects &Does) {
+    return llvm::count_if(Places, [&](auto Place) { return Does.*Place; }) +
+           llvm::count_if(Flags, [&](auto Flag) { return Does.*Flag; }) + Does.Outside.size() +
+           Does.WrittenParameters.size() + Does.Statics.size() + Does.Members.size() +
+           Does.StaticRoots.size();
+}
+
+const FunctionDecl *functionOf(const Expr *E) {
+    E = E->IgnoreParenCasts();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+        return functionOf(Unary->getSubExpr());
+    return isa<DeclRefExpr>(E) ? dyn_cast<FunctionDecl>(cast<DeclRefExpr>(E)->getDecl()) : nullptr;
+}
+
 /// Adds what does not depend on arguments.
 static void merge(Effects &Into, const Effects &From) {
-    for (auto Place :
-         {&Effects::InputOutput, &Effects::SharedScalar, &Effects::PlainStore, &Effects::UnknownCall})
+    for (auto Place : Places)
         if (!(Into.*Place))
             Into.*Place = From.*Place;
-    for (auto Flag :
-         {&Effects::ReadsMemory, &Effects::ReadsMapped, &Effects::WritesMapped, &Effects::MayStop})
+    for (auto Flag : Flags)
         Into.*Flag |= From.*Flag;
+    for (const auto &Callee : From.Outside)
+        Into.Outside.insert(Callee);
     Into.Statics.insert(From.Statics.begin(), From.Statics.end());
     Into.Members.insert(From.Members.begin(), From.Members.end());
     for (const Expr *Root : From.StaticRoots)
@@ -27,7 +49,7 @@ static void merge(Effects &Into, const Effects &From) {
 static bool stops(const Stmt *S) {
     const auto *Call = dyn_cast_or_null<CallExpr>(S);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    if (!Callee || keepsHiddenState(Callee))
+    if (!Callee || hasEffect(Callee, LibraryFunction::KeepsState))
         return false;
     const auto *Body = dyn_cast_or_null<CompoundStmt>(Callee->getBody());
     const auto *Last = Body ? dyn_cast_or_null<CallExpr>(Body->body_back()) : nullptr;
@@ -43,6 +65,13 @@ public:
 
     Effects run() {
         forEachPart(Function->getBody(), [&](const Stmt *S) { visit(S); });
+        // The directive vouches for pointers that we cannot follow.
+        auto namesStatic = [](const Stmt *S) {
+            const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+            return Variable && Variable->hasGlobalStorage() && !Variable->getType()->isArithmeticType();
+        };
+        if (Owner.isDeclaredPure(Function) && !anyPart(Result.PlainStore, namesStatic))
+            Result.PlainStore = nullptr;
         return Result;
     }
 
@@ -61,6 +90,11 @@ private:
         }
         if (const Expr *Lvalue = storedBy(S))
             store(Lvalue);
+        if (const auto *Atomic = dyn_cast<AtomicExpr>(S))
+            Result.PlainStore = Atomic;
+        if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S))
+            for (unsigned Number = 0; Number < Assembly->getNumOutputs(); ++Number)
+                store(Assembly->getOutputExpr(Number));
         if (const auto *Call = dyn_cast<CallExpr>(S)) {
             Effects Inner = Owner.of(Call);
             merge(Result, Inner);
@@ -101,9 +135,10 @@ private:
         if (const VarDecl *Variable = variableOf(E); Variable && Variable->hasLocalStorage())
             return traceVariable(Variable, Place);
         bool Own = !E->getType()->isPointerType() || Owner.returnsOwnMemory(E);
-        if (!Own && !Owner.Pointers.pointsToMapped(Pointer))
-            Result.PlainStore = Place;
-        else if (variableOf(E))
+        const bool IsMapped = Owner.Pointers.pointsToMapped(Pointer);
+        if (!Own)
+            (IsMapped ? Result.MappedStore : Result.PlainStore) = Place;
+        if (IsMapped && variableOf(E))
             Result.StaticRoots.push_back(E);
     }
 
@@ -111,7 +146,9 @@ private:
         const VarDecl *Object = objectOf(Lvalue);
         if (!Object && pointerOf(Lvalue))
             trace(pointerOf(Lvalue), Place);
-        else if (Object && Object->hasGlobalStorage() && !Owner.Pointers.pointsToMapped(Pointer))
+        else if (Object && Object->hasGlobalStorage() && Owner.Pointers.pointsToMapped(Pointer))
+            Result.MappedStore = Place;
+        else if (Object && Object->hasGlobalStorage())
             (Object->getType()->isScalarType() ? Result.SharedScalar : Result.PlainStore) = Place;
     }
 
@@ -145,6 +182,14 @@ EffectAnalysis::EffectAnalysis(const Unit &U, const Directives &All, const Flow 
     for (const Directive &D : All)
         if (D.Kind == DirectiveKind::Pure)
             DeclaredPure.insert(D.Function->getCanonicalDecl());
+        else if (D.Kind == DirectiveKind::Allocator)
+            for (const Entity &E : D.Entities)
+                if (const auto *Function = dyn_cast_or_null<FunctionDecl>(E.Id.Decl))
+                    Allocators.insert(Function->getCanonicalDecl());
+    U.forEachPartOfProgram([&](const Stmt *S) {
+        const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        ReadsSignOfGamma |= Variable && Variable->getName() == "signgam";
+    });
 }
 
 bool EffectAnalysis::precedesStop(const Stmt *S) const {
@@ -162,15 +207,31 @@ bool EffectAnalysis::precedesStop(const Stmt *S) const {
     return false;
 }
 
+bool EffectAnalysis::mayBeAllocator(const FunctionDecl *Function) const {
+    auto mayBeReturned = [](const ParmVarDecl *Parameter) {
+        const QualType Pointee = Parameter->getType()->getPointeeType();
+        return holdsPointer(Parameter->getType()) &&
+               (Pointee.isNull() || !Pointee->isCharType() || !Pointee.isConstQualified());
+    };
+    return Function->getReturnType()->isVoidPointerType() &&
+           llvm::none_of(Function->parameters(), mayBeReturned);
+}
+
 bool EffectAnalysis::returnsOwnMemory(const Expr *E, unsigned Depth) const {
-    constexpr unsigned Deepest = 4;
     const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    StringRef Name = libraryName(Callee);
-    if (!Callee || Depth == Deepest)
+    return Call && Call->getDirectCallee() && returnsOwnMemory(Call->getDirectCallee(), Depth);
+}
+
+bool EffectAnalysis::returnsOwnMemory(const FunctionDecl *Callee, unsigned Depth) const {
+    constexpr unsigned Deepest = 4;
+    if (Depth == Deepest)
         return false;
-    if (!Name.empty())
-        return Name.contains("alloc") || Name == "__errno_location";
+    if (libraryFunction(Callee))
+        return hasEffect(Callee, LibraryFunction::Allocates);
+    if (!libraryName(Callee).empty())
+        return Allocators.count(Callee->getCanonicalDecl()) ||
+               (mayBeAllocator(Callee) && !isFromSystem(Callee) && !isDeclaredPure(Callee) &&
+                !Callee->hasAttr<PureAttr>() && !Callee->hasAttr<ConstAttr>());
     const Stmt *Body = Callee->getBody();
     auto isOwn = [&](const Expr *Value) {
         return !Value || Value->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull) ||
@@ -191,53 +252,113 @@ bool EffectAnalysis::returnsOwnMemory(const Expr *E, unsigned Depth) const {
 const Effects &EffectAnalysis::summary(const FunctionDecl *Definition) const {
     auto [Entry, IsNew] = Summaries.try_emplace(Definition);
     if (!IsNew) {
-        if (InProgress.count(Definition))
-            Recursive.insert(Definition);
+        IsRecursive |= InProgress.count(Definition) > 0;
         return Entry->second;
     }
-    // Summaries that were made from this one while it was incomplete are made again.
     InProgress.insert(Definition);
-    std::set<const FunctionDecl *> Earlier;
-    for (const auto &[Function, Summary] : Summaries)
-        Earlier.insert(Function);
     Entry->second = Summarizer(*this, Definition).run();
-    for (unsigned Round = 0; Recursive.count(Definition) && Round <= Definition->getNumParams(); ++Round) {
-        for (auto It = Summaries.begin(); It != Summaries.end();)
-            It = Earlier.count(It->first) ? std::next(It) : Summaries.erase(It);
-        Entry->second = Summarizer(*this, Definition).run();
+    Unsettled.push_back(Definition);
+    // Summaries that were made from incomplete ones are made again, until none grows.
+    while (InProgress.size() == 1 && IsRecursive) {
+        bool Grows = false;
+        for (const FunctionDecl *Function : std::vector(Unsettled)) {
+            Effects Again = Summarizer(*this, Function).run();
+            Grows |= sizeOf(Again) > sizeOf(Summaries[Function]);
+            Summaries[Function] = std::move(Again);
+        }
+        IsRecursive = Grows;
     }
     InProgress.erase(Definition);
+    if (InProgress.empty())
+        Unsettled.clear();
     return Entry->second;
 }
 
-/// A function without a body here may touch what its arguments point to, and by the contract nothing else.
-Effects EffectAnalysis::ofUnseen(const CallExpr *Call) const {
-    Effects Result;
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    StringRef Name = libraryName(Callee);
-    bool Pure = Callee && (Callee->hasAttr<ConstAttr>() || Callee->hasAttr<PureAttr>() ||
-                           DeclaredPure.count(Callee->getCanonicalDecl()) || Name.starts_with("hpf_"));
-    if (worldCall(Callee) || Name == "hpf_wtime")
-        Result.InputOutput = Call;
-    else if (keepsHiddenState(Callee))
-        Result.SharedScalar = Call;
-    else if (!Pure && !isKnownHarmless(Callee))
-        Result.UnknownCall = Call;
-    // A pure function may read the variables of its own file.
-    Result.ReadsMemory = Callee && !Callee->getBuiltinID() &&
-                         (Callee->hasAttr<PureAttr>() || DeclaredPure.count(Callee->getCanonicalDecl()));
+/// Whether the compiler makes it a few instructions, which touch at most what its arguments point to.
+static bool isIntrinsic(const FunctionDecl *Function) {
+    const Builtin::Context &Builtins = Function->getASTContext().BuiltinInfo;
+    const unsigned Id = Function->getBuiltinID();
+    return Id && !Builtins.isPredefinedLibFunction(Id) &&
+           (!Builtins.isLibFunction(Id) || Builtins.isConstWithoutErrnoAndExceptions(Id));
+}
+
+/// For a function that has no body here. Unless the table says more, it may write through any pointer that is
+/// not to `const`.
+void EffectAnalysis::addArguments(const CallExpr *Call, bool IsPure, Effects &Result) const {
+    const LibraryFunction *Entry = libraryFunction(Call->getDirectCallee());
     for (auto [Number, Argument] : llvm::enumerate(Call->arguments())) {
-        QualType Pointee = Argument->getType()->getPointeeType();
+        const QualType Pointee = Argument->getType()->getPointeeType();
+        const LibraryParameter *Parameter = Entry ? &Entry->parameter(Number) : nullptr;
+        if (Parameter && Parameter->Use == LibraryParameter::Calls)
+            merge(Result, ofCallee(Argument, nullptr));
         if (Pointee.isNull() || Pointee->isFunctionType() ||
-            isa<StringLiteral>(Argument->IgnoreParenCasts()) || Name.starts_with("hpf_") ||
-            Name.starts_with("va_"))
+            isa<StringLiteral>(Argument->IgnoreParenCasts()) ||
+            (Parameter && Parameter->Use == LibraryParameter::Ignores))
             continue;
+        const bool IsMapped = Pointers.pointsToMapped(Argument);
         Result.ReadsMemory = true;
-        Result.ReadsMapped |= Pointers.pointsToMapped(Argument);
-        if (!Pure && !Pointee.isConstant(U.Context) && !Result.InputOutput) {
+        Result.ReadsMapped |= IsMapped;
+        if (!Result.InputOutput &&
+            (Parameter ? Parameter->isWritten() : !IsPure && !Pointee.isConstant(U.Context))) {
             Result.WrittenParameters.insert(Number);
-            Result.WritesMapped |= Pointers.pointsToMapped(Argument);
+            Result.WritesMapped |= IsMapped;
         }
+        if (!Parameter || isMemoryFunction(libraryName(Call->getDirectCallee())))
+            continue;
+        if (Parameter->Use == LibraryParameter::Continues
+                ? Pointers.rowHint(Argument).Mapped
+                : IsMapped && !extentText(Call, Number, [](const Expr *) { return ""; }))
+            Result.UnboundedLoan = Argument;
+    }
+}
+
+/// `Function` is null for a pointer, and `Call` for a call that the library makes.
+Effects EffectAnalysis::ofFunction(const FunctionDecl *Function, const Expr *Callee,
+                                   const CallExpr *Call) const {
+    const StringRef Name = libraryName(Function);
+    const LibraryFunction *Entry = libraryFunction(Function);
+    const FunctionDecl *Definition = Function ? Function->getDefinition() : nullptr;
+    if (Definition &&
+        (Name.empty() || (!Entry && !Definition->isExternallyVisible() && !Name.starts_with("hpf_"))))
+        return summary(Definition);
+
+    Effects Result;
+    const Expr *Place = Call ? Call : Callee;
+    const bool IsConst = Function && Function->hasAttr<ConstAttr>();
+    const bool IsPure = IsConst || (Function && Function->hasAttr<PureAttr>()) || isDeclaredPure(Function);
+    const bool SetsSign =
+        ReadsSignOfGamma && llvm::is_contained({"lgamma", "lgammaf", "lgammal", "gamma"}, Name);
+    if (worldCall(Function) || Name == "hpf_wtime") {
+        Result.InputOutput = Place;
+    } else if (Name.starts_with("hpf_")) {
+        return Result;
+    } else if (hasEffect(Function, LibraryFunction::KeepsState)) {
+        Result.SharedScalar = Place;
+    } else if (SetsSign) {
+        Result.PlainStore = Place;
+    } else if (!Function || !(IsConst || (Entry && isFromSystem(Function)) || isIntrinsic(Function))) {
+        Result.Outside.insert({Callee, Call});
+        Result.UnknownCall = IsPure || Entry ? nullptr : Place;
+        Result.ReadsMemory = IsPure && !Entry;
+    }
+    if (Call)
+        addArguments(Call, IsPure, Result);
+    return Result;
+}
+
+Effects EffectAnalysis::ofCallee(const Expr *Callee, const CallExpr *Call) const {
+    const FunctionDecl *Function = Call ? Call->getDirectCallee() : functionOf(Callee);
+    Effects Result = ofFunction(Function, Callee, Call);
+    // A call through a pointer may reach any function of its type whose address is taken.
+    for (const FunctionDecl *Candidate : Pointers.addressTaken()) {
+        if (Function ||
+            !U.Context.typesAreCompatible(Candidate->getType(), Callee->getType()->getPointeeType()))
+            continue;
+        // What only hinders the loop is left to the run, which may know the function.
+        Effects Does = ofFunction(Candidate, Callee, nullptr);
+        Does.PlainStore = Does.MappedStore = Does.UnboundedLoan = nullptr;
+        Does.Outside.clear();
+        merge(Result, Does);
     }
     return Result;
 }
@@ -254,21 +375,7 @@ Effects EffectAnalysis::of(const CallExpr *Call) const {
     if (!collectiveName(Call).empty())
         return ofCollective(Call);
     const FunctionDecl *Callee = Call->getDirectCallee();
-    Effects Result;
-    if (Callee && Callee->getDefinition() && libraryName(Callee).empty())
-        Result = summary(Callee->getDefinition());
-    else
-        Result = ofUnseen(Call);
-    // A call through a pointer may reach any function of its type whose address is taken.
-    for (const FunctionDecl *Candidate : Pointers.addressTaken()) {
-        if (Callee || !U.Context.typesAreCompatible(Candidate->getType(),
-                                                    Call->getCallee()->getType()->getPointeeType()))
-            continue;
-        if (worldCall(Candidate) || keepsHiddenState(Candidate))
-            (worldCall(Candidate) ? Result.InputOutput : Result.SharedScalar) = Call;
-        else if (Candidate->getDefinition() && libraryName(Candidate).empty())
-            merge(Result, summary(Candidate->getDefinition()));
-    }
+    Effects Result = ofCallee(Call->getCallee(), Call);
     for (auto It = Result.WrittenParameters.begin(); It != Result.WrittenParameters.end();)
         It = *It < Call->getNumArgs() ? std::next(It) : Result.WrittenParameters.erase(It);
 

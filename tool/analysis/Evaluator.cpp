@@ -36,6 +36,8 @@ static const VarDecl *leftmostVariable(const Expr *Lvalue) {
 /// in a parallel loop, no iteration writes what the others read.
 static bool mayChange(const Expr *Stored, const Expr *Loaded) {
     const auto *StoredMember = dyn_cast<MemberExpr>(Stored), *LoadedMember = dyn_cast<MemberExpr>(Loaded);
+    if (isInUnion(Stored) && isInUnion(Loaded))
+        return true;
     if (StoredMember && LoadedMember)
         return StoredMember->getMemberDecl() == LoadedMember->getMemberDecl();
     return leftmostVariable(Stored) == leftmostVariable(Loaded) &&

@@ -1,8 +1,6 @@
-// What we know about the C library's functions.
+// The C library's functions that the runtime stands in for.
 #include "analysis/LibraryCalls.h"
 #include "source/Syntax.h"
-#include <clang/AST/Attr.h>
-#include <clang/Basic/Builtins.h>
 
 using namespace clang;
 
@@ -30,24 +28,8 @@ const WorldCall *worldCall(const FunctionDecl *Function) {
     return FromLibrary ? &Entry->second : nullptr;
 }
 
-bool keepsHiddenState(const FunctionDecl *Function) {
-    return llvm::is_contained({"rand", "srand", "random", "srandom", "drand48", "lrand48", "mrand48",
-                               "srand48", "seed48", "strtok", "longjmp", "siglongjmp", "_longjmp"},
-                              libraryName(Function));
-}
-
-bool isKnownHarmless(const FunctionDecl *Function) {
-    StringRef Name = libraryName(Function);
-    if (Name.empty() || worldCall(Function) || keepsHiddenState(Function))
-        return false;
-    if (Function->hasAttr<ConstAttr>() || Function->hasAttr<PureAttr>() || Function->getBuiltinID() ||
-        Name.starts_with("hpf_"))
-        return true;
-    const SourceManager &SM = Function->getASTContext().getSourceManager();
-    StringRef Header = SM.getFilename(SM.getExpansionLoc(Function->getCanonicalDecl()->getLocation()));
-    return SM.isInSystemHeader(Function->getCanonicalDecl()->getLocation()) &&
-           (Header.contains("math") || Header.ends_with("ctype.h") || Header.ends_with("string.h") ||
-            Name.ends_with("abs") || Name.ends_with("div"));
+bool isMemoryFunction(StringRef Name) {
+    return llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"}, Name);
 }
 
 } // namespace hpf

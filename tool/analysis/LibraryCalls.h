@@ -1,4 +1,4 @@
-// What we know about the C library's functions.
+// The C library's functions that the runtime stands in for.
 #ifndef HPF_ANALYSIS_LIBRARYCALLS_H
 #define HPF_ANALYSIS_LIBRARYCALLS_H
 
@@ -14,11 +14,8 @@ struct WorldCall {
 /// The entry of <hpf/calls.def> for a function that touches the world outside its process, or null.
 const WorldCall *worldCall(const clang::FunctionDecl *Function);
 
-/// Whether a library function keeps state between calls, as rand does.
-bool keepsHiddenState(const clang::FunctionDecl *Function);
-
-/// Whether a library function is known to change nothing but what its pointer arguments point to.
-bool isKnownHarmless(const clang::FunctionDecl *Function);
+/// Whether the runtime has its own version, which takes mapped arrays.
+bool isMemoryFunction(llvm::StringRef Name);
 
 } // namespace hpf
 

@@ -1,5 +1,6 @@
 // Makes up the directive that a loop would need, and checks that it changes no result.
 #include "analysis/Unmarked.h"
+#include "analysis/LibraryTable.h"
 #include "analysis/Rules.h"
 #include "source/Lines.h"
 
@@ -32,7 +33,7 @@ static std::string obstacleInCalls(const Program &P, const FunctionDecl *Functio
         if (!Call)
             return false;
         Effects Does = P.Calls.of(Call);
-        return !Does.isPure() || Does.MayStop || Does.ReadsMapped || !Call->getDirectCallee() ||
+        return !Does.isPure() || Does.MayStop || Does.ReadsMapped || !Does.Outside.empty() ||
                (!P.U.isWithin(Call, For->getBody()) &&
                 (Does.ReadsMemory || llvm::any_of(Does.Statics, mayChange)));
     });
@@ -47,7 +48,8 @@ static std::string obstacleInCalls(const Program &P, const FunctionDecl *Functio
     std::set<std::string> Names;
     for (const FunctionDecl *Callee : Callees) {
         StringRef Name = libraryName(Callee);
-        if (Name.starts_with("hpf_") || Name.starts_with("omp_") || Name.contains("alloc") ||
+        if (Name.starts_with("hpf_") || Name.starts_with("omp_") ||
+            (hasEffect(Callee, LibraryFunction::Allocates) && Name != "__errno_location") ||
             (ReadsErrno && !Name.empty()) || llvm::any_of(P.All, [&](const Directive &D) {
                 return D.Block && D.Function->getCanonicalDecl() == Callee;
             }))

@@ -260,6 +260,8 @@ private:
 
     void call(const CallExpr *Call) {
         Effects Does = P.Calls.of(Call);
+        // A forall has no sequential form to fall back on, so it is ready for whatever a pure function reads.
+        Does.ReadsMapped |= N.isForall() && !Does.Outside.empty() && Does.ReadsMemory;
         std::vector<Access> Passed;
         for (auto [Number, Argument] : llvm::enumerate(Call->arguments())) {
             if (!Argument->getType()->isPointerType() || Argument->getType()->isFunctionPointerType() ||
@@ -277,10 +279,14 @@ private:
                 A.Place.Subscripts.back().Value = Place.Subscripts.back().Value + *A.Reach;
         }
         std::vector<Access> Reads = Does.ReadsMapped ? Values.readsOf(Call) : std::vector<Access>();
+        std::vector<Poly> Numbers;
+        for (const Expr *Argument : Call->arguments())
+            Numbers.push_back(Argument->getType()->isIntegerType() ? Values.integer(Argument)
+                                                                   : N.Pool.opaque(Open));
         for (const Stmt *Part : evaluatedChildren(Call))
             statement(Part);
         llvm::append_range(N.Accesses, Passed);
-        N.Calls.push_back({Call, std::move(Does), Open, std::move(Reads)});
+        N.Calls.push_back({Call, std::move(Does), Open, std::move(Reads), std::move(Numbers)});
     }
 
     void home(const Directive &D) {

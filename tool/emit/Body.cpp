@@ -339,16 +339,7 @@ private:
         return Rewriter::rewrite(E);
     }
 
-    /// An array, or a plane or row of one, is lent whole.
-    std::string footprint(const Expr *Argument) const override {
-        const Expr *Bare = Argument->IgnoreParenImpCasts();
-        if (Bare->getType()->isArrayType() && !Bare->getType()->isIncompleteType())
-            return "sizeof " + grouped(verbatim(Bare));
-        bool IsRoot = llvm::any_of(N.Accesses, [&](const Access &A) {
-            return A.Source == Argument && A.Place.Base == Root{Argument};
-        });
-        return IsRoot ? "HPF_INDEX_MAX" : "0";
-    }
+    const Construct *construct() const override { return Out.Constructs.lookup(N.Mark.Loop); }
 
     bool needsAccessor(const Expr *Lvalue) const override {
         return !Direct.count(Lvalue) && Rewriter::needsAccessor(Lvalue);

@@ -8,7 +8,10 @@ namespace hpf {
 
 /// Statements that point `hpf_hindered` to an hpf_obstacle, on all processes, if the loop must run as
 /// written.
-inline void emitCalleeCheck(Rewriter &, const Construct &, Code &) {}
+void emitCalleeCheck(Rewriter &Outside, const Construct &C, Code &Out);
+
+/// In the loop's body, the footprint that the test has confirmed for an argument; "0" if there is none.
+std::string checkedFootprint(const Construct &C, const clang::Expr *Argument);
 
 } // namespace hpf
 

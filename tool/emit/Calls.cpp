@@ -1,16 +1,15 @@
 // Rewrites names and calls: mapped arrays, allocations, the outside world, and functions that we cannot see.
 #include "analysis/LibraryCalls.h"
+#include "analysis/LibraryTable.h"
 #include "emit/Arrays.h"
+#include "emit/CalleeCheck.h"
 #include "emit/Library.h"
 #include "mapping/Callees.h"
+#include "plan/Slots.h"
 
 using namespace clang;
 
 namespace hpf {
-
-static bool isMemoryFunction(StringRef Name) {
-    return llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"}, Name);
-}
 
 std::optional<std::string> Rewriter::name(const DeclRefExpr *Name) {
     if (const Mapping *Array = Processes && !IsStatic ? P.Maps.arrayOf(variableOf(Name)) : nullptr)
@@ -48,32 +47,65 @@ std::optional<std::string> Rewriter::lend(const CallExpr *Call, unsigned Number)
         (Callee && Library.empty() && Number < Callee->getDefinition()->getNumParams()))
         return std::nullopt;
 
-    bool FromSystem =
-        Callee && U.Context.getSourceManager().isInSystemHeader(Callee->getFirstDecl()->getLocation());
-    bool MayAccept =
-        !FromSystem && !(Callee && Callee->getBuiltinID()) && !Call->getCallee()->HasSideEffects(U.Context);
-    std::string Target = MayAccept ? grouped(text(Call->getCallee())) : "0";
+    const LibraryFunction *Entry = libraryFunction(Callee);
+    const LibraryParameter::UseType Use = Entry ? Entry->parameter(Number).Use : LibraryParameter::Number;
+    const bool FromSystem = Callee && isFromSystem(Callee);
+    const bool MayAccept = !FromSystem && !Call->getCallee()->HasSideEffects(U.Context);
+    const std::string Target = MayAccept ? grouped(text(Call->getCallee())) : "0";
     const Expr *Bare = Argument->IgnoreParenImpCasts();
-    QualType Pointee = Argument->getType()->getPointeeType();
+    const QualType Pointee = Argument->getType()->getPointeeType();
+    if (Use == LibraryParameter::StoresEnd && P.Pointers.pointsToMapped(Call->getArg(0)))
+        return "HPF_LOAN_END(" + text(Argument) + ")";
     if (Pointee->isPointerType() && P.Pointers.rowHint(Argument).Mapped && !isa<UnaryOperator>(Bare) &&
-        !Bare->HasSideEffects(U.Context))
+        !Bare->HasSideEffects(U.Context) && !Entry)
         return format("HPF_LEND_ROWS({0}, {1}, {2})", Target, Number, text(Argument));
-    if (!P.Pointers.pointsToMapped(Argument))
+    if (!P.Pointers.pointsToMapped(Argument) || Use == LibraryParameter::Ignores)
         return std::nullopt;
 
-    // scanf and the mathematical functions touch one number.
-    bool OneElement = (Library.ends_with("scanf") || (Callee && isKnownHarmless(Callee))) &&
-                      Pointee->isArithmeticType() && !Pointee->isCharType() && !Library.starts_with("w");
-    bool ReadOnly =
-        Pointee.isConstant(U.Context) || (Library.ends_with("printf") && Number >= Callee->getNumParams());
-    if (FromSystem && !OneElement && !IsInLoop)
+    const Construct *Around = construct();
+    const Access *Passed = Around ? accessFor(*Around->N, Argument) : nullptr;
+    const std::optional<std::string> Extent =
+        extentText(Call, Number, [&](const Expr *E) { return text(E); });
+    const bool MayBeWhole = !Extent || (isa<DeclRefExpr, MemberExpr>(Bare) && !constantExtent(Call, Number));
+    if (FromSystem && MayBeWhole && !IsInLoop)
         U.Report.warning("hpf-replicate", Argument->getSourceRange(),
                          quoted(Library) + " gets a replicated copy of the mapped array behind " +
                              U.quote(Argument));
-    return format("HPF_LEND({0}, {1}, {2}, {3}, {4})", Target, Number,
-                  OneElement ? std::to_string(U.Context.getTypeSizeInChars(Pointee).getQuantity())
-                             : footprint(Argument),
-                  ReadOnly ? "HPF_READ_ONLY" : "0", text(Argument));
+    auto flagsFor = [&](bool ReadOnly) {
+        const bool IsUnchanging =
+            Passed && (Around->N->isForall() ||
+                       (!isStored(*Around->N, *Passed) &&
+                        (slotOf(*Around->N, *Passed).IsFixed || P.Calls.isDeclaredPure(Callee))));
+        return !ReadOnly ? "0" : IsUnchanging ? "HPF_READ_ONLY | HPF_UNCHANGING" : "HPF_READ_ONLY";
+    };
+    std::string Footprint = Around ? checkedFootprint(*Around, Argument) : "0";
+    std::string Flags = flagsFor(Pointee.isConstant(U.Context) || (Passed && !Passed->Store));
+    if (Entry) {
+        // The program may have a function of this name in another file.
+        auto unlessKnown = [&](const std::string &Own, const std::string &Tables) {
+            return FromSystem ? Tables
+                              : format("(hpf_function_is_known((hpf_function){0}) ? {1} : {2})", Target, Own,
+                                       Tables);
+        };
+        Footprint = unlessKnown(Footprint, Extent ? "hpf_footprint_of(" + *Extent + ")" : "0");
+        Flags = unlessKnown(Flags, flagsFor(!Entry->parameter(Number).isWritten()));
+    }
+    return format("HPF_LEND({0}, {1}, {2}, {3}, {4})", Target, Number, Footprint, Flags, text(Argument));
+}
+
+/// For strtok and its kin, which may go on in the string of an earlier call: the loan of that string.
+static std::string lendRest(Rewriter &R, const CallExpr *Call) {
+    const StringRef Name = libraryName(Call->getDirectCallee());
+    if (!llvm::is_contained({"strtok", "strtok_r", "strsep"}, Name) ||
+        !libraryFunction(Call->getDirectCallee()) || !R.P.Pointers.pointsToMapped(Call) ||
+        Call->getNumArgs() < 2)
+        return "";
+    auto argument = [&](bool Exists, unsigned Number) {
+        const Expr *E = Call->getArg(Number);
+        return Exists && !E->HasSideEffects(R.U.Context) ? R.text(E) : "0";
+    };
+    return format("hpf_lend_rest({0}, {1}, __FILE__, __LINE__), ", argument(Name != "strsep", 0),
+                  argument(Name != "strtok", Name == "strsep" ? 0 : Call->getNumArgs() - 1));
 }
 
 std::optional<std::string> Rewriter::call(const CallExpr *Call) {
@@ -112,10 +144,13 @@ std::optional<std::string> Rewriter::call(const CallExpr *Call) {
     std::vector<std::optional<std::string>> Loans;
     for (unsigned Number = 0; Number < Call->getNumArgs(); ++Number)
         Loans.push_back(lend(Call, Number));
-    if (llvm::none_of(Loans, [](const auto &Loan) { return Loan.has_value(); }))
+    const std::string Rest = lendRest(*this, Call);
+    if (Rest.empty() && llvm::none_of(Loans, [](const auto &Loan) { return Loan.has_value(); }))
         return std::nullopt;
-    return "HPF_CALL(" +
-           withArguments(text(Call->getCallee()), [&](unsigned Number) { return Loans[Number]; }) + ")";
+    const std::string Lent =
+        withArguments(text(Call->getCallee()), [&](unsigned Number) { return Loans[Number]; });
+    const bool MayPointIntoLoan = Call->getType()->isObjectPointerType() && !U.isDiscarded(Call);
+    return "HPF_CALL(" + Rest + (MayPointIntoLoan ? "HPF_LOAN_RESULT(" + Lent + ")" : Lent) + ")";
 }
 
 } // namespace hpf

@@ -4,6 +4,7 @@
 #include "emit/AsWritten.h"
 #include "emit/Checks.h"
 #include "emit/Library.h"
+#include "emit/Summaries.h"
 #include "source/Splicer.h"
 #include <llvm/ADT/SetVector.h>
 
@@ -95,20 +96,6 @@ static Replacements rewriteProgram(Output &Out) {
     return Edits;
 }
 
-/// Other files, and calls through pointers, find out at run time which parameters take mapped arrays.
-static void registerFunctions(const Program &P, std::vector<std::string> &Statements) {
-    for (const FunctionDecl *Function : P.U.Functions) {
-        uint64_t Parameters = 0;
-        for (auto [Number, Parameter] : llvm::enumerate(Function->parameters().take_front(64)))
-            Parameters |= static_cast<uint64_t>(P.Pointers.accepts(Parameter)) << Number;
-        bool HasSymbol = Function->isExternallyVisible() &&
-                         (!Function->isInlined() || Function->isInlineDefinitionExternallyVisible());
-        if (Parameters && (HasSymbol || P.Pointers.isAddressTaken(Function)))
-            Statements.push_back(
-                format("hpf_function_accepts((hpf_function){0}, {1:x}UL)", Function->getName(), Parameters));
-    }
-}
-
 /// A job of one process starts MPI only if the program has a use for it.
 static bool callsMPI(const Unit &U) {
     bool Found = false;
@@ -149,8 +136,8 @@ std::string emitFile(const Program &P, const std::vector<Construct> &Constructs,
     std::string Program = printProgram(Print, rewriteProgram(Out), U.Report);
 
     FileArrays Arrays = emitFileArrays(Out);
-    if (U.Opts.Model.Processes)
-        registerFunctions(P, Arrays.Creation);
+    if (std::optional<std::string> Registration = emitSummaries(Out, Arrays.After))
+        Arrays.Creation.push_back(*Registration);
     for (const FunctionDecl *Function : Tiled.Joiners)
         Arrays.Creation.push_back(format("hpf_chain_register((hpf_function){0})", Function->getName()));
     if (U.Opts.Model.Processes && callsMPI(U)) {

@@ -73,8 +73,8 @@ protected:
     /// The first argument of HPF_SET and its kin; none for an ordinary store.
     virtual std::optional<std::string> storeMode(const clang::Expr *Store) const;
 
-    /// How many bytes a function that we cannot see may touch through an argument; "0" if that is not known.
-    virtual std::string footprint(const clang::Expr *) const { return "0"; }
+    /// The parallel loop whose body is being printed, if any.
+    virtual const Construct *construct() const { return nullptr; }
 
     /// The node with its parts rewritten, but not itself.
     std::string withParts(const clang::Stmt *S);

@@ -143,6 +143,64 @@ void Flow::pass(const CallExpr *Call, const FunctionDecl *Callee, Node Result) {
     flow(cell(Callee), Result);
 }
 
+/// Whether a pointer to the one type may be made from a pointer to the other: to it, or to a part of it.
+static bool mayPointInto(QualType Part, QualType Whole, const ASTContext &Context) {
+    Part = Context.getBaseElementType(Part);
+    Whole = Context.getBaseElementType(Whole);
+    const RecordDecl *Record = Whole->getAsRecordDecl();
+    return Part->isVoidType() || Whole->isVoidType() || Context.hasSameUnqualifiedType(Part, Whole) ||
+           (Record && llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+                return mayPointInto(Part, Field->getType(), Context);
+            }));
+}
+
+/// Code that we cannot see may hand back a pointer into what an argument leads to: as its result, as strchr
+/// does; through `&end`, as strtod does; or in a member of a struct. It may do so in a later call, as strtok
+/// does.
+void Flow::keepArguments(const CallExpr *Call, Node Result) {
+    using Pointer = std::pair<Node, QualType>; // with the type that it points to
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const bool IsSystems = Callee && (Callee->getBuiltinID() || U.Context.getSourceManager().isInSystemHeader(
+                                                                    Callee->getFirstDecl()->getLocation()));
+    std::vector<Pointer> Given, Held, Returned;
+    for (const Expr *Argument : Call->arguments()) {
+        const QualType Pointee = Argument->getType()->getPointeeType();
+        if (Pointee.isNull() || Pointee->isFunctionType())
+            continue;
+        const Node Passed = value(Argument);
+        Given.emplace_back(Passed, Pointee);
+        if (Pointee->isPointerType()) {
+            const bool IsTable = !IsSystems && !isa<UnaryOperator>(Argument->IgnoreParenCasts());
+            Held.emplace_back(pointee(Passed), Pointee->getPointeeType());
+            if (!IsTable && !Pointee.isConstQualified())
+                Returned.push_back(Held.back());
+        }
+        if (const RecordDecl *Record = Pointee->getAsRecordDecl())
+            for (const FieldDecl *Field : Record->fields())
+                if (Field->getType()->isObjectPointerType()) {
+                    Held.emplace_back(cell(Field), Field->getType()->getPointeeType());
+                    if (!Pointee.isConstQualified() && !IsSystems)
+                        Returned.push_back(Held.back());
+                }
+    }
+    auto connect = [&](ArrayRef<Pointer> Sources, const Pointer &To) {
+        for (const auto &[From, Type] : Sources)
+            if (U.Context.hasSameUnqualifiedType(To.second, Type))
+                flow(From, To.first);
+            else if (!holdsPointer(To.second) && mayPointInto(To.second, Type, U.Context))
+                Edges.emplace_back(From, To.first);
+    };
+    for (const Pointer &To : Returned)
+        connect(Given, To);
+    if (!Call->getType()->isObjectPointerType())
+        return;
+    const Pointer To{libraryName(Callee) == "strtok" ? cell(Callee) : Result,
+                     Call->getType()->getPointeeType()};
+    connect(Given, To);
+    connect(Held, To);
+    Edges.emplace_back(To.first, Result);
+}
+
 Flow::Node Flow::call(const CallExpr *Call) {
     Node Result = fresh();
     const FunctionDecl *Callee = Call->getDirectCallee();
@@ -156,13 +214,7 @@ Flow::Node Flow::call(const CallExpr *Call) {
         if (const FunctionDecl *Body = Callee ? nullptr : Candidate->getDefinition();
             Body && Body->getNumParams() == Call->getNumArgs())
             pass(Call, Body, Result);
-    // Code that we cannot see may return a pointer into an argument: memcpy, bsearch, realloc.
-    QualType Returned = Call->getType()->getPointeeType();
-    for (const Expr *Argument : Call->arguments()) {
-        QualType Passed = Argument->getType()->getPointeeType();
-        if (!Returned.isNull() && !Passed.isNull() && U.Context.hasSameUnqualifiedType(Returned, Passed))
-            flow(value(Argument), Result);
-    }
+    keepArguments(Call, Result);
     // Copying memory copies the pointers in it.
     if (llvm::is_contained({"memcpy", "memmove"}, libraryName(Callee)) && Call->getNumArgs() == 3) {
         Node From = pointee(value(Call->getArg(1)));

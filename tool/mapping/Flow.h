@@ -61,6 +61,7 @@ private:
     Node value(const clang::Expr *E);
     Node computeValue(const clang::Expr *E);
     Node call(const clang::CallExpr *Call);
+    void keepArguments(const clang::CallExpr *Call, Node Result);
     void pass(const clang::CallExpr *Call, const clang::FunctionDecl *Callee, Node Result);
     void initialize(Node Cell, const clang::Expr *Value);
     void visit(const clang::Stmt *S, const clang::FunctionDecl *Function);

@@ -95,7 +95,8 @@ private:
             if (!Loaded || variableOf(Loaded))
                 return false;
             QualType Stored = Writer.Source->getType();
-            if (Stored->isRealFloatingType() && !Loaded->getType()->isRealFloatingType())
+            if (Stored->isRealFloatingType() && !Loaded->getType()->isRealFloatingType() &&
+                !isInUnion(Loaded))
                 return false;
             if (Writer.Hint.Mapped)
                 return N.P.Pointers.mayBeMapped(Loaded);

@@ -1,5 +1,6 @@
 // Proves that loops carry no dependence.
 #include "plan/Prover.h"
+#include "analysis/LibraryTable.h"
 #include "plan/Doubts.h"
 #include "plan/Views.h"
 
@@ -34,6 +35,10 @@ bool Prover::areApart(const Access &Writer, const Access &Other, std::vector<Gua
 }
 
 bool Prover::mayRead(const CallUse &Use, const Access &Writer) const {
+    if (!Writer.Place.IsPrivate && llvm::any_of(Use.Does.Outside, [](const auto &Callee) {
+            return !libraryFunction(functionOf(Callee.first));
+        }))
+        return true;
     if (Writer.Place.IsPrivate || (!Use.Does.ReadsMemory && !Use.Does.ReadsMapped))
         return false;
     auto leadsFurther = [](const Expr *Argument) {

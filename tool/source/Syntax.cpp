@@ -130,6 +130,15 @@ const VarDecl *objectOf(const Expr *Lvalue) {
     return Cast && Cast->getCastKind() == CK_ArrayToPointerDecay ? objectOf(Cast->getSubExpr()) : nullptr;
 }
 
+bool isInUnion(const Expr *Lvalue) {
+    Lvalue = Lvalue->IgnoreParenImpCasts();
+    if (const auto *Member = dyn_cast<MemberExpr>(Lvalue))
+        return cast<RecordDecl>(Member->getMemberDecl()->getDeclContext())->isUnion() ||
+               (!Member->isArrow() && isInUnion(Member->getBase()));
+    const Expr *Array = pointerOf(Lvalue) ? pointerOf(Lvalue)->IgnoreParenImpCasts() : nullptr;
+    return Array && Array->getType()->isArrayType() && isInUnion(Array);
+}
+
 /// Whether two nodes of one class are alike, their children aside.
 static bool sameNode(const Expr *A, const Expr *B) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(A))

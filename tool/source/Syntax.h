@@ -38,6 +38,9 @@ const clang::Expr *pointerOf(const clang::Expr *Lvalue);
 /// The variable that holds the lvalue: `s` for `s.v[i].x`, but none for `p[i]`.
 const clang::VarDecl *objectOf(const clang::Expr *Lvalue);
 
+/// Whether the lvalue is a member of a union, or a part of one, which may be stored under another type.
+bool isInUnion(const clang::Expr *Lvalue);
+
 /// Whether the two are spelt alike, apart from parentheses and implicit conversions.
 bool sameExpression(const clang::Expr *A, const clang::Expr *B);
 std::optional<int64_t> constantOf(const clang::Expr *E, const clang::ASTContext &Context);
