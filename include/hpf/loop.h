@@ -311,17 +311,17 @@ void hpf_stream_get(hpf_streams *hpf_kept, int hpf_number, void *hpf_value, hpf_
 #endif
 #define HPF_BEGIN_LOOP                                                                                       \
     _Pragma("GCC diagnostic push") HPF_COMPILER_WARNINGS_OFF _Pragma("GCC diagnostic ignored \"-Wshadow\"")  \
-    _Pragma("GCC diagnostic ignored \"-Wredundant-decls\"") \
-        _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")                                              \
-            _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")                                  \
-                _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")                                        \
-                    _Pragma("GCC diagnostic ignored \"-Wconversion\"")                                       \
-                        _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")                              \
-                            _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")                              \
-                                _Pragma("GCC diagnostic ignored \"-Waddress\"")                              \
-                                    _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                         \
-                                        _Pragma("GCC diagnostic ignored \"-Wlong-long\"")                    \
-                                            _Pragma("GCC diagnostic ignored \"-Wmisleading-indentation\"")
+        _Pragma("GCC diagnostic ignored \"-Wredundant-decls\"")                                              \
+            _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")                                          \
+                _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")                              \
+                    _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")                                    \
+                        _Pragma("GCC diagnostic ignored \"-Wconversion\"")                                   \
+                            _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")                          \
+                                _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")                          \
+                                    _Pragma("GCC diagnostic ignored \"-Waddress\"")                          \
+                                        _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                     \
+                                            _Pragma("GCC diagnostic ignored \"-Wlong-long\"") _Pragma(       \
+                                                "GCC diagnostic ignored \"-Wmisleading-indentation\"")
 #define HPF_END_LOOP _Pragma("GCC diagnostic pop")
 
 #endif

@@ -64,7 +64,8 @@ typedef struct {
     int hpf_need_count;
     double hpf_work;     /* as written */
     double hpf_elements; /* more, if accessors reach its mapped elements */
-    /* The part of the work that is in parallel loops, how often those start, and how often with a new plan. */
+    /* The part of the work that is in parallel loops, how often those start, and how often with a new plan.
+     */
     double hpf_divisible, hpf_starts, hpf_plans;
     /* What parallel loops add: in their counted bodies, in their inspectors, and to share plain memory. */
     double hpf_overhead, hpf_inspection, hpf_sharing;

@@ -42,8 +42,8 @@ enum {
 int hpf_sweep_fits(const hpf_nest *hpf_description, const hpf_sweep *hpf_order);
 void hpf_sweep_restore(void);
 
-/* Collective, right after hpf_sweep_fits has said yes. Whether the nest is better run as written; its region is
- * then open. */
+/* Collective, right after hpf_sweep_fits has said yes. Whether the nest is better run as written; its region
+ * is then open. */
 int hpf_sweep_declines(hpf_region *hpf_text);
 
 /* Collective; borrows both until hpf_loop_end. */

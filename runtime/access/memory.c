@@ -30,9 +30,9 @@ static range find_range(const void *address, size_t size) {
     if (array->loans > 0 && !accessor->in_loop)
         return (range){0};
     const hpf_index offset = (const char *)address - array->address;
-    const bool is_bulk =
-        !accessor->in_loop && (size >= BULK_SIZE || size == array->size) &&
-        !(hpf_copy_is_in_use(array) && hpf_copy_overlaps(array, (hpf_range){offset, offset + (hpf_index)size}));
+    const bool is_bulk = !accessor->in_loop && (size >= BULK_SIZE || size == array->size) &&
+                         !(hpf_copy_is_in_use(array) &&
+                           hpf_copy_overlaps(array, (hpf_range){offset, offset + (hpf_index)size}));
     return (range){accessor, array, (size_t)offset, is_bulk};
 }
 
@@ -53,8 +53,8 @@ void hpf_range_collect(void *to, const void *address, size_t size) {
         hpf_replica_read(from.array, from.offset, to, size, false);
     else if (from.array)
         for (size_t done = 0; done < size; done += BULK_SIZE)
-            hpf_range_read(hpf_process_rank() == 0 ? (char *)to + done : unwanted, (const char *)address + done,
-                           hpf_least(BULK_SIZE, size - done));
+            hpf_range_read(hpf_process_rank() == 0 ? (char *)to + done : unwanted,
+                           (const char *)address + done, hpf_least(BULK_SIZE, size - done));
     else if (hpf_process_rank() == 0)
         hpf_range_read(to, address, size);
 }

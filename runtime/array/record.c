@@ -1,7 +1,7 @@
 /* The life of an array's record, and the links from aligned arrays to their targets. */
 #include "array/record.h"
-#include "copy/hold.h"
 #include "access/access.h"
+#include "copy/hold.h"
 #include "transport/transport.h"
 #include <stdlib.h>
 

@@ -10,8 +10,8 @@
 #include <sys/mman.h>
 
 enum {
-    MIXED_PART = 1 << 20,    /* bytes of several owners that are combined at once */
-    DIRTY_UNIT = 64 << 10,   /* bytes that an accessor's store makes dirty */
+    MIXED_PART = 1 << 20,  /* bytes of several owners that are combined at once */
+    DIRTY_UNIT = 64 << 10, /* bytes that an accessor's store makes dirty */
     MOST_DIRTY_UNITS = 16,
     MOST_WASTE = 7,
     GRANULES = 64, /* that an array is fetched in, if their size then lies between the next two */
@@ -42,7 +42,8 @@ hpf_range hpf_copy_pages(const hpf_array *array, hpf_range bytes) {
     if (!page)
         page = (hpf_index)hpf_page_size();
     bytes = (hpf_range){hpf_max(bytes.begin, 0), hpf_min(bytes.end, (hpf_index)array->size)};
-    return hpf_range_is_empty(bytes) ? (hpf_range){0, 0} : (hpf_range){bytes.begin & -page, (bytes.end + page - 1) & -page};
+    return hpf_range_is_empty(bytes) ? (hpf_range){0, 0}
+                                     : (hpf_range){bytes.begin & -page, (bytes.end + page - 1) & -page};
 }
 
 hpf_range hpf_copy_pages_around(const hpf_array *array, hpf_range bytes) {
@@ -150,7 +151,8 @@ bool hpf_copy_overlaps(const hpf_array *array, hpf_range bytes) {
 static void flush_pages(hpf_plain_copy *copy, hpf_range pages) {
     hpf_array *array = copy->array;
     for (hpf_range part; !hpf_range_is_empty(part = hpf_intervals_part(&copy->dirty, pages));) {
-        hpf_share_import(array, (size_t)part.begin, array->address + part.begin, size_of(inside(array, part)));
+        hpf_share_import(array, (size_t)part.begin, array->address + part.begin,
+                         size_of(inside(array, part)));
         protect(array, part, PROT_READ);
         hpf_intervals_remove(&copy->dirty, part);
         hpf_replica_invalidate(array);
@@ -183,7 +185,8 @@ void hpf_copy_invalidate(hpf_array *array, hpf_range bytes) {
         return;
     bool lost = false;
     hpf_range pages = hpf_copy_pages(array, bytes);
-    for (hpf_range clean; !hpf_range_is_empty(clean = hpf_intervals_gap(&copy->dirty, pages)); pages.begin = clean.end)
+    for (hpf_range clean; !hpf_range_is_empty(clean = hpf_intervals_gap(&copy->dirty, pages));
+         pages.begin = clean.end)
         for (hpf_range part; !hpf_range_is_empty(part = hpf_intervals_part(&copy->valid, clean));) {
             lost = true;
             /* A large copy keeps its memory only once it has proved to be wanted again and again. */
@@ -196,7 +199,9 @@ void hpf_copy_invalidate(hpf_array *array, hpf_range bytes) {
         }
     if (!lost)
         return;
-    copy->waste = copy->demand > 0 && copy->losses >= HPF_LOSSES_BEFORE_DEFENSE ? (int)hpf_min(copy->waste + 1, MOST_WASTE) : 0;
+    copy->waste = copy->demand > 0 && copy->losses >= HPF_LOSSES_BEFORE_DEFENSE
+                      ? (int)hpf_min(copy->waste + 1, MOST_WASTE)
+                      : 0;
     copy->losses += copy->losses < HPF_LOSSES_BEFORE_DEFENSE;
     copy->demand = 0;
     hpf_access_forget();

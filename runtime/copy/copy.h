@@ -20,14 +20,14 @@ enum { HPF_LOSSES_BEFORE_DEFENSE = 2 };
 
 typedef struct hpf_plain_copy {
     hpf_array *array;
-    hpf_intervals valid;  /* the pages that have the array's values */
-    hpf_intervals dirty;  /* those of them that the sections may be behind */
-    hpf_intervals backed; /* the pages that have memory */
-    hpf_index memory;     /* their size */
-    bool is_earned;       /* it counts against the budget alone, and not against the pool */
-    int losses;           /* how often parallel loops have made it stale, up to the number above */
-    int waste;            /* how often in a row they have since done so although it was in demand */
-    uint64_t version;     /* of the array, when the sections were last handed over */
+    hpf_intervals valid;   /* the pages that have the array's values */
+    hpf_intervals dirty;   /* those of them that the sections may be behind */
+    hpf_intervals backed;  /* the pages that have memory */
+    hpf_index memory;      /* their size */
+    bool is_earned;        /* it counts against the budget alone, and not against the pool */
+    int losses;            /* how often parallel loops have made it stale, up to the number above */
+    int waste;             /* how often in a row they have since done so although it was in demand */
+    uint64_t version;      /* of the array, when the sections were last handed over */
     hpf_index crowded_out; /* bytes that have made way for others in the pool */
     /* See demand.h; and the line that last added to it. */
     double demand;

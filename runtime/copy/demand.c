@@ -4,15 +4,16 @@
 
 /* Prices, in nanoseconds. */
 static const double per_fetch = 15000, per_protection = 2000, per_stretch = 30;
-static const double per_byte_sent = 0.15, per_byte_mixed = 0.45, per_byte_fresh = 0.15, per_byte_flushed = 0.05;
+static const double per_byte_sent = 0.15, per_byte_mixed = 0.45, per_byte_fresh = 0.15,
+                    per_byte_flushed = 0.05;
 /* Memory beyond the pool must be earned by work that is several times its size. */
 static const double per_byte_earned = 2;
 
 static double fetch_price(const hpf_array *array, hpf_index bytes) {
     const hpf_stretch stretch = hpf_share_locate(array, 0);
     const bool is_mixed = hpf_process_count() > 1 && stretch.after < HPF_LONG_STRETCH;
-    return per_fetch +
-           (double)bytes * ((is_mixed ? per_byte_mixed : per_byte_sent) + per_stretch / (double)stretch.after);
+    return per_fetch + (double)bytes * ((is_mixed ? per_byte_mixed : per_byte_sent) +
+                                        per_stretch / (double)stretch.after);
 }
 
 static hpf_index total_size(const hpf_wanted *wanted) {
@@ -86,9 +87,9 @@ struct hpf_slow_line *hpf_demand_spend(const hpf_wanted *wanted, double loss, do
         demand += copy->demand;
         /* Code further up the stack would fetch its pages again at once. */
         const hpf_index held = hpf_held_size(hold->array);
-        const double stake = held > 0                           ? fetch_price(hold->array, held)
+        const double stake = held > 0                          ? fetch_price(hold->array, held)
                              : hpf_demand_defends(hold->array) ? copy->demand
-                                                                : 0;
+                                                               : 0;
         defended += stake;
         line = stake > 0 && copy->wanted_by ? copy->wanted_by : line;
     }

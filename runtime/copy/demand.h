@@ -1,9 +1,10 @@
 /* Whether plain copies pay.
  *
- * A copy is often worth its price only over many runs of a loop, or of several. So each array keeps a balance,
- * its demand: what running as written would lately have saved, less what it would have cost the parallel
- * loops that store to the array. The copy is fetched when the balance reaches its price, and defended against
- * those loops until the balance is spent. That costs at most a small multiple of the best choice in hindsight.
+ * A copy is often worth its price only over many runs of a loop, or of several. So each array keeps a
+ * balance, its demand: what running as written would lately have saved, less what it would have cost the
+ * parallel loops that store to the array. The copy is fetched when the balance reaches its price, and
+ * defended against those loops until the balance is spent. That costs at most a small multiple of the best
+ * choice in hindsight.
  *
  * The main thread calls these in step. Amounts are nanoseconds. */
 #ifndef HPF_COPY_DEMAND_H

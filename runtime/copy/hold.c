@@ -112,7 +112,8 @@ static void make_room(const hpf_hold wanted[], int count, hpf_index fresh) {
     for (int k = 0; k < count; k++) {
         hpf_plain_copy *copy = wanted[k].array->copy;
         const hpf_index size = (hpf_index)copy->array->size;
-        copy->is_earned |= is_earned || (copy->crowded_out > PASSES_TO_EARN * size && size <= hpf_copy_budget());
+        copy->is_earned |=
+            is_earned || (copy->crowded_out > PASSES_TO_EARN * size && size <= hpf_copy_budget());
     }
     shrink(HPF_COPY_POOL - (is_earned ? 0 : fresh), true, wanted, count);
     shrink(hpf_copy_budget() - fresh, false, wanted, count);

@@ -37,8 +37,8 @@ void hpf_holds_adopt(hpf_array *array);
 int hpf_hold_count(void);
 void hpf_holds_close(int kept);
 
-/* Around whatever uses the sections of any array; they nest. The first flushes all copies. The second, which is
- * collective, invalidates those of arrays that have changed, and makes the open holds good again. */
+/* Around whatever uses the sections of any array; they nest. The first flushes all copies. The second, which
+ * is collective, invalidates those of arrays that have changed, and makes the open holds good again. */
 void hpf_sections_take(void);
 void hpf_sections_leave(void);
 bool hpf_sections_are_taken(void);

@@ -87,7 +87,7 @@ hpf_range hpf_intervals_gap(const hpf_intervals *set, hpf_range within) {
 hpf_index hpf_intervals_missing(const hpf_intervals *set, hpf_range within) {
     hpf_index missing = hpf_max(within.end - within.begin, 0);
     for (size_t k = first_after(set, within.begin); k < set->count && set->items[k].begin < within.end; k++)
-        missing -= hpf_max(
-            hpf_min(set->items[k].end, within.end) - hpf_max(set->items[k].begin, within.begin), 0);
+        missing -=
+            hpf_max(hpf_min(set->items[k].end, within.end) - hpf_max(set->items[k].begin, within.begin), 0);
     return missing;
 }

@@ -106,7 +106,8 @@ static bool want_rooted(const hpf_need *need) {
     const uintptr_t root = (uintptr_t)need->hpf_root;
     if (need->hpf_flags & HPF_UNROOTED)
         return false;
-    return need->hpf_flags & HPF_TABLE ? want_rows(need) : !HPF_IN_ARENA(root) || want_around(need, root, root);
+    return need->hpf_flags & HPF_TABLE ? want_rows(need)
+                                       : !HPF_IN_ARENA(root) || want_around(need, root, root);
 }
 
 const hpf_wanted *hpf_needs_resolve(const hpf_region *region) {

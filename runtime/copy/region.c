@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The estimates are rough, and a divided loop also divides memory. So the usual form counts only so much of its
- * cost, and less where the copies would be large. */
+/* The estimates are rough, and a divided loop also divides memory. So the usual form counts only so much of
+ * its cost, and less where the copies would be large. */
 static const double margin = 0.8, margin_beyond_pool = 0.6;
 /* In nanoseconds: what a parallel loop may lose in all before it is given up, and what it costs to hold one
  * need. */
@@ -173,7 +173,8 @@ static bool begin_parallel(hpf_region *region) {
     cost.fixed += own->testing;
     own->testing *= 0.98; /* the indices may have settled, so the loop is tried again in time */
     /* The plan will tell more. */
-    if (flags & HPF_TRIES && margin * time_of(region, &cost) <= region->hpf_work && current_policy() != ALWAYS)
+    if (flags & HPF_TRIES && margin * time_of(region, &cost) <= region->hpf_work &&
+        current_policy() != ALWAYS)
         return false;
     return choose(region, time_of(region, &cost), true, cost.why);
 }

@@ -91,8 +91,8 @@ static void print_form(FILE *out, const hpf_slow_line *line) {
 
 static void print_obstacle(FILE *out, hpf_site at, const hpf_obstacle *why) {
     if (why && why->hpf_cause)
-        fprintf(out, "%s:%d: note: %s\n%s:%d: note: %s\n", at.hpf_file, at.hpf_line, why->hpf_cause, at.hpf_file,
-                at.hpf_line, why->hpf_remedy);
+        fprintf(out, "%s:%d: note: %s\n%s:%d: note: %s\n", at.hpf_file, at.hpf_line, why->hpf_cause,
+                at.hpf_file, at.hpf_line, why->hpf_remedy);
 }
 
 static void report(hpf_slow_line *line, double run) {

@@ -55,7 +55,8 @@ static inline void hpf_slow_describe(hpf_slow_line *line, hpf_slow_form form, co
 int hpf_slow_begin(hpf_slow_line *line);
 void hpf_slow_end(int ticket);
 
-/* Processes are about to share some work. A line that is being charged is let off, unless it has the ticket. */
+/* Processes are about to share some work. A line that is being charged is let off, unless it has the ticket.
+ */
 void hpf_slow_note_division(int ticket);
 
 #endif

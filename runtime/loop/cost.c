@@ -2,7 +2,8 @@
 #include "process/process.h"
 #include "transport/transport.h"
 
-/* Of each run: calling the runtime, starting or meeting the threads, one round of messages, and a new plan. */
+/* Of each run: calling the runtime, starting or meeting the threads, one round of messages, and a new plan.
+ */
 static const double per_call = 250, per_team = 1000, per_exchange = 1000, per_plan = 3000;
 static const double per_byte = 0.25;
 /* Accessors cost more in a divided loop than in step, since each owner must be found, and some asked. */
@@ -62,7 +63,10 @@ static bill bill_counted(const hpf_region *region, double counted) {
     if (region->hpf_work > 0)
         result.cost.factor = 1 - (1 - counted) * region->hpf_divisible / region->hpf_work;
     if (!(region->hpf_site->hpf_flags & HPF_OPEN_ENDED))
-        charge(&result, region->hpf_starts * (start_cost() + (shares ? per_exchange : 0)) + region->hpf_plans * per_plan, false, &too_short);
+        charge(&result,
+               region->hpf_starts * (start_cost() + (shares ? per_exchange : 0)) +
+                   region->hpf_plans * per_plan,
+               false, &too_short);
     charge(&result, counted * region->hpf_overhead, true, known ? known : &much_sharing);
     charge(&result, shares ? region->hpf_sharing : 0, true, &much_sharing);
     return result;

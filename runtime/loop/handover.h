@@ -1,4 +1,5 @@
-/* Keeping plain copies and sections in agreement around a divided nest. The main thread calls these in step. */
+/* Keeping plain copies and sections in agreement around a divided nest. The main thread calls these in step.
+ */
 #ifndef HPF_LOOP_HANDOVER_H
 #define HPF_LOOP_HANDOVER_H
 

@@ -47,7 +47,7 @@ struct hpf_loop {
     int target_capacity;
     bool finished, has_sections, has_inspected;
     hpf_loop_past *past; /* if it has a region */
-    int span; /* of the profile */
+    int span;            /* of the profile */
     hpf_merge merge;
     hpf_plan *executed; /* while `plan` is the survey: the same iterations without windows */
     hpf_plan survey;

@@ -1,6 +1,7 @@
 // Iterations read and write any elements, wherever they run.
 // LAYOUTS: serial openmp:3 mpi:1 mpi:3 mpi:4 hybrid:2x2
 #include "access_fixtures.h"
+#include "copy/copy.h"
 #include <errno.h>
 
 enum { ROWS = 29, COLUMNS = 41, COUNT = ROWS * COLUMNS };
@@ -125,6 +126,9 @@ static void add_rows_and_gather(void) {
 /* As in a callback of the function that has the array on loan. */
 static void test_loops_during_loan(void) {
     HPF_CALL(HPF_LEND(0, 0, 0, 0, b) ? add_rows_and_gather() : abort());
+    /* These loops bypass loop/, which would hand the copy over to the section. */
+    if (hpf_array_find(b)->copy)
+        hpf_copy_evict(hpf_array_find(b), (hpf_range){0, HPF_INDEX_MAX});
     check_both();
 }
 

@@ -53,9 +53,8 @@ const Stmt *Evaluator::varyingPart(const Expr *E, const Stmt *Within) const {
             return !U.isDeclaredWithin(Variable, E) &&
                    ((CallDepth > 0 && !U.isVisibleIn(Variable, N.Mark.Function)) ||
                     W.Variables.count(Variable) || W.Addressed.count(Variable) ||
-                    U.isDeclaredWithin(Variable, Within) ||
-                    (N.New.count(Variable) && Within == N.Scope) || N.isReduced(Variable) ||
-                    Variable->getType().isVolatileQualified());
+                    U.isDeclaredWithin(Variable, Within) || (N.New.count(Variable) && Within == N.Scope) ||
+                    N.isReduced(Variable) || Variable->getType().isVolatileQualified());
         if (const auto *Call = dyn_cast<CallExpr>(S))
             return CallDepth > 0 || Call->getType()->isPointerType() ||
                    !N.P.Calls.of(Call).changesNothing() ||

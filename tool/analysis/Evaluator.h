@@ -24,8 +24,8 @@ public:
     std::optional<Poly> reach(const clang::CallExpr *Call, unsigned Number) const;
     /// See CallUse::Reads. A subscript has a source only if the callee's own loops change it.
     std::vector<Access> readsOf(const clang::CallExpr *Call) const;
-    /// For a callee with a body: an evaluator that knows its integer arguments; and whether a parameter points to
-    /// the same type as its argument.
+    /// For a callee with a body: an evaluator that knows its integer arguments; and whether a parameter
+    /// points to the same type as its argument.
     Evaluator enter(const clang::CallExpr *Call) const;
     bool takesAsItIs(const clang::CallExpr *Call, unsigned Number) const;
     /// Opaque, if the value has grown too large to work with.

@@ -6,14 +6,17 @@ namespace hpf {
 
 std::string resumedLoop(Rewriter &R, const Stmt *Loop, const std::string &Between) {
     auto text = [&](const Stmt *Part) { return Part ? R.text(Part) : ""; };
-    auto body = [&](const Stmt *Body) { return R.Out.Print.lineDirective(Body->getBeginLoc()) + R.asStatement(Body); };
+    auto body = [&](const Stmt *Body) {
+        return R.Out.Print.lineDirective(Body->getBeginLoc()) + R.asStatement(Body);
+    };
     if (const auto *Do = dyn_cast<DoStmt>(Loop))
         return format(Between.empty() ? "do {0} while ({1});" : "do {0} while (({1}) && ({2}, 1));",
                       body(Do->getBody()), text(Do->getCond()), Between);
     if (const auto *While = dyn_cast<WhileStmt>(Loop))
         return format("for (; {0}; {1}) {2}", text(While->getCond()), Between, body(While->getBody()));
     const auto *For = cast<ForStmt>(Loop);
-    const std::string Step = For->getInc() && !Between.empty() ? "(void)(" + text(For->getInc()) + "), " : text(For->getInc());
+    const std::string Step =
+        For->getInc() && !Between.empty() ? "(void)(" + text(For->getInc()) + "), " : text(For->getInc());
     return format("for (; {0}; {1}{2}) {3}", text(For->getCond()), Step, Between, body(For->getBody()));
 }
 

@@ -24,7 +24,8 @@ static void appendTo(const Output &Out, const Decl *Function, const std::string 
 /// Declares the copies that the text just printed calls, and adds them to those that need a definition.
 static std::string declareCopies(Output &Out, llvm::SetVector<const FunctionDecl *> &Copied) {
     std::string Text;
-    for (const FunctionDecl *Function : llvm::SetVector<const FunctionDecl *>(Out.Copied.begin(), Out.Copied.end())) {
+    for (const FunctionDecl *Function :
+         llvm::SetVector<const FunctionDecl *>(Out.Copied.begin(), Out.Copied.end())) {
         Text += format("static __typeof__({0}) hpf_plain_{0}; ", Function->getName());
         Copied.insert(Function);
     }
@@ -37,7 +38,8 @@ static void defineCopies(Output &Out, llvm::SetVector<const FunctionDecl *> &Cop
     for (size_t Number = 0; Number < Copied.size(); ++Number) {
         const FunctionDecl *Function = Copied[Number];
         const std::string Copy = PlainRewriter(Out).copyOf(Function);
-        appendTo(Out, Function, "\n" + declareCopies(Out, Copied) + "HPF_BEGIN_LOOP" + Copy + "\nHPF_END_LOOP", Edits);
+        appendTo(Out, Function,
+                 "\n" + declareCopies(Out, Copied) + "HPF_BEGIN_LOOP" + Copy + "\nHPF_END_LOOP", Edits);
     }
 }
 

@@ -7,7 +7,8 @@
 
 namespace hpf {
 
-std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled, const Regions &Safe);
+std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled,
+                     const Regions &Safe);
 
 } // namespace hpf
 

@@ -213,7 +213,8 @@ void emitVariants(Rewriter &Outside, const Nest &N, ArrayRef<Variant> Variants,
 }
 
 /// Runs the loop in parallel, or else sets `hpf_hindered`.
-void emitAttempt(Rewriter &Outside, const Construct &C, llvm::function_ref<std::string()> Otherwise, Code &Out) {
+void emitAttempt(Rewriter &Outside, const Construct &C, llvm::function_ref<std::string()> Otherwise,
+                 Code &Out) {
     if (C.Callees)
         emitCalleeCheck(Outside, C, Out);
     if (C.Aliases)
@@ -249,7 +250,8 @@ void emitInTeam(const Nest &N, const std::string &Text, Code &Out) {
     std::vector<const VarDecl *> Variables;
     forEachPart(N.Mark.Loop, [&](const Stmt *S) {
         const VarDecl *Variable = variableOf(storedBy(S));
-        if (Variable && !N.P.U.isDeclaredWithin(Variable, N.Mark.Loop) && !llvm::is_contained(Variables, Variable))
+        if (Variable && !N.P.U.isDeclaredWithin(Variable, N.Mark.Loop) &&
+            !llvm::is_contained(Variables, Variable))
             Variables.push_back(Variable);
     });
     Out.line("if (hpf_team_leads()) " + Text);
@@ -263,8 +265,8 @@ void emitAllForms(Rewriter &Outside, const Construct &C, const Region &Second, C
     const bool HasText = !(Second.Flags & rt::HPF_ONLY_TIMED);
     // The sequential form of a nest with marked loops inside has those in parallel.
     const bool FallsBack = C.Variants.back().Provided && !anyPart(N.Mark.Loop->getBody(), [&](const Stmt *S) {
-        return Outside.Out.Constructs.count(S) > 0;
-    });
+                               return Outside.Out.Constructs.count(S) > 0;
+                           });
     const bool MayBeHindered = C.isInDoubt() || FallsBack;
     describeRegion(Outside, N.Mark.Loop, Second, Out);
     if (C.Undivided)
@@ -275,13 +277,20 @@ void emitAllForms(Rewriter &Outside, const Construct &C, const Region &Second, C
     const std::vector<Guard> &Guards = C.Variants.front().Guards;
     const std::string IfValid = N.isForall() && !Guards.empty() ? guardText(Outside, N, Guards) + " && " : "";
     Out.line(C.Spanned ? "int hpf_is_plain = 0;"
-                       : format("int hpf_is_plain = {0}hpf_region_begin(&hpf_text, {1});", C.Undivided ? "" : IfValid,
-                                C.Undivided ? "hpf_hindered" : "0"));
+                       : format("int hpf_is_plain = {0}hpf_region_begin(&hpf_text, {1});",
+                                C.Undivided ? "" : IfValid, C.Undivided ? "hpf_hindered" : "0"));
     if (!C.Undivided) {
         Out.open("if (!hpf_is_plain)");
-        emitAttempt(Outside, C, [&] { return FallsBack ? " hpf_hindered = hpf_is_plain ? 0 : &hpf_place.hpf_why;" : sequentialText(Outside, N); }, Out);
+        emitAttempt(
+            Outside, C,
+            [&] {
+                return FallsBack ? " hpf_hindered = hpf_is_plain ? 0 : &hpf_place.hpf_why;"
+                                 : sequentialText(Outside, N);
+            },
+            Out);
         if (MayBeHindered)
-            Out.line("hpf_is_plain = hpf_hindered ? hpf_region_begin(&hpf_text, hpf_hindered) : hpf_is_plain;");
+            Out.line(
+                "hpf_is_plain = hpf_hindered ? hpf_region_begin(&hpf_text, hpf_hindered) : hpf_is_plain;");
         Out.close();
     }
     if (HasText) {

@@ -33,9 +33,10 @@ public:
 
     void run() {
         for (auto [Number, T] : llvm::drop_begin(llvm::enumerate(Print.Tallies))) {
-            std::string Trips = T.Span ? format("hpf_count_trips({0}, {1}, {2})", poly(T.Span->first),
-                                                poly(T.Span->second), poly(T.Step))
-                                       : T.IsInGuess ? "HPF_FEW_TRIPS" : "HPF_USUAL_TRIPS";
+            std::string Trips = T.Span        ? format("hpf_count_trips({0}, {1}, {2})", poly(T.Span->first),
+                                                       poly(T.Span->second), poly(T.Step))
+                                : T.IsInGuess ? "HPF_FEW_TRIPS"
+                                              : "HPF_USUAL_TRIPS";
             if (T.Parent > 0)
                 Trips = format("hpf_runs{0} > 0 ? hpf_runs{0} * {1} : 0", T.Parent, Trips);
             Out.line(format("const double hpf_runs{0} = {1};", Number, Trips));
@@ -46,10 +47,11 @@ public:
             declareTable("const hpf_need hpf_needs", Needs, Out);
             Fields.push_back(format(".hpf_needs = hpf_needs, .hpf_need_count = {0}", Needs.size()));
         }
-        for (auto [Name, Member] : {std::pair("work", &Costs::Work), std::pair("elements", &Costs::Elements),
-                                    std::pair("divisible", &Costs::Divisible), std::pair("starts", &Costs::Starts), std::pair("plans", &Costs::Plans),
-                                    std::pair("overhead", &Costs::Overhead), std::pair("inspection", &Costs::Inspection),
-                                    std::pair("sharing", &Costs::Sharing)})
+        for (auto [Name, Member] :
+             {std::pair("work", &Costs::Work), std::pair("elements", &Costs::Elements),
+              std::pair("divisible", &Costs::Divisible), std::pair("starts", &Costs::Starts),
+              std::pair("plans", &Costs::Plans), std::pair("overhead", &Costs::Overhead),
+              std::pair("inspection", &Costs::Inspection), std::pair("sharing", &Costs::Sharing)})
             if (std::string Sum = total(Member); !Sum.empty())
                 Fields.push_back(format(".hpf_{0} = {1}", Name, Sum));
         Out.open("hpf_region hpf_text HPF_REGION =");
@@ -65,13 +67,15 @@ private:
         std::vector<std::string> Terms;
         for (auto [Number, T] : llvm::enumerate(Print.Tallies))
             if (T.EachTrip.*Member > 0)
-                Terms.push_back(format(Number == 0 ? "{0:F2}" : "{0:F2} * hpf_runs{1}", T.EachTrip.*Member, Number));
+                Terms.push_back(
+                    format(Number == 0 ? "{0:F2}" : "{0:F2} * hpf_runs{1}", T.EachTrip.*Member, Number));
         return llvm::join(Terms, " + ");
     }
 
     std::string need(const Need &Each) {
-        const std::string Flags = flagsText(Each.Flags, {HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_GUARDED),
-                                                         HPF_FLAG(HPF_UNBOUNDED), HPF_FLAG(HPF_UNROOTED)});
+        const std::string Flags =
+            flagsText(Each.Flags, {HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_GUARDED),
+                                   HPF_FLAG(HPF_UNBOUNDED), HPF_FLAG(HPF_UNROOTED)});
         const bool IsTable = Each.Flags & HPF_TABLE;
         std::vector<std::string> Begin, End;
         for (size_t Dim = IsTable ? 1 : 0; Dim < Each.Hull.size(); ++Dim) {
@@ -84,11 +88,15 @@ private:
         }
         if (Each.Bytes)
             End.push_back(grouped(poly(*Each.Bytes)));
-        auto sum = [](const std::vector<std::string> &Terms) { return Terms.empty() ? "0" : llvm::join(Terms, " + "); };
-        const std::string Text = format("hpf_need_of({0}, {1}, {2}, {3}, {4}, {5})",
-                                        Each.Root ? rootText(R, *Print.N, {Each.Root}) : "0", Flags, sum(Begin), sum(End),
-                                        IsTable ? poly(Each.Hull[0].first) : "0", IsTable ? poly(Each.Hull[0].second) : "0");
-        return Each.Guard ? format("hpf_runs{0} > 0 ? {1} : hpf_need_of(0, 0, 0, 0, 0, 0)", Each.Guard, Text) : Text;
+        auto sum = [](const std::vector<std::string> &Terms) {
+            return Terms.empty() ? "0" : llvm::join(Terms, " + ");
+        };
+        const std::string Text =
+            format("hpf_need_of({0}, {1}, {2}, {3}, {4}, {5})",
+                   Each.Root ? rootText(R, *Print.N, {Each.Root}) : "0", Flags, sum(Begin), sum(End),
+                   IsTable ? poly(Each.Hull[0].first) : "0", IsTable ? poly(Each.Hull[0].second) : "0");
+        return Each.Guard ? format("hpf_runs{0} > 0 ? {1} : hpf_need_of(0, 0, 0, 0, 0, 0)", Each.Guard, Text)
+                          : Text;
     }
 
     EarlyRewriter R;
@@ -98,30 +106,40 @@ private:
 
 } // namespace
 
-std::string obstacleText(const Obstacle &Why) { return braced({stringLiteral(Why.Cause), stringLiteral(Why.Remedy)}); }
+std::string obstacleText(const Obstacle &Why) {
+    return braced({stringLiteral(Why.Cause), stringLiteral(Why.Remedy)});
+}
 
 void describeRegion(Rewriter &Outside, const Stmt *Loop, const Region &R, Code &Out) {
     const std::string Flags =
         flagsText(R.Flags, {HPF_FLAG(HPF_IS_PARALLEL), HPF_FLAG(HPF_HOLDS_PARALLEL), HPF_FLAG(HPF_TRIES),
                             HPF_FLAG(HPF_OPEN_ENDED), HPF_FLAG(HPF_ONLY_TIMED), HPF_FLAG(HPF_QUIET)});
-    Out.line(format("static hpf_region_site hpf_place = {{{0}, {1}, {2}, 0};", siteOf(Outside.U, Loop->getBeginLoc()),
-                    Flags, R.Why ? obstacleText(*R.Why) : "{0, 0}"));
+    Out.line(format("static hpf_region_site hpf_place = {{{0}, {1}, {2}, 0};",
+                    siteOf(Outside.U, Loop->getBeginLoc()), Flags, R.Why ? obstacleText(*R.Why) : "{0, 0}"));
     RegionDescriber(Outside.Out, R.Print, Out).run();
 }
 
-std::string emitRegion(Rewriter &Outside, const Stmt *Loop, const Region &R, llvm::function_ref<std::string()> Usual) {
+std::string emitRegion(Rewriter &Outside, const Stmt *Loop, const Region &R,
+                       llvm::function_ref<std::string()> Usual) {
     const Printer &Print = Outside.Out.Print;
     const Printer::LoopPragmas &Pragmas = Outside.Out.MovedPragmas[Loop];
     // The threads of a team have their own copies of the variables, and cannot leave it by a jump.
-    const bool TakesOver = !R.Print.HasCountedTrips && canResume(Loop) && Pragmas.All.empty() &&
-                           !Outside.Out.Teams.count(Loop);
+    const bool TakesOver =
+        !R.Print.HasCountedTrips && canResume(Loop) && Pragmas.All.empty() && !Outside.Out.Teams.count(Loop);
     const auto *For = dyn_cast<ForStmt>(Loop);
-    Code Out(std::min(Outside.U.Context.getSourceManager().getExpansionColumnNumber(Loop->getBeginLoc()), 40U) + 3);
+    Code Out(
+        std::min(Outside.U.Context.getSourceManager().getExpansionColumnNumber(Loop->getBeginLoc()), 40U) +
+        3);
     Out.raw(TakesOver ? "{ __label__ hpf_rest; HPF_BEGIN_LOOP" : "{ HPF_BEGIN_LOOP");
     // A nest that waits may store to a member that the description reads.
-    if (R.Flags & HPF_HOLDS_PARALLEL && !(Outside.Out.Tiled.Scopes.empty() && Outside.Out.Tiled.Joiners.empty()))
+    if (R.Flags & HPF_HOLDS_PARALLEL &&
+        !(Outside.Out.Tiled.Scopes.empty() && Outside.Out.Tiled.Joiners.empty()))
         Out.line("const int hpf_settled = (hpf_chain_settle(HPF_SCALARS), 1);");
     describeRegion(Outside, Loop, R, Out);
+    // Beside a function's parallel loops, this loop's own elements are not worth a copy.
+    for (const FunctionDecl *Callee : R.Print.Outside)
+        Out.line(
+            format("hpf_text.hpf_elements *= !hpf_function_divides((hpf_function){0});", Callee->getName()));
     Out.line("HPF_END_LOOP");
     const Stmt *Start = TakesOver && For ? For->getInit() : nullptr;
     if (Start)

@@ -1,5 +1,6 @@
 #include "plan/Duplicates.h"
 #include "analysis/LibraryCalls.h"
+#include "analysis/LibraryTable.h"
 #include "analysis/Reproducible.h"
 #include "mapping/Callees.h"
 #include <clang/AST/Attr.h>
@@ -27,8 +28,8 @@ bool Duplicates::meansItsText(const Construct &C) {
            llvm::none_of(N.Reductions, [&](const Reduction &R) { return isReproducibleSum(N.P.U, R); });
 }
 
-/// Whether the statement is one file's text, with no directive of ours or of the preprocessor that acts on what
-/// follows it.
+/// Whether the statement is one file's text, with no directive of ours or of the preprocessor that acts on
+/// what follows it.
 bool Duplicates::hasFixedMeaning(const Stmt *S) const {
     const TokenLog &Log = P.U.Log;
     const TokenRange Range = Log.range(S->getSourceRange());
@@ -38,15 +39,17 @@ bool Duplicates::hasFixedMeaning(const Stmt *S) const {
     const FileID File = Log[Range.Begin].File;
     const ArrayRef<FileText::Line> Lines = Files.try_emplace(File, Log, File).first->second.lines();
     auto from = [&](unsigned Token) {
-        return llvm::partition_point(Lines, [&](const FileText::Line &L) { return L.Begin < Log[Token].BeginOffset; });
+        return llvm::partition_point(
+            Lines, [&](const FileText::Line &L) { return L.Begin < Log[Token].BeginOffset; });
     };
     return std::none_of(from(Range.Begin), from(Range.End - 1), [](const FileText::Line &L) {
-        return !L.IsSkipped && !L.isConditional() && (L.Keyword != "pragma" || StringRef(L.Word).ends_with("_macro"));
+        return !L.IsSkipped && !L.isConditional() &&
+               (L.Keyword != "pragma" || StringRef(L.Word).ends_with("_macro"));
     });
 }
 
-/// A jump that enters a loop, or the statement from outside, would need a label in both copies, and would upset
-/// what is known about indices.
+/// A jump that enters a loop, or the statement from outside, would need a label in both copies, and would
+/// upset what is known about indices.
 static bool isEnteredAt(const Unit &U, const Stmt *Target, const Stmt *Whole) {
     const Stmt *Around = U.parentOf(Target);
     if (isa<SwitchCase>(Target)) {
@@ -85,7 +88,8 @@ void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
     To.HasShortLoop |= llvm::all_of(llvm::drop_begin(C->N->Loops), [](const Loop &L) {
         return L.Head.Index && (L.Bound - L.First).constant();
     });
-    To.Collects |= !meansItsText(*C) || (C->N->isForall() && !C->Variants.front().Guards.empty() && S != Whole);
+    To.Collects |=
+        !meansItsText(*C) || (C->N->isForall() && !C->Variants.front().Guards.empty() && S != Whole);
 }
 
 void Duplicates::addCall(const CallExpr *Call, Traits &To) const {
@@ -150,7 +154,8 @@ const Duplicates::Traits &Duplicates::ofFunction(const FunctionDecl *Definition)
 
 const FunctionDecl *Duplicates::followed(const CallExpr *Call) const {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    const FunctionDecl *Definition = Callee && libraryName(Callee).empty() ? Callee->getDefinition() : nullptr;
+    const FunctionDecl *Definition =
+        Callee && libraryName(Callee).empty() ? Callee->getDefinition() : nullptr;
     if (!Definition || Definition->getNumParams() != Call->getNumArgs() || P.Maps.isDeallocator(Callee) ||
         Callee->isImplicit() || Callee->isLocalExternDecl() ||
         (!Callee->hasPrototype() && Call->getNumArgs() > 0))
@@ -164,16 +169,21 @@ bool Duplicates::isCopied(const CallExpr *Call) const {
     return Definition && (ofFunction(Definition).Touches || ofFunction(Definition).Divides);
 }
 
-/// A function that is given a pointer to pointers, or may keep one, could reach more than its arguments show.
+/// A function that keeps a pointer, or is given a pointer to pointers, could reach more than its arguments
+/// show.
 bool Duplicates::takesPlainPointers(const CallExpr *Call) const {
     const FunctionDecl *Callee = Call->getDirectCallee();
+    const LibraryFunction *Known = libraryFunction(Callee);
     const StringRef Library = libraryName(Callee);
-    const bool IsSystem =
-        !Library.empty() &&
-        (Callee->getBuiltinID() ||
-         P.U.Context.getSourceManager().isInSystemHeader(Callee->getFirstDecl()->getLocation()));
-    return IsSystem && !worldCall(Callee) && !Library.starts_with("hpf_") && Library != "free" &&
-           Library != "realloc" && llvm::none_of(Call->arguments(), [&](const Expr *Argument) {
+    if (Library.empty() || !isFromSystem(Callee) || worldCall(Callee) || Library == "free" ||
+        Library == "realloc")
+        return false;
+    if (!Known)
+        return Callee->getBuiltinID() != 0;
+    return llvm::none_of(
+               Known->Parameters,
+               [](const LibraryParameter &Each) { return Each.Use == LibraryParameter::Continues; }) &&
+           llvm::none_of(Call->arguments(), [&](const Expr *Argument) {
                const QualType Pointee = Argument->getType()->getPointeeType();
                return !Pointee.isNull() && Pointee->isPointerType() && P.Pointers.rowHint(Argument).Mapped;
            });

@@ -121,10 +121,12 @@ bool EarlyValues::isSafe(const Expr *E, llvm::function_ref<bool(unsigned)> HasRu
     };
     return !anyPart(E, [&](const Stmt *S) {
         if (const auto *Name = dyn_cast<DeclRefExpr>(S); Name && variableOf(Name))
-            return !isOutside(Name) || !(isSetBefore(variableOf(Name)) || (!Assigned.count(variableOf(Name)) && isSure(Name)));
+            return !isOutside(Name) ||
+                   !(isSetBefore(variableOf(Name)) || (!Assigned.count(variableOf(Name)) && isSure(Name)));
         // A macro or a type of another function may not mean the same here.
         if (!U.isWithin(S, N.Scope) && !isa<ImplicitCastExpr, MemberExpr, ParenExpr>(S) &&
-            (S->getBeginLoc().isMacroID() || !isa<BinaryOperator, UnaryOperator, ArraySubscriptExpr, IntegerLiteral>(S)))
+            (S->getBeginLoc().isMacroID() ||
+             !isa<BinaryOperator, UnaryOperator, ArraySubscriptExpr, IntegerLiteral>(S)))
             return true;
         const Expr *Loaded = S == E && E->isLValue() && !E->getType()->isArrayType() ? E : loadedBy(S);
         if (!Loaded || !pointerOf(Loaded))

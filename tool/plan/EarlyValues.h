@@ -19,8 +19,8 @@ public:
     /// It surely reads the lvalue if the tally with this number has a trip.
     void noteSureRead(const clang::Expr *Lvalue, unsigned Tally);
 
-    /// Whether evaluating `E` cannot fault, and gives the same on all processes, which a variable that was never
-    /// set would not. `HasRun` says whether a tally is known to have trips.
+    /// Whether evaluating `E` cannot fault, and gives the same on all processes, which a variable that was
+    /// never set would not. `HasRun` says whether a tally is known to have trips.
     bool isSafe(const clang::Expr *E, llvm::function_ref<bool(unsigned)> HasRun) const;
     bool isStable(const clang::Expr *E) const;
     /// Whether only assignments that name it can change the variable.

@@ -3,6 +3,7 @@
 #include "plan/Footprint.h"
 #include "analysis/Evaluator.h"
 #include "analysis/LibraryCalls.h"
+#include "analysis/LibraryTable.h"
 #include "analysis/Rules.h"
 #include "plan/Inspection.h"
 #include "plan/Needs.h"
@@ -18,12 +19,14 @@ namespace {
 constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerStride = 0.6, PerTrip = 0.1;
 constexpr double PerLoop = 1, PerBranch = 0.3, PerCheapCall = 1, PerCall = 10, PerUnseenCall = 50;
 // And what the runtime adds: an accessor, one that misses its shortcut, a loan, and the rest.
-constexpr double PerElement = 2.5, PerMiss = 10, PerLoan = 50, PerLookup = 4, PerNote = 2, PerSharedByte = 0.3;
+constexpr double PerElement = 2.5, PerMiss = 10, PerLoan = 50, PerLookup = 4, PerNote = 2,
+                 PerSharedByte = 0.3;
 
 class Surveyor {
 public:
     Surveyor(const Duplicates &Text, Nest &N, llvm::function_ref<bool(const Construct &)> HasOwnStarts)
-        : Text(Text), N(N), P(N.P), U(P.U), HasOwnStarts(HasOwnStarts), Early(N), Outermost(N), Body(N.Scope) {}
+        : Text(Text), N(N), P(N.P), U(P.U), HasOwnStarts(HasOwnStarts), Early(N), Outermost(N),
+          Body(N.Scope) {}
 
     Footprint run() {
         Result.Tallies.emplace_back();
@@ -46,12 +49,14 @@ private:
         bool IsParallel = false;
     };
 
-    /// The distance from the first index to the last. Of a bound such as `min(n, first + 32)`, the tighter arm.
+    /// The distance from the first index to the last. Of a bound such as `min(n, first + 32)`, the tighter
+    /// arm.
     static Poly spanOf(const Loop &L) {
         const Poly Span = (L.limit() - L.First) * L.direction();
         const Atom *Choice = L.Bound.loneAtom();
         for (size_t Arm = 1; Choice && Choice->Kind == Atom::IfPositive && Arm <= 2; ++Arm) {
-            const Poly Gap = (Choice->Operands[1] - Choice->Operands[2]) * L.direction() + Choice->Operands[0];
+            const Poly Gap =
+                (Choice->Operands[1] - Choice->Operands[2]) * L.direction() + Choice->Operands[0];
             const Poly Tight = Span + (Choice->Operands[Arm] - Poly(Choice)) * L.direction();
             if ((Gap == 0 || Gap == -1) && Tight.isInvariant())
                 return Tight;
@@ -106,11 +111,12 @@ private:
         if (const auto *Declaration = dyn_cast<DeclStmt>(S))
             return declaration(Declaration);
         const auto *Binary = dyn_cast<BinaryOperator>(S);
-        const bool Branches = isa<IfStmt, SwitchStmt, AbstractConditionalOperator>(S) || (Binary && Binary->isLogicalOp());
+        const bool Branches =
+            isa<IfStmt, SwitchStmt, AbstractConditionalOperator>(S) || (Binary && Binary->isLogicalOp());
         if (isa<LabelStmt, SwitchCase>(S))
             Defined.clear();
         for (auto [Number, Part] : llvm::enumerate(evaluatedChildren(S)))
-            Branches && Number > 0 ? conditionally(Part) : statement(Part);
+            Branches &&Number > 0 ? conditionally(Part) : statement(Part);
         work(Branches ? PerBranch : 0);
         if (Binary && !Binary->isCommaOp() && Binary->getOpcode() != BO_Assign)
             work(operationCost(Binary));
@@ -125,7 +131,9 @@ private:
     }
 
     double operationCost(const BinaryOperator *E) const {
-        const BinaryOperatorKind Kind = E->isCompoundAssignmentOp() ? BinaryOperator::getOpForCompoundAssignment(E->getOpcode()) : E->getOpcode();
+        const BinaryOperatorKind Kind = E->isCompoundAssignmentOp()
+                                            ? BinaryOperator::getOpForCompoundAssignment(E->getOpcode())
+                                            : E->getOpcode();
         if (Kind == BO_Div || Kind == BO_Rem)
             return PerDivision;
         return E->getLHS()->getType()->isFloatingType() ? PerOperation : PerOperation / 4;
@@ -195,8 +203,9 @@ private:
     }
 
     bool isLoose(const Expr *Source) const {
-        return Plan && (Body == PlanBody ? llvm::any_of(Plan->Loose, [&](const Access *A) { return A->Source == Source; })
-                                         : IsInLooseCall);
+        return Plan && (Body == PlanBody
+                            ? llvm::any_of(Plan->Loose, [&](const Access *A) { return A->Source == Source; })
+                            : IsInLooseCall);
     }
 
     bool isLookedUp(const Expr *Source) const {
@@ -218,21 +227,26 @@ private:
             costs().Elements += Extra;
             costs().Overhead += isLoose(Lvalue) ? 2 * Extra : 0;
             costs().Inspection += isLookedUp(Lvalue) ? Weight * PerLookup : 0;
-            Seen.Touches.push_back({spotAt(Place), originOf(pointerOf(Lvalue)), Store != nullptr, false, std::nullopt});
+            Seen.Touches.push_back(
+                {spotAt(Place), originOf(pointerOf(Lvalue)), Store != nullptr, false, std::nullopt});
         } else if (Plan && Plan->RootOfStore.count(Store) && !Lvalue->getType()->isIncompleteType()) {
             costs().Overhead += Weight * PerNote;
             Result.Tallies[TallyOf[Mover]].EachTrip.Sharing +=
-                Weight * PerSharedByte * static_cast<double>(U.Context.getTypeSizeInChars(Lvalue->getType()).getQuantity());
+                Weight * PerSharedByte *
+                static_cast<double>(U.Context.getTypeSizeInChars(Lvalue->getType()).getQuantity());
         }
     }
 
     Spot spotAt(const Address &Place) const {
         auto isPlain = [](const Poly &Value) {
-            return !Value.any([](const Atom *A) { return A->Kind != Atom::Index && A->Kind != Atom::Invariant; });
+            return !Value.any(
+                [](const Atom *A) { return A->Kind != Atom::Index && A->Kind != Atom::Invariant; });
         };
-        bool IsExact = isSure() && llvm::all_of(Place.Subscripts, [&](const Subscript &S) { return isPlain(S.Value); });
+        bool IsExact =
+            isSure() && llvm::all_of(Place.Subscripts, [&](const Subscript &S) { return isPlain(S.Value); });
         for (const Loop *L = Values->Current; L; L = L->Parent)
-            IsExact &= L->Head.Index && L->isRectangular() && (L->Step == 1 || L->Step == -1) && !L->IsLeftEarly;
+            IsExact &=
+                L->Head.Index && L->isRectangular() && (L->Step == 1 || L->Step == -1) && !L->IsLeftEarly;
         return {Place, Current, IsExact};
     }
 
@@ -245,13 +259,16 @@ private:
         const auto *Unary = dyn_cast<UnaryOperator>(E);
         const auto *Binary = dyn_cast<BinaryOperator>(E);
         const auto *Name = dyn_cast<DeclRefExpr>(E);
-        const Expr *Object = E->getType()->isArrayType() ? E : Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr() : nullptr;
+        const Expr *Object = E->getType()->isArrayType()                ? E
+                             : Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr()
+                                                                        : nullptr;
         if (Object && pointerOf(Object))
             return originOf(pointerOf(Object));
         if (Unary && Unary->isIncrementDecrementOp())
             return originOf(Unary->getSubExpr());
         if (Binary && E->getType()->isPointerType()) {
-            const bool IsLeft = Binary->getLHS()->getType()->isPointerType() && !Binary->isCommaOp() && Binary->getOpcode() != BO_Assign;
+            const bool IsLeft = Binary->getLHS()->getType()->isPointerType() && !Binary->isCommaOp() &&
+                                Binary->getOpcode() != BO_Assign;
             return originOf(IsLeft ? Binary->getLHS() : Binary->getRHS());
         }
         if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
@@ -279,12 +296,14 @@ private:
         const bool AddsBytes = anyPart(Pointer, [](const Stmt *S) {
             return isa<BinaryOperator>(S) && cast<Expr>(S)->getType()->isVoidPointerType();
         });
-        Seen.Touches.push_back({spotAt(Values->pointer(Pointer)), originOf(Pointer), Writes, !Bytes || AddsBytes, Bytes});
+        Seen.Touches.push_back(
+            {spotAt(Values->pointer(Pointer)), originOf(Pointer), Writes, !Bytes || AddsBytes, Bytes});
     }
 
     void systemCall(const CallExpr *Call) {
         const StringRef Name = libraryName(Call->getDirectCallee());
-        const bool MovesBytes = llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"}, Name) && Call->getNumArgs() == 3;
+        const bool MovesBytes =
+            llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"}, Name) && Call->getNumArgs() == 3;
         const bool IsCheap = Name.starts_with("sqrt") || Name.starts_with("fm") || Name.contains("abs") ||
                              Name.starts_with("floor") || Name.starts_with("ceil") || Name == "expect";
         work(IsCheap ? PerCheapCall : PerCall);
@@ -323,13 +342,19 @@ private:
         Result.IsOpenEnded |= Plan && !P.Calls.precedesStop(Call);
         const Effects Does = P.Calls.of(Call);
         const bool IsSystem = worldCall(Callee) || libraryName(Callee).starts_with("hpf_");
+        if (!IsSystem && Callee && !isFromSystem(Callee) && !Callee->getDefinition() &&
+            !Callee->isImplicit() && Body == N.Scope)
+            Result.Outside.insert(Callee->getCanonicalDecl());
         if (!IsSystem && !Does.isPure())
             Early.noteUnknownStores();
         for (const Expr *Argument : Call->arguments())
-            if (Argument->getType()->isPointerType() && !Argument->getType()->getPointeeType().isConstant(U.Context) &&
-                !isa<StringLiteral>(Argument->IgnoreParenCasts()) && !Argument->getType()->getPointeeType()->isRecordType())
+            if (Argument->getType()->isPointerType() &&
+                !Argument->getType()->getPointeeType().isConstant(U.Context) &&
+                !isa<StringLiteral>(Argument->IgnoreParenCasts()) &&
+                !Argument->getType()->getPointeeType()->isRecordType())
                 Early.noteStoreThrough(Argument);
-            else if (Argument->getType()->isPointerType() && IsSystem && isa<UnaryOperator>(Argument->IgnoreParenCasts()))
+            else if (Argument->getType()->isPointerType() && IsSystem &&
+                     isa<UnaryOperator>(Argument->IgnoreParenCasts()))
                 Early.noteStoreThrough(Argument);
     }
 
@@ -343,7 +368,8 @@ private:
                 (Inner.Known.Pointers[Parameter] = Values->pointer(Argument)).IsFlat = true;
         }
         llvm::SaveAndRestore Frame(Values, &Inner);
-        llvm::SaveAndRestore Loose(IsInLooseCall, Body == PlanBody ? Plan && !Plan->LocalCalls.count(Call) : IsInLooseCall);
+        llvm::SaveAndRestore Loose(IsInLooseCall,
+                                   Body == PlanBody ? Plan && !Plan->LocalCalls.count(Call) : IsInLooseCall);
         llvm::SaveAndRestore Within(Body, static_cast<const Stmt *>(Callee->getBody()));
         llvm::SaveAndRestore Before(Defined, Defined);
         const bool HadLeft = HasLeft;
@@ -355,8 +381,8 @@ private:
     void header(Loop &L) {
         const Header Head = parseHeader(L.For);
         const VarDecl *Index = Head.Index;
-        if (!Index || changes(L.For->getBody(), Index) ||
-            !U.addressesOf(Index).empty() || U.Context.getIntWidth(Index->getType()) < 32 ||
+        if (!Index || changes(L.For->getBody(), Index) || !U.addressesOf(Index).empty() ||
+            U.Context.getIntWidth(Index->getType()) < 32 ||
             (L.IsLeftEarly && Head.Bound->getType()->isUnsignedIntegerType()) ||
             (!Index->hasLocalStorage() && anyPart(L.For->getBody(), [&](const Stmt *S) {
                 return isa<CallExpr>(S) && !Text.takesPlainPointers(cast<CallExpr>(S));
@@ -391,7 +417,8 @@ private:
         const Construct *C = Plan ? nullptr : Text.constructAt(S);
         llvm::SaveAndRestore Parallel(Plan, C ? &C->Variants.back().Steps.front() : Plan);
         llvm::SaveAndRestore Where(PlanBody, C ? Body : PlanBody);
-        const double Starts = C && HasOwnStarts(*C) ? Weight * static_cast<double>(C->Variants.front().Steps.size()) : 0;
+        const double Starts =
+            C && HasOwnStarts(*C) ? Weight * static_cast<double>(C->Variants.front().Steps.size()) : 0;
         const size_t EarlierTouches = Seen.Touches.size();
         costs().Starts += Starts;
         work(PerLoop);
@@ -429,7 +456,8 @@ private:
             return Value.any([&](const Atom *A) { return A->Of && !A->Of->isWithin(&L); });
         };
         return moves(L.First) || moves(L.Bound) || llvm::any_of(Touches, [&](const MappedTouch &T) {
-                   return llvm::any_of(T.At.Place.Subscripts, [&](const Subscript &S) { return moves(S.Value); });
+                   return llvm::any_of(T.At.Place.Subscripts,
+                                       [&](const Subscript &S) { return moves(S.Value); });
                });
     }
 
@@ -480,7 +508,8 @@ std::optional<Costs> Footprint::constantCosts() const {
             return std::nullopt;
         const int64_t Own = Trips.empty() ? 1 : *Most / T.Step.constantTerm() + 1;
         Trips.push_back((Trips.empty() ? 1 : Trips[T.Parent]) * static_cast<double>(Own));
-        for (auto Member : {&Costs::Work, &Costs::Elements, &Costs::Divisible, &Costs::Starts, &Costs::Overhead})
+        for (auto Member :
+             {&Costs::Work, &Costs::Elements, &Costs::Divisible, &Costs::Starts, &Costs::Overhead})
             Total.*Member += Trips.back() * T.EachTrip.*Member;
     }
     return Total;

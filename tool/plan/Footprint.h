@@ -1,15 +1,17 @@
-// What a loop costs when it runs as written, and which mapped memory it may touch; both in terms of values that
-// can be computed before it. The costs are guesses. The needs must never be too small.
+// What a loop costs when it runs as written, and which mapped memory it may touch; both in terms of values
+// that can be computed before it. The costs are guesses. The needs must never be too small.
 #ifndef HPF_PLAN_FOOTPRINT_H
 #define HPF_PLAN_FOOTPRINT_H
 
 #include "plan/Duplicates.h"
+#include <llvm/ADT/SetVector.h>
 
 namespace hpf {
 
 /// In nanoseconds; the members of hpf_region with the same names say what they are.
 struct Costs {
-    double Work = 0, Elements = 0, Divisible = 0, Starts = 0, Plans = 0, Overhead = 0, Inspection = 0, Sharing = 0;
+    double Work = 0, Elements = 0, Divisible = 0, Starts = 0, Plans = 0, Overhead = 0, Inspection = 0,
+           Sharing = 0;
 };
 
 /// A loop, in the region or in a function that it calls. The first stands for the code outside all loops.
@@ -35,8 +37,10 @@ struct Footprint {
     std::shared_ptr<const Nest> N; ///< Owns the polynomials' atoms.
     std::vector<Tally> Tallies;    ///< Parents first.
     std::vector<Need> Needs;       ///< With processes on.
-    bool IsOpenEnded = false;      ///< A parallel loop has work that cannot be counted.
-    bool HasCountedTrips = false;  ///< The loop itself.
+    /// Functions of other files that it calls, and that code before it can name.
+    llvm::SetVector<const clang::FunctionDecl *> Outside;
+    bool IsOpenEnded = false;     ///< A parallel loop has work that cannot be counted.
+    bool HasCountedTrips = false; ///< The loop itself.
 
     /// The totals, if all trips are constants.
     std::optional<Costs> constantCosts() const;

@@ -34,7 +34,8 @@ namespace {
 
 class NeedFinder {
 public:
-    NeedFinder(const Nest &N, const EarlyValues &Early, const std::vector<Tally> &Tallies, const Sightings &Seen)
+    NeedFinder(const Nest &N, const EarlyValues &Early, const std::vector<Tally> &Tallies,
+               const Sightings &Seen)
         : N(N), Early(Early), Tallies(Tallies), Seen(Seen) {}
 
     std::vector<Need> run() {
@@ -54,8 +55,10 @@ private:
             auto stays = [&](const Poly &Value) {
                 return isEarly(Value, Early, Tallies, Seen.IsExact, Guard, true);
             };
-            return isEarly(New.Root, Early, Tallies, Seen.IsExact, Guard, true) && stays(New.Bytes.value_or(0)) &&
-                   llvm::all_of(New.Hull, [&](const auto &Ends) { return stays(Ends.first) && stays(Ends.second); });
+            return isEarly(New.Root, Early, Tallies, Seen.IsExact, Guard, true) &&
+                   stays(New.Bytes.value_or(0)) && llvm::all_of(New.Hull, [&](const auto &Ends) {
+                       return stays(Ends.first) && stays(Ends.second);
+                   });
         };
         if (isEarlyAt(0))
             return 0;
@@ -104,7 +107,8 @@ private:
     bool addOrigin(const Origin &From) {
         return !From.IsUnknown &&
                llvm::all_of(From.Spots, [&](const Spot &At) { return addSpot(At, true, std::nullopt); }) &&
-               llvm::all_of(From.Variables, [&](const auto &Use) { return addVariable(Use.first, Use.second); });
+               llvm::all_of(From.Variables,
+                            [&](const auto &Use) { return addVariable(Use.first, Use.second); });
     }
 
     bool addVariable(const DeclRefExpr *Name, bool MayBeOld) {
@@ -117,7 +121,8 @@ private:
             add({Name, Flags | HPF_UNBOUNDED, {}, std::nullopt, 0});
         }
         auto Values = Seen.Assigned.find(Variable);
-        return Values == Seen.Assigned.end() || !Followed.insert(Variable).second || addOrigin(Values->second);
+        return Values == Seen.Assigned.end() || !Followed.insert(Variable).second ||
+               addOrigin(Values->second);
     }
 
     /// Needs that differ by constants become one; so do the rest of a root's, once there are many.
@@ -137,7 +142,8 @@ private:
             for (auto [Old, Ends] : llvm::zip(Near->Hull, New.Hull))
                 Old = {(Old.first - Ends.first).constantTerm() > 0 ? Ends.first : Old.first,
                        (Old.second - Ends.second).constantTerm() < 0 ? Ends.second : Old.second};
-        } else if (!(New.Flags & (HPF_UNBOUNDED | HPF_TABLE)) && llvm::count_if(Needs, isAlike) >= ManyForOneRoot) {
+        } else if (!(New.Flags & (HPF_UNBOUNDED | HPF_TABLE)) &&
+                   llvm::count_if(Needs, isAlike) >= ManyForOneRoot) {
             add({New.Root, New.Flags | HPF_UNBOUNDED, {}, std::nullopt, New.Guard});
         } else {
             Needs.push_back(std::move(New));

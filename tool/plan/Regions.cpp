@@ -1,5 +1,5 @@
-// There are three kinds: every parallel loop; a sequential loop around parallel ones that may be too short to pay
-// for their starts; and, with processes on, the outermost sequential loops over mapped arrays.
+// There are three kinds: every parallel loop; a sequential loop around parallel ones that may be too short to
+// pay for their starts; and, with processes on, the outermost sequential loops over mapped arrays.
 #include "plan/Regions.h"
 #include "analysis/LibraryCalls.h"
 #include "mapping/Callees.h"
@@ -13,8 +13,8 @@ bool canResume(const Stmt *Loop) { return !Loop->getBeginLoc().isMacroID(); }
 
 namespace {
 
-// In nanoseconds. Accessors that add less than the first are not worth a region, and a parallel loop that takes
-// more than the second is never short.
+// In nanoseconds. Accessors that add less than the first are not worth a region, and a parallel loop that
+// takes more than the second is never short.
 constexpr double LeastElements = 100, LongLoop = 20000;
 
 class RegionPlanner {
@@ -74,7 +74,8 @@ private:
     /// A function that we do not see may move any pointer, and may have parallel loops. So a loop further in
     /// is the better region.
     bool hasBetterInside(const Stmt *S) const {
-        return anyPart(S, [&](const Stmt *Part) { return Part != S && isLoop(Part) && Text.of(Part).Touches; });
+        return anyPart(S,
+                       [&](const Stmt *Part) { return Part != S && isLoop(Part) && Text.of(Part).Touches; });
     }
 
     /// Whether the statement starts a parallel loop, itself or in a function.
@@ -111,9 +112,12 @@ private:
     }
 
     void addEnclosing(const Stmt *S) {
-        Region New{HPF_HOLDS_PARALLEL, surveyLoop(Text, Function, S, [&](const Construct &C) {
-                       return C.N->Mark.Function != Function || hostOf(C.N->Mark.Loop) == S;
-                   }), std::nullopt};
+        Region New{HPF_HOLDS_PARALLEL,
+                   surveyLoop(Text, Function, S,
+                              [&](const Construct &C) {
+                                  return C.N->Mark.Function != Function || hostOf(C.N->Mark.Loop) == S;
+                              }),
+                   std::nullopt};
         const std::optional<Costs> Known = New.Print.constantCosts();
         if (!New.Print.IsOpenEnded && !(Known && Known->Divisible > LongLoop * Known->Starts))
             Result.ByLoop.emplace(S, std::move(New));
@@ -122,11 +126,13 @@ private:
     /// What the search for parallel loops has said about the loop, or about one inside it.
     Obstacle whySequential(const Stmt *S) const {
         const TokenRange Range = U.Log.range(S->getSourceRange());
-        Obstacle Why{S->getBeginLoc(), "it has no 'independent' directive, and was not proved to be parallel",
-                     "mark it 'independent' if its iterations are; if no loop of it is, its arrays are better "
-                     "left without 'distribute'"};
+        Obstacle Why{
+            S->getBeginLoc(), "it has no 'independent' directive, and was not proved to be parallel",
+            "mark it 'independent' if its iterations are; if no loop of it is, its arrays are better "
+            "left without 'distribute'"};
         for (const auto &[Where, Said] : llvm::reverse(U.Report.remarks()))
-            if (StringRef(Said).starts_with("the loop stays sequential") && Range.contains(U.Log.position(Where.getBegin())))
+            if (StringRef(Said).starts_with("the loop stays sequential") &&
+                Range.contains(U.Log.position(Where.getBegin())))
                 Why.Cause = Said;
         return Why;
     }
@@ -134,9 +140,11 @@ private:
     /// Input and output for each element take longer than any way of reaching it.
     static bool talksThroughout(const Stmt *S) {
         return anyPart(S, [](const Stmt *Loop) {
-            return isLoop(Loop) && !anyPart(Loop, [&](const Stmt *Part) { return Part != Loop && isLoop(Part); }) &&
+            return isLoop(Loop) &&
+                   !anyPart(Loop, [&](const Stmt *Part) { return Part != Loop && isLoop(Part); }) &&
                    anyPart(Loop, [](const Stmt *Part) {
-                       const FunctionDecl *Callee = isa<CallExpr>(Part) ? cast<CallExpr>(Part)->getDirectCallee() : nullptr;
+                       const FunctionDecl *Callee =
+                           isa<CallExpr>(Part) ? cast<CallExpr>(Part)->getDirectCallee() : nullptr;
                        return worldCall(Callee) != nullptr;
                    });
         });
@@ -152,17 +160,23 @@ private:
 
     std::optional<Obstacle> whyDear(const Construct &C) const {
         if (C.isProvisional() && C.N->Implied)
-            return Obstacle{{}, "it has no directive, and its size or the layout of its arrays does not suit dividing it",
-                            "distribute the dimension that its outer index subscripts, in blocks"};
+            return Obstacle{
+                {},
+                "it has no directive, and its size or the layout of its arrays does not suit dividing it",
+                "distribute the dimension that its outer index subscripts, in blocks"};
         const LoopPlan &Plan = C.Variants.back().Steps.front();
         if (Plan.Loose.empty())
             return std::nullopt;
         const Access &A = *Plan.Loose.front();
         if (A.Escapes)
-            return Obstacle{{}, "a function gets " + U.quote(A.Source) + ", and reaches its elements one by one",
-                            "write the function's loops in the marked loop, or pass it a row that the iteration owns"};
-        return Obstacle{{}, U.quote(A.Source) + " is reached element by element",
-                        "subscript it with the loops' indices, or with an index array that the loop does not change"};
+            return Obstacle{
+                {},
+                "a function gets " + U.quote(A.Source) + ", and reaches its elements one by one",
+                "write the function's loops in the marked loop, or pass it a row that the iteration owns"};
+        return Obstacle{
+            {},
+            U.quote(A.Source) + " is reached element by element",
+            "subscript it with the loops' indices, or with an index array that the loop does not change"};
     }
 
     void addParallel(const Construct &C) {
@@ -203,7 +217,8 @@ Regions::Regions(const Program &P, const std::vector<Construct> &Constructs) : T
         return;
     // An inline function of the whole program may have no static variable.
     for (const FunctionDecl *Function : P.U.Functions)
-        if (!(Function->isInlined() && Function->isExternallyVisible()) && extrinsicKind(Function) == Extrinsic::No)
+        if (!(Function->isInlined() && Function->isExternallyVisible()) &&
+            extrinsicKind(Function) == Extrinsic::No)
             RegionPlanner(*this, Function).visit(Function->getBody());
 }
 

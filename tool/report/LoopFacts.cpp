@@ -290,7 +290,8 @@ Subject findLoop(Sketch &Guess, const Construct &C) {
                        quoted(N.outermost().Head.Index->getName()),
                    N.Mark.Loop->getSourceRange()};
     if (C.Undivided && !U.Opts.Model.isSerial()) {
-        Result.Facts.push_back({Topic::SlowPath, N.Mark.Loop->getForLoc(), "the loop is not divided: " + C.Undivided->Cause});
+        Result.Facts.push_back(
+            {Topic::SlowPath, N.Mark.Loop->getForLoc(), "the loop is not divided: " + C.Undivided->Cause});
         return Result;
     }
     const Variant &Best = C.Variants.front();

@@ -1,5 +1,5 @@
-// A parallel loop gets a remark if its text already shows a cost that may outweigh its gain. What only its plan
-// can show, the run reports.
+// A parallel loop gets a remark if its text already shows a cost that may outweigh its gain. What only its
+// plan can show, the run reports.
 #include "report/Regions.h"
 
 using namespace clang;
@@ -15,7 +15,9 @@ static std::string copiesOf(const Unit &U, const Region &R) {
         if (!llvm::is_contained(Names, U.quote(Each.Root)))
             Names.push_back(U.quote(Each.Root));
     }
-    return Names.empty() ? "" : (Names.size() == 1 ? ", on a copy of " : ", on copies of ") + llvm::join(Names, " and ");
+    return Names.empty()
+               ? ""
+               : (Names.size() == 1 ? ", on a copy of " : ", on copies of ") + llvm::join(Names, " and ");
 }
 
 static const char *conditionOf(const Region &R) {

@@ -56,7 +56,8 @@ std::vector<FileText::Line> Printer::removeLoopPragmas(SourceLocation For) {
     FileID File = Log[Own].File;
     if (Before == 0 || Log[Before - 1].File != File || Log[Before - 1].EndOffset > Log[Own].BeginOffset)
         return {};
-    return Texts.try_emplace(File, Log, File).first->second.dropLoopPragmas(Log[Before - 1].EndOffset, Log[Own].BeginOffset);
+    return Texts.try_emplace(File, Log, File)
+        .first->second.dropLoopPragmas(Log[Before - 1].EndOffset, Log[Own].BeginOffset);
 }
 
 static bool sharesWork(StringRef Pragma) {

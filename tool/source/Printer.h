@@ -37,7 +37,8 @@ public:
     /// The same for a loop that is printed again inside the block, and gets them back; each is on a new line.
     struct LoopPragmas {
         std::string All;
-        std::string SharingWork; ///< Without these, each thread of the program's own team would run all of it.
+        std::string
+            SharingWork; ///< Without these, each thread of the program's own team would run all of it.
     };
     LoopPragmas takeLoopPragmas(clang::SourceLocation For);
 
