@@ -180,6 +180,8 @@ bool Duplicates::takesPlainPointers(const CallExpr *Call) const {
         return false;
     if (!Known)
         return Callee->getBuiltinID() != 0;
+    if (Known->Effect == LibraryFunction::KeepsState && !Known->Parameters.empty())
+        return false;
     return llvm::none_of(
                Known->Parameters,
                [](const LibraryParameter &Each) { return Each.Use == LibraryParameter::Continues; }) &&
