@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 
 enum {
-    GAP = 64 << 10, /* before each array, and the unit of its addresses: a multiple of any page size */
+    GAP = 64 << 10, /* before each array, and the unit of its room: a multiple of any page size */
     MAPPING_UNIT = 16 << 20,
     IDLE_LIMIT = 256 << 20 /* of mapped addresses past the last array */
 };
@@ -82,10 +82,19 @@ static void *take_first_fit(const hpf_record *record, size_t alignment) {
              record->array.name, HPF_ARENA_SIZE >> 40);
 }
 
+/* Plain copies lie at these addresses. Were all arrays a multiple of GAP apart, those of the commonest sizes would
+ * share the tags of some processors' caches, which makes a loop over two of them three times as slow. */
+static size_t stagger_of(const hpf_record *record, size_t alignment) {
+    enum { STAGGERS = 8 };
+    return alignment > hpf_page_size() ? 0 : record->array.id % STAGGERS * hpf_page_size() % GAP;
+}
+
 void hpf_arena_reserve(hpf_record *record, size_t size, size_t alignment) {
-    record->reserved = hpf_round_up(size + 1, GAP);
-    record->array.address = HPF_PROCESSES ? take_first_fit(record, alignment > GAP ? alignment : GAP)
+    const size_t stagger = HPF_PROCESSES ? stagger_of(record, alignment) : 0;
+    record->reserved = hpf_round_up(stagger + size + 1, GAP);
+    record->array.address = HPF_PROCESSES ? (char *)take_first_fit(record, alignment > GAP ? alignment : GAP) + stagger
                                           : map_nothing(NULL, record->reserved, 0);
+    record->reserved -= stagger;
     if (record->array.address == MAP_FAILED)
         fail_to_reserve(record, errno);
     hpf_record_register(record);
@@ -110,7 +119,7 @@ static void give_back(hole freed) {
 void hpf_arena_release(hpf_record *record) {
     uintptr_t begin = (uintptr_t)record->array.address;
     if (HPF_PROCESSES)
-        give_back((hole){begin - GAP, begin + record->reserved});
+        give_back((hole){begin / GAP * GAP - GAP, begin + record->reserved});
     else
         munmap(record->array.address, record->reserved);
 }

@@ -73,7 +73,10 @@ static bill bill_counted(const hpf_region *region, double counted) {
 }
 
 hpf_loop_cost hpf_cost_at_best(const hpf_region *region) {
-    return bill_counted(region, 1.0 / processors()).cost;
+    hpf_loop_cost cost = bill_counted(region, 1.0 / processors()).cost;
+    if (region->hpf_site->hpf_flags & HPF_HOLDS_PARALLEL && region->hpf_site->hpf_why.hpf_cause)
+        cost.why = &region->hpf_site->hpf_why;
+    return cost;
 }
 
 hpf_loop_cost hpf_cost_of_opaque_stores(void) { return (hpf_loop_cost){.why = &opaque_stores}; }

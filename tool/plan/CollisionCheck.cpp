@@ -95,7 +95,7 @@ private:
     /// null.
     const char *protect(const Slice &Code) {
         for (const Access *Writer : Pairs.Shared) {
-            if (!Writer->Store)
+            if (!Pairs.stores(*Writer))
                 continue;
             for (const Access *Load : Code.Loads) {
                 const Aliasing Relation = relation(*Writer, *Load);

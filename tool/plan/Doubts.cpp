@@ -1,6 +1,7 @@
 // Sorts the pairs of a nest's accesses into those that are apart, those that only a formula decides, which
 // the directive vouches for, and those that data decide.
 #include "plan/Doubts.h"
+#include "analysis/LibraryTable.h"
 #include "plan/Inspection.h"
 
 using namespace clang;
@@ -272,13 +273,18 @@ bool Doubts::isInDoubt(const Access &Writer, const Access &Other, const Loop &Ca
     return Relation != Aliasing::None && (comesFromData(Writer) || comesFromData(Other));
 }
 
+bool Doubts::stores(const Access &A) const {
+    const FunctionDecl *Callee = A.Escapes ? callTaking(N, A)->getDirectCallee() : nullptr;
+    return A.Store && !(Callee && !Callee->getDefinition() && !libraryFunction(Callee) && hasFixedPlace(A));
+}
+
 std::vector<Doubt> Doubts::about(const Loop &Carrier) const {
     std::vector<Doubt> Found;
     for (const Access *Writer : Shared) {
-        if (!Writer->Store || !Writer->In->isWithin(&Carrier))
+        if (!stores(*Writer) || !Writer->In->isWithin(&Carrier))
             continue;
         for (const Access *Other : Shared) {
-            if (!Other->In->isWithin(&Carrier) || (Other->Store && Other < Writer) ||
+            if (!Other->In->isWithin(&Carrier) || (stores(*Other) && Other < Writer) ||
                 isCoveredByStore(N, *Other))
                 continue;
             if (isInDoubt(*Writer, *Other, Carrier))

@@ -26,6 +26,8 @@ public:
     explicit Doubts(const Prover &Prove);
 
     std::vector<Doubt> about(const Loop &Carrier) const;
+    /// Not so a pointer that all iterations hand to an outside function: if that stores, its own check fails.
+    bool stores(const Access &A) const;
     /// As the function of this name, but it also knows where pointers come from, and more about types.
     Aliasing relation(const Access &A, const Access &B) const;
     /// For accesses with one root. Whether an iteration of the marked loop may read what it has stored.

@@ -61,6 +61,42 @@ static bool divides(const Access &A) {
     });
 }
 
+/// Whether the value is linear in indices whose bounds are.
+static bool isRegular(const Poly &Value) {
+    auto varies = [](const Atom *A) { return !Poly(A).isInvariant(); };
+    return llvm::none_of(Value.Terms, [&](const auto &Term) { return llvm::count_if(Term.first, varies) > 1; }) &&
+           !Value.any([&](const Atom *A) {
+               if (A->Kind == Atom::Index)
+                   return !isRegular(A->Of->First) || !isRegular(A->Of->Bound);
+               return varies(A) && A->Kind != Atom::IfPositive;
+           });
+}
+
+/// Where a step or a factor is known only to the run, nothing can be proved. The claim then counts unless it is
+/// disproved, as for any other store.
+static bool mayMeet(const Dependences &Test, const Access &A, const Access &B, const Loop &Carrier) {
+    auto isPlain = [](const Access &Side) {
+        return !Side.IsConditional && Side.Place.Path.empty() &&
+               llvm::all_of(Side.Place.Subscripts, [](const Subscript &S) {
+                   const Atom *Lone = S.Value.loneAtom();
+                   return isRegular(S.Value) && !(Lone && Lone->Kind == Atom::IfPositive);
+               });
+    };
+    auto hasOpenStep = [](const Access &Side) {
+        for (const Loop *L = Side.In; L; L = L->Parent)
+            if (L->Head.Index && !L->Step.constant())
+                return true;
+        return false;
+    };
+    auto hasOpenFactor = [](const Access &Side) {
+        return llvm::any_of(Side.Place.Subscripts, [](const Subscript &S) {
+            return llvm::any_of(S.Value.Terms, [](const auto &Term) { return Term.first.size() > 1; });
+        });
+    };
+    const bool IsClaimed = isPlain(A) && isPlain(B) && (hasOpenStep(A) || hasOpenFactor(A));
+    return IsClaimed ? Test.mustConflict(A, B, Carrier) : Test.mayConflict(A, B, Carrier);
+}
+
 bool updatesMayMeet(const Nest &N, const Dependences &Test, ArrayRef<const Access *> Updates) {
     const bool IsOnePlace = llvm::all_of(Updates, [&](const Access *A) {
         return A->In == Updates[0]->In && sameExpression(A->Source, Updates[0]->Source);
@@ -78,7 +114,7 @@ bool updatesMayMeet(const Nest &N, const Dependences &Test, ArrayRef<const Acces
         for (const Access &A : Simplified)
             for (const Access &B : Simplified)
                 if ((!L.Parent || (L.Mark && L.Mark->Reductions.empty() && divides(A))) &&
-                    A.In->isWithin(&L) && B.In->isWithin(&L) && Test.mayConflict(A, B, L))
+                    A.In->isWithin(&L) && B.In->isWithin(&L) && mayMeet(Test, A, B, L))
                     return true;
     return false;
 }

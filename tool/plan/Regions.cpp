@@ -17,6 +17,9 @@ namespace {
 // takes more than the second is never short.
 constexpr double LeastElements = 100, LongLoop = 20000;
 
+constexpr const char *SequentialRemedy = "mark it 'independent' if its iterations are; if no loop of it is, its "
+                                         "arrays are better left without 'distribute'";
+
 class RegionPlanner {
 public:
     RegionPlanner(Regions &Result, const FunctionDecl *Function)
@@ -111,6 +114,14 @@ private:
                anyPart(S, [&](const Stmt *Part) { return Part != S && starts(Part) && hostOf(Part) == S; });
     }
 
+    /// Whether the statement, or a function that it calls, has a loop with a directive.
+    bool hasMark(const Stmt *S) const {
+        return anyPart(S, [&](const Stmt *Part) {
+            const FunctionDecl *Callee = isa<CallExpr>(Part) ? Text.followed(cast<CallExpr>(Part)) : nullptr;
+            return P.Marks.count(dyn_cast<ForStmt>(Part)) || (Callee && hasMark(Callee->getBody()));
+        });
+    }
+
     void addEnclosing(const Stmt *S) {
         Region New{HPF_HOLDS_PARALLEL,
                    surveyLoop(Text, Function, S,
@@ -118,6 +129,8 @@ private:
                                   return C.N->Mark.Function != Function || hostOf(C.N->Mark.Loop) == S;
                               }),
                    std::nullopt};
+        if (!hasMark(S))
+            New.Why = Obstacle{{}, "only short loops inside it were proved to be parallel", SequentialRemedy};
         const std::optional<Costs> Known = New.Print.constantCosts();
         if (!New.Print.IsOpenEnded && !(Known && Known->Divisible > LongLoop * Known->Starts))
             Result.ByLoop.emplace(S, std::move(New));
@@ -128,8 +141,7 @@ private:
         const TokenRange Range = U.Log.range(S->getSourceRange());
         Obstacle Why{
             S->getBeginLoc(), "it has no 'independent' directive, and was not proved to be parallel",
-            "mark it 'independent' if its iterations are; if no loop of it is, its arrays are better "
-            "left without 'distribute'"};
+            SequentialRemedy};
         for (const auto &[Where, Said] : llvm::reverse(U.Report.remarks()))
             if (StringRef(Said).starts_with("the loop stays sequential") &&
                 Range.contains(U.Log.position(Where.getBegin())))
