@@ -132,7 +132,7 @@ static bool choose(hpf_region *region, double other, bool is_divided, const hpf_
         return may_defend && defend(region, wanted, other < region->hpf_work ? region->hpf_work - other : 0);
     own->lost += gain;
     if (wish == AUTO && ((is_divided && own->lost < patience) || !hpf_demand_add(wanted, gain, own->line)))
-        return false;
+        return may_defend && defend(region, wanted, 0);
     if (!hpf_holds_fit(wanted->holds, wanted->count)) {
         own->line->limit = &beyond_budget;
         return false;
@@ -197,11 +197,12 @@ bool hpf_region_declines(hpf_region *region, const hpf_loop_cost *cost) {
         own->unplanned = cost->may_fall ? 0 : RUNS_PER_PLAN;
         return true;
     }
-    if (margin * time_of(region, cost) > region->hpf_work || cost->goes_by_elements) {
+    /* Accessors may spoil a loop that still gains something. */
+    const double tolerated = region->hpf_work * (cost->goes_by_elements ? 2.0 / hpf_process_count() : 1);
+    if (time_of(region, cost) > tolerated) {
         hpf_slow_describe(own->line, cost->goes_by_elements ? HPF_SLOW_DIVIDED_ELEMENTS : HPF_SLOW_DIVIDED,
                           cost->why, NULL, 0);
-        if (time_of(region, cost) > region->hpf_work * 2 / hpf_process_count())
-            start_timing(region, own->line);
+        start_timing(region, own->line);
     }
     return false;
 }

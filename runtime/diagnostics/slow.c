@@ -81,6 +81,9 @@ static void print_form(FILE *out, const hpf_slow_line *line) {
     case HPF_SLOW_SEQUENTIAL_ELEMENTS:
         fprintf(out, "this loop runs %s, element by element", where);
         break;
+    case HPF_SLOW_WINDOWS:
+        fprintf(out, "this loop runs %s, on copies of a few rows at a time", where);
+        break;
     case HPF_SLOW_DIVIDED_ELEMENTS:
         fputs("this parallel loop runs element by element", out);
         break;
@@ -113,6 +116,8 @@ static void report(hpf_slow_line *line, double run) {
 }
 
 int hpf_slow_begin(hpf_slow_line *line) {
+    if (charged.line && charged.line->form == HPF_SLOW_SEQUENTIAL_ELEMENTS && line->array)
+        charged.line->form = HPF_SLOW_WINDOWS;
     if (!is_on || charged.line)
         return 0;
     charged.line = line;

@@ -13,6 +13,7 @@ typedef enum {
     HPF_SLOW_LOOP, /* as written */
     HPF_SLOW_CALL, /* on a loan */
     HPF_SLOW_SEQUENTIAL_ELEMENTS,
+    HPF_SLOW_WINDOWS, /* loops inside it run as written */
     HPF_SLOW_DIVIDED_ELEMENTS,
     HPF_SLOW_DIVIDED /* for less gain than cost */
 } hpf_slow_form;

@@ -29,6 +29,8 @@ public:
     /// Whether its first variant does what its text does, however the iterations are placed.
     static bool meansItsText(const Construct &C);
 
+    bool followsPragmaLine(const clang::Stmt *S) const;
+
     /// The function that is called, if its body can stand in for the call; or null.
     const clang::FunctionDecl *followed(const clang::CallExpr *Call) const;
     /// Whether as-written text calls a copy of that function.
@@ -42,6 +44,8 @@ private:
     const Traits &ofFunction(const clang::FunctionDecl *Definition) const;
     void add(const clang::Stmt *S, const clang::Stmt *Whole, Traits &To) const;
     void addCall(const clang::CallExpr *Call, Traits &To) const;
+    /// The preprocessor's lines between two tokens of one file.
+    llvm::ArrayRef<FileText::Line> linesBetween(unsigned First, unsigned Last) const;
     bool hasFixedMeaning(const clang::Stmt *S) const;
 
     llvm::DenseMap<const clang::Stmt *, const Construct *> Constructs;

@@ -1,8 +1,9 @@
 // There are three kinds: every parallel loop; a sequential loop around parallel ones that may be too short to
-// pay for their starts; and, with processes on, the outermost sequential loops over mapped arrays.
+// pay for their starts; and, with processes on, the outermost and innermost sequential loops over mapped arrays.
 #include "plan/Regions.h"
 #include "analysis/LibraryCalls.h"
 #include "mapping/Callees.h"
+#include "source/Lines.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -31,14 +32,17 @@ public:
             if (!C->isProvisional() || !hasMarkInside(S))
                 return;
         } else if (isLoop(S) && !isOnce(S)) {
-            if (hasPragmaOperator(S))
+            if (isBoundByPragma(S))
                 return;
             const Duplicates::Traits Has = Text.of(S);
             const bool CanBeRegion = Has.CanRepeat && !Has.Collects && !isInsideTeam(S) &&
                                      !U.Context.getSourceManager().isInSystemMacro(S->getBeginLoc());
-            if (CanBeRegion && !Has.Divides && Has.Touches && !(Has.CallsUnseen && hasBetterInside(S)))
-                return addSequential(S);
-            if (CanBeRegion && Has.Divides && !Has.AsksWhere && !Has.CallsUnseen && mayBeShort(S, Has))
+            if (CanBeRegion && !Has.Divides && Has.Touches && !(Has.CallsUnseen && hasBetterInside(S))) {
+                if (addSequential(S))
+                    addWindows(S, S);
+                return;
+            }
+            if (CanBeRegion && Has.Divides && !followsPragma(S, {"pragma omp"}) && !Has.AsksWhere && !Has.CallsUnseen && mayBeShort(S, Has))
                 addEnclosing(S);
         }
         for (const Stmt *Part : evaluatedChildren(S))
@@ -52,10 +56,21 @@ private:
         return isa<DoStmt>(S) && constantOf(cast<DoStmt>(S)->getCond(), U.Context) == 0;
     }
 
-    /// Such a pragma cannot be moved to the loop's copies.
-    bool hasPragmaOperator(const Stmt *S) const {
-        return !anyPart(S, [&](const Stmt *Part) { return Text.constructAt(Part); }) &&
-               U.Log.Pragmas.count(U.Log.position(S->getBeginLoc()));
+    bool followsPragma(const Stmt *S, ArrayRef<StringRef> Starts) const {
+        const unsigned First = U.Log.position(S->getBeginLoc());
+        return holdsLine(U.Log, {First - 1, First + 1}, Starts);
+    }
+
+    /// Only a `#pragma` line can be moved to the loop's copies, and `collapse` needs its loops perfectly nested.
+    bool isBoundByPragma(const Stmt *S) const {
+        if (anyPart(S, [&](const Stmt *Part) { return Text.constructAt(Part); }))
+            return false;
+        const Stmt *Outer = U.parentOf(S);
+        while (isa_and_nonnull<CompoundStmt>(Outer) && cast<CompoundStmt>(Outer)->size() == 1)
+            Outer = U.parentOf(Outer);
+        return (isa_and_nonnull<ForStmt>(Outer) && followsPragma(Outer, {"pragma omp"})) ||
+               (followsPragma(S, {"pragma omp", "pragma GCC", "pragma clang", "pragma unroll"}) &&
+                !Text.followsPragmaLine(S));
     }
 
     bool hasMarkInside(const Stmt *S) const {
@@ -162,12 +177,26 @@ private:
         });
     }
 
-    void addSequential(const Stmt *S) {
+    bool addSequential(const Stmt *S) {
         Region New{talksThroughout(S) ? HPF_QUIET : 0,
                    surveyLoop(Text, Function, S, [](const Construct &) { return false; }), whySequential(S)};
         const std::optional<Costs> Known = New.Print.constantCosts();
-        if (!New.Print.Needs.empty() && !(Known && Known->Elements < LeastElements))
-            Result.ByLoop.emplace(S, std::move(New));
+        return !New.Print.Needs.empty() && !(Known && Known->Elements < LeastElements) &&
+               Result.ByLoop.emplace(S, std::move(New)).second;
+    }
+
+    /// A nest that does not earn a whole copy streams through the rows that its innermost loops need. Returns
+    /// whether the statement has such a loop.
+    bool addWindows(const Stmt *S, const Stmt *Nest) {
+        if (S != Nest && isLoop(S) && isBoundByPragma(S))
+            return true;
+        bool HasInner = false;
+        for (const Stmt *Part : evaluatedChildren(S))
+            HasInner |= !isa<Expr>(Part) && addWindows(Part, Nest);
+        if (HasInner || S == Nest || !isLoop(S) || isOnce(S))
+            return HasInner;
+        const Duplicates::Traits Has = Text.of(S);
+        return Has.CanRepeat && Has.Touches && !S->getBeginLoc().isMacroID() && addSequential(S);
     }
 
     std::optional<Obstacle> whyDear(const Construct &C) const {

@@ -41,7 +41,12 @@ void reportRegions(const Regions &Safe) {
     for (const auto &[Position, Loop] : InOrder) {
         const Region &R = *Safe.at(Loop);
         const Construct *C = Safe.Text.constructAt(Loop);
-        if (conditionOf(R) && !(R.Flags & HPF_ONLY_TIMED) && !(C && C->Undivided))
+        const Region *Outer = nullptr;
+        for (const Stmt *S = U.parentOf(Loop); S && !Outer; S = U.parentOf(S))
+            Outer = Safe.at(S);
+        // A loop inside a sequential region only takes the same copies piece by piece.
+        const bool IsWindow = Outer && !(Outer->Flags & (HPF_IS_PARALLEL | HPF_HOLDS_PARALLEL));
+        if (conditionOf(R) && !IsWindow && !(R.Flags & HPF_ONLY_TIMED) && !(C && C->Undivided))
             U.Report.remark(Loop->getBeginLoc(),
                             "the loop runs as written" + copiesOf(U, R) + ", if " + conditionOf(R));
     }
