@@ -14,7 +14,7 @@ enum {
     DIRTY_UNIT = 64 << 10, /* bytes that an accessor's store makes dirty */
     MOST_DIRTY_UNITS = 16,
     MOST_WASTE = 7,
-    GRANULES = 64, /* that an array is fetched in, if their size then lies between the next two */
+    GRANULES = 16, /* that an array is fetched in, if their size then lies between the next two */
     LEAST_GRANULE = 64 << 10,
     GREATEST_GRANULE = 2 << 20
 };
@@ -51,8 +51,10 @@ hpf_range hpf_copy_pages_around(const hpf_array *array, hpf_range bytes) {
     while (granule < GREATEST_GRANULE && granule * GRANULES < (hpf_index)array->size)
         granule *= 2;
     bytes = hpf_range_meet(bytes, (hpf_range){0, (hpf_index)array->size});
+    /* Aligned by address, so that the greatest are huge pages. */
+    const hpf_index lead = (hpf_index)array->address & (granule - 1);
     if (!hpf_range_is_empty(bytes))
-        bytes = (hpf_range){bytes.begin & -granule, (bytes.end + granule - 1) & -granule};
+        bytes = (hpf_range){((lead + bytes.begin) & -granule) - lead, ((lead + bytes.end + granule - 1) & -granule) - lead};
     return hpf_copy_pages(array, bytes);
 }
 
