@@ -3,6 +3,7 @@
 #include "access/access.h"
 #include "access/element.h"
 #include "callees/summaries.h"
+#include "copy/hold.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <errno.h>
@@ -46,7 +47,19 @@ static bool covers(const loan *lent, const char *address, size_t size) {
     return address >= lent->address && address + size <= lent->address + lent->size;
 }
 
+static void require_room(const loan *lent) {
+    const hpf_index size = (hpf_index)lent->size;
+    if (size <= HPF_COPY_POOL || size <= hpf_copy_own_budget() / hpf_thread_count())
+        return;
+    const hpf_array *array = hpf_array_find(lent->address);
+    hpf_fail_alone(&array->site,
+                   "a function in a parallel loop needs a copy of '%s' (%td MiB) in every thread, but copies may "
+                   "take %td MiB; raise HPF_COPY_LIMIT, or compile the function with hpfcc",
+                   array->name, size >> 20, hpf_copy_own_budget() >> 20);
+}
+
 static void fill(loan *lent) {
+    require_room(lent);
     lent->memory = hpf_buffer_like(&lent->temporary, (uintptr_t)lent->address, lent->size);
     lent->is_temporary = true;
     hpf_range_read(lent->memory, lent->address, lent->size);

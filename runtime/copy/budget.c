@@ -47,6 +47,8 @@ static int own_budget(void) {
     return (int)value;
 }
 
+hpf_index hpf_copy_own_budget(void) { return (hpf_index)own_budget() << MIB_BITS; }
+
 hpf_index hpf_copy_budget(void) {
     static hpf_index budget = -1;
     if (budget < 0) {

@@ -11,6 +11,8 @@ enum { HPF_COPY_POOL = 32 << 20 };
 
 /* Collective. The most that all copies may take: HPF_COPY_LIMIT, or half of a process's share of its node. */
 hpf_index hpf_copy_budget(void);
+/* Any thread. The same, as this process alone would have it. */
+hpf_index hpf_copy_own_budget(void);
 
 typedef struct {
     hpf_array *array;

@@ -197,8 +197,10 @@ bool hpf_region_declines(hpf_region *region, const hpf_loop_cost *cost) {
         own->unplanned = cost->may_fall ? 0 : RUNS_PER_PLAN;
         return true;
     }
-    /* Accessors may spoil a loop that still gains something. */
-    const double tolerated = region->hpf_work * (cost->goes_by_elements ? 2.0 / hpf_process_count() : 1);
+    /* Accessors may spoil a loop that still gains something, while traffic is what some loops are for. */
+    const double tolerated = region->hpf_work * (cost->goes_by_elements ? 2.0 / hpf_process_count()
+                                                 : cost->is_inspected   ? 1
+                                                                        : 1 / margin);
     if (time_of(region, cost) > tolerated) {
         hpf_slow_describe(own->line, cost->goes_by_elements ? HPF_SLOW_DIVIDED_ELEMENTS : HPF_SLOW_DIVIDED,
                           cost->why, NULL, 0);

@@ -116,6 +116,7 @@ static double traffic_of(const hpf_plan *plan, const hpf_target targets[], hpf_l
 
 /* An inspection is an investment. It is made once running as written has forgone as much. */
 static void charge_inspector(bill *to, const hpf_region *region, double share, hpf_loop_past *past) {
+    to->cost.is_inspected = true;
     charge(to, past->effort, true, &much_inspection);
     if (past->has_run && past->inspections < 2)
         return;

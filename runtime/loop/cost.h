@@ -10,7 +10,7 @@ typedef struct {
     double fixed, factor;
     const hpf_obstacle *why; /* the largest part of it */
     bool is_divided;         /* otherwise every process would run all of the loop, with accessors */
-    bool goes_by_elements;
+    bool goes_by_elements, is_inspected;
     bool may_fall; /* from one run to the next, although the loop stays the same */
 } hpf_loop_cost;
 

@@ -34,7 +34,7 @@ std::string PlainRewriter::copyOf(const FunctionDecl *Function) {
     const TokenRange Range{U.Log.position(Function->getLocation()) + 1, tokensOf(Function->getBody()).End};
     Replacements Edits;
     collect(Function->getBody(), Edits);
-    return format("{0}static {1} hpf_plain_{2}{3}", Out.Print.lineDirective(Function->getLocation()),
+    return format("{0}static {1} hpf_plain_{2} {3}", Out.Print.lineDirective(Function->getLocation()),
                   Function->getReturnType().getAsString(U.Context.getPrintingPolicy()), Function->getName(),
                   print(Range, std::move(Edits)));
 }

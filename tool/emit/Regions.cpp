@@ -130,7 +130,8 @@ std::string emitRegion(Rewriter &Outside, const Stmt *Loop, const Region &R,
     Code Out(
         std::min(Outside.U.Context.getSourceManager().getExpansionColumnNumber(Loop->getBeginLoc()), 40U) +
         3);
-    Out.raw(TakesOver ? "{ __label__ hpf_rest; HPF_BEGIN_LOOP" : "{ HPF_BEGIN_LOOP");
+    const std::string Rest = TakesOver ? format("hpf_rest{0}", Outside.Out.LabelCount++) : "";
+    Out.raw("{ HPF_BEGIN_LOOP");
     // A nest that waits may store to a member that the description reads.
     if (R.Flags & HPF_HOLDS_PARALLEL &&
         !(Outside.Out.Tiled.Scopes.empty() && Outside.Out.Tiled.Joiners.empty()))
@@ -146,11 +147,11 @@ std::string emitRegion(Rewriter &Outside, const Stmt *Loop, const Region &R,
         Out.raw(Print.lineDirective(Start->getBeginLoc()) + Outside.asStatement(Start));
     Out.open("if (hpf_region_begin(&hpf_text, 0))");
     Out.line("HPF_BEGIN_LOOP");
-    Out.line((TakesOver ? "hpf_rest: " : "") + PlainRewriter(Outside.Out).loop(Loop, Pragmas.All, TakesOver));
+    Out.line((TakesOver ? Rest + ": " : "") + PlainRewriter(Outside.Out).loop(Loop, Pragmas.All, TakesOver));
     Out.line("HPF_END_LOOP");
     Out.reopen("else");
     Out.raw(Pragmas.SharingWork + Print.lineDirective(Loop->getBeginLoc()) +
-            (TakesOver ? resumedLoop(Outside, Loop, "HPF_TAKE_OVER(hpf_rest)") : Usual()));
+            (TakesOver ? resumedLoop(Outside, Loop, "HPF_TAKE_OVER(" + Rest + ")") : Usual()));
     Out.close();
     Out.close();
     return Out.Text;

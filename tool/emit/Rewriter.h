@@ -33,7 +33,7 @@ struct Output {
     Checks *Checking = nullptr; ///< With -fhpf-check.
     /// Declarations to go before it, and definitions to go after it.
     std::string Ahead, Behind;
-    unsigned LinkCount = 0;
+    unsigned LinkCount = 0, LabelCount = 0;
     /// In a function that has none of the program's variables: expressions that have the types of these.
     std::map<const clang::Expr *, std::string> StandIns;
 };

@@ -76,6 +76,16 @@ static bool isEnteredAt(const Unit &U, const Stmt *Target, const Stmt *Whole) {
     });
 }
 
+/// Whether the address of a variable is used for nothing but to load from it.
+static bool isOnlyRead(const Unit &U, const VarDecl *Variable, const Stmt *Whole) {
+    size_t Names = 0, Loads = 0;
+    forEachPart(Whole, [&](const Stmt *S) {
+        Names += isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable;
+        Loads += loadedBy(S) && objectOf(loadedBy(S)) == Variable;
+    });
+    return Names == Loads && U.addressesOf(Variable).empty();
+}
+
 void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
     ++To.Size;
     if (const Expr *Lvalue = storedBy(S) ? storedBy(S) : loadedBy(S))
@@ -86,7 +96,7 @@ void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
         To.CanRepeat &= llvm::all_of(Declaration->decls(), [&](const Decl *D) {
             const auto *Variable = dyn_cast<VarDecl>(D);
             return Variable ? Variable->hasLocalStorage() ||
-                                  (Variable->isStaticLocal() && Variable->getType().isConstant(P.U.Context))
+                                  (Variable->isStaticLocal() && Variable->getType().isConstant(P.U.Context) && isOnlyRead(P.U, Variable, Whole))
                             : isa<StaticAssertDecl>(D) || !isLoop(Whole);
         });
     To.CanRepeat &= !isa<AsmStmt, AddrLabelExpr, IndirectGotoStmt>(S) &&
@@ -157,6 +167,7 @@ const Duplicates::Traits &Duplicates::ofFunction(const FunctionDecl *Definition)
     Result.CanRepeat &= !IsRecursive && !IsMapper && Result.Size <= Largest && !Definition->isVariadic() &&
                         (Definition->hasWrittenPrototype() || Definition->param_empty()) &&
                         Returned.find('(') == std::string::npos && !Definition->getLocation().isMacroID() &&
+        P.U.Log[P.U.Log.position(Definition->getLocation()) + 1].Tok.is(tok::l_paren) &&
                         !Definition->hasAttr<TargetAttr>() && !Definition->hasAttr<TargetClonesAttr>() &&
                         !Definition->hasAttr<WeakAttr>() && llvm::is_contained(P.U.Functions, Definition);
     return Entry->second = Result;

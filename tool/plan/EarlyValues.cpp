@@ -13,8 +13,9 @@ void EarlyValues::noteStore(const Expr *Lvalue) {
     const Place New = placeOf(Lvalue);
     if (const VarDecl *Variable = variableOf(Lvalue))
         Assigned.insert(Variable);
-    // Mapped elements that hold no pointer are not where a program keeps its sizes.
-    if ((N.P.Pointers.mayBeMapped(Lvalue) && New.Type->isRecordType() && !holdsPointer(New.Type)) ||
+    // Mapped bytes and structs are not where a program keeps its sizes.
+    const bool IsAnything = New.Type->isCharType() || (New.Type->isRecordType() && !holdsPointer(New.Type));
+    if ((N.P.Pointers.mayBeMapped(Lvalue) && IsAnything) ||
         New.Type->isFloatingType() || llvm::any_of(Stores, [&](const Place &Old) {
             return Old.Type == New.Type && Old.Member == New.Member && Old.Object == New.Object;
         }))
@@ -52,7 +53,7 @@ bool EarlyValues::mayOverwrite(const Place &Read) const {
         const bool MayMeet = Store.Object && Read.Object ? Store.Object == Read.Object
                              : Store.Object              ? isReachable(Store.Object)
                                                          : IsReachable;
-        if (!MayMeet || Store.Type->isVoidType() || Store.Type->isRecordType())
+        if (!MayMeet || Store.Type->isVoidType() || Store.Type->isRecordType() || (Store.Type->isCharType() && !Store.Member))
             return MayMeet;
         if (Store.Member && Read.Member && !cast<RecordDecl>(Read.Member->getDeclContext())->isUnion())
             return Store.Member == Read.Member;
@@ -85,10 +86,13 @@ bool EarlyValues::isOutside(const DeclRefExpr *Name) const {
     return !U.isDeclaredWithin(Variable, N.Scope);
 }
 
-/// Whether the statement sets the variable on every path. Passing its address counts.
+/// Whether the statement assigns the variable on every path.
 static bool sets(const Stmt *S, const VarDecl *Variable) {
-    if (isa_and_nonnull<Expr, DeclStmt>(S))
-        return changes(S, Variable);
+    if (const auto *E = dyn_cast_or_null<Expr>(S)) {
+        const auto *Binary = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+        return Binary && (variableOf(storedBy(Binary)) == Variable || sets(Binary->getLHS(), Variable) ||
+                          (!Binary->isLogicalOp() && sets(Binary->getRHS(), Variable)));
+    }
     if (const auto *If = dyn_cast_or_null<IfStmt>(S))
         return sets(If->getCond(), Variable) ||
                (sets(If->getThen(), Variable) && sets(If->getElse(), Variable));
@@ -129,11 +133,11 @@ bool EarlyValues::isSafe(const Expr *E, llvm::function_ref<bool(unsigned)> HasRu
              !isa<BinaryOperator, UnaryOperator, ArraySubscriptExpr, IntegerLiteral>(S)))
             return true;
         const Expr *Loaded = S == E && E->isLValue() && !E->getType()->isArrayType() ? E : loadedBy(S);
-        if (!Loaded || !pointerOf(Loaded))
+        if (!Loaded || variableOf(Loaded))
             return storedBy(S) || isa<CallExpr, StmtExpr, VAArgExpr, CompoundLiteralExpr>(S);
-        // A pointer variable is tested for null when it is printed.
-        const bool IsGuarded = isa<MemberExpr>(Loaded) && variableOf(pointerOf(Loaded));
-        return N.P.Pointers.mayBeMapped(Loaded) || !(IsGuarded || isSure(Loaded));
+        // Memory that the loop might not read might be gone, or never have been set.
+        const VarDecl *Whole = variableOf(withoutMembers(Loaded));
+        return N.P.Pointers.mayBeMapped(Loaded) || !((Whole && Whole->hasGlobalStorage()) || isSure(Loaded));
     });
 }
 

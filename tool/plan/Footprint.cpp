@@ -16,7 +16,7 @@ namespace hpf {
 namespace {
 
 // Nanoseconds in plain C, where a simple loop vectorizes.
-constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerStride = 0.6, PerTrip = 0.1;
+constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerGather = 0.6, PerStride = 1.5, PerTrip = 0.1;
 constexpr double PerLoop = 1, PerBranch = 0.3, PerCheapCall = 1, PerCall = 10, PerUnseenCall = 50;
 // And what the runtime adds: an accessor, one that misses its shortcut, a loan, and the rest.
 constexpr double PerElement = 2.5, PerMiss = 10, PerLoan = 50, PerLookup = 4, PerNote = 2,
@@ -219,7 +219,10 @@ private:
         const Loop *Mover = moverOf(Place);
         const bool Moves = Mover && Mover == Values->Current;
         const bool Strides = Moves && !Place.IsPrivate && isStrided(Place, *Mover);
-        work(!Moves ? PerAccess / 4 : Strides ? PerStride : PerAccess);
+        const bool Gathers = llvm::any_of(Place.Subscripts, [](const Subscript &S) {
+            return S.Value.any([](const Atom *A) { return A->Kind == Atom::Opaque; });
+        });
+        work(!Moves ? PerAccess / 4 : !Strides ? PerAccess : Gathers ? PerGather : PerStride);
         if (!U.Opts.Model.Processes)
             return;
         if (P.Pointers.mayBeMapped(Lvalue)) {
@@ -247,7 +250,7 @@ private:
         for (const Loop *L = Values->Current; L; L = L->Parent)
             IsExact &=
                 L->Head.Index && L->isRectangular() && (L->Step == 1 || L->Step == -1) && !L->IsLeftEarly;
-        return {Place, Current, IsExact};
+        return {Place, Current, isSure(), IsExact};
     }
 
     Origin originOf(const Expr *Pointer) const {
@@ -343,7 +346,7 @@ private:
         const Effects Does = P.Calls.of(Call);
         const bool IsSystem = worldCall(Callee) || libraryName(Callee).starts_with("hpf_");
         if (!IsSystem && Callee && !isFromSystem(Callee) && !Callee->getDefinition() &&
-            !Callee->isImplicit() && Body == N.Scope)
+            !Callee->isImplicit() && Body == N.Scope && Weight == 1)
             Result.Outside.insert(Callee->getCanonicalDecl());
         if (!IsSystem && !Does.isPure())
             Early.noteUnknownStores();
@@ -394,7 +397,9 @@ private:
         L.Bound = Values->integer(Head.Bound);
         L.Step = (Head.Step ? Values->integer(Head.Step->IgnoreImpCasts()) : 1) * (Head.Subtracts ? -1 : 1);
         const int64_t Sign = L.Step.constant().value_or(Head.Subtracts ? -1 : 1);
-        if (Sign * L.direction() <= 0)
+        // A step that only the run knows must lead to the bound, unless the loop has another way out.
+        const bool MayTurn = !L.Step.constant() && (L.IsLeftEarly || !L.Step.isInvariant());
+        if (Sign * L.direction() <= 0 || MayTurn)
             L.Head = {};
     }
 

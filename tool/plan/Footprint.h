@@ -37,7 +37,7 @@ struct Footprint {
     std::shared_ptr<const Nest> N; ///< Owns the polynomials' atoms.
     std::vector<Tally> Tallies;    ///< Parents first.
     std::vector<Need> Needs;       ///< With processes on.
-    /// Functions of other files that it calls, and that code before it can name.
+    /// Functions of other files that it calls outside any branch, and so surely links with.
     llvm::SetVector<const clang::FunctionDecl *> Outside;
     bool IsOpenEnded = false;     ///< A parallel loop has work that cannot be counted.
     bool HasCountedTrips = false; ///< The loop itself.

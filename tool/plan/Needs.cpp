@@ -12,15 +12,17 @@ void Origin::add(const Origin &Other) {
     IsUnknown |= Other.IsUnknown;
 }
 
+/// Whether a tally surely has trips if `Guard` has.
+static bool hasRun(unsigned Number, const std::vector<Tally> &Tallies, const std::vector<bool> &IsExact, unsigned Guard) {
+    while (Guard > Number)
+        Guard = Tallies[Guard].Parent;
+    return Guard == Number && IsExact[Number];
+}
+
 static bool isEarly(const Expr *E, const EarlyValues &Early, const std::vector<Tally> &Tallies,
                     const std::vector<bool> &IsExact, unsigned Guard, bool MustStay) {
-    auto hasRun = [&](unsigned Number) {
-        unsigned Inner = Guard;
-        while (Inner > Number)
-            Inner = Tallies[Inner].Parent;
-        return Inner == Number && IsExact[Number];
-    };
-    return Early.isSafe(E, hasRun) && (!MustStay || Early.isStable(E));
+    return Early.isSafe(E, [&](unsigned Number) { return hasRun(Number, Tallies, IsExact, Guard); }) &&
+           (!MustStay || Early.isStable(E));
 }
 
 bool isEarly(const Poly &Value, const EarlyValues &Early, const std::vector<Tally> &Tallies,
@@ -49,13 +51,21 @@ public:
     }
 
 private:
+    /// The runtime reads a table's entries, so the loop must surely read one too.
+    bool tableExists(const Expr *Table, unsigned Guard) const {
+        auto shows = [&](const Spot &At) {
+            return At.IsSure && At.Place.IsTable && At.Place.Base == Root{Table} && hasRun(At.Tally, Tallies, Seen.IsExact, Guard);
+        };
+        return llvm::any_of(Seen.Touches, [&](const MappedTouch &T) { return shows(T.At); });
+    }
+
     /// The tally nearest to the region whose trips make the need computable.
     std::optional<unsigned> guardOf(const Need &New, unsigned Innermost) const {
         auto isEarlyAt = [&](unsigned Guard) {
             auto stays = [&](const Poly &Value) {
                 return isEarly(Value, Early, Tallies, Seen.IsExact, Guard, true);
             };
-            return isEarly(New.Root, Early, Tallies, Seen.IsExact, Guard, true) &&
+            return (!(New.Flags & HPF_TABLE) || tableExists(New.Root, Guard)) && isEarly(New.Root, Early, Tallies, Seen.IsExact, Guard, true) &&
                    stays(New.Bytes.value_or(0)) && llvm::all_of(New.Hull, [&](const auto &Ends) {
                        return stays(Ends.first) && stays(Ends.second);
                    });
