@@ -2,8 +2,9 @@
  *
  * Each file registers a summary of its functions. They name variables and each other by strings, so a summary
  * adds nothing for the linker to find: an external name is itself, a static one is `name@file`, a member is
- * `.name`, and `(type)` stands for every function of that type whose address is taken. A list is such names,
- * with a space after each. A function's name may start with `?`: it is harmless if it has no summary. */
+ * `.name`, `<name@0` is the array that a function keeps from its first argument, and `(type)` stands for
+ * every function of that type whose address is taken. A list is such names, with a space after each. A
+ * function's name may start with `?`: it is harmless if it has no summary. */
 #ifndef HPF_CALLEES_H
 #define HPF_CALLEES_H
 
@@ -62,7 +63,8 @@ enum {
     HPF_PASSES_STORED = 4,   /* the loop itself stores to the same array */
     HPF_PASSES_MAPPED = 8,
     HPF_PASSES_MAPPED_ROWS = 16,
-    HPF_PASSES_FIXED = 32 /* all iterations pass the same pointer */
+    HPF_PASSES_FIXED = 32, /* all iterations pass the same pointer */
+    HPF_PASSES_SHARED = 64 /* another iteration uses the element that it points to */
 };
 typedef struct {
     int hpf_flags;

@@ -68,10 +68,11 @@ static hpf_obstacle effect_of(const hpf_call_site *call, const hpf_summary *summ
     const char *used = first_in_both(summary->hpf_uses, call->hpf_stored);
     if (!used)
         return (hpf_obstacle){0};
-    used += *used == '.';
-    return (hpf_obstacle){
-        text("'%.*s' reads '%.*s', which the loop stores to", length, name, visible_length(used), used),
-        "pass it the value as an argument, or store the results in another array"};
+    const char *how = *used == '<' ? "the array that was given to " : "";
+    used += *used == '.' || *used == '<';
+    return (hpf_obstacle){text("'%.*s' reads %s'%.*s', which the loop stores to", length, name, how,
+                               visible_length(used), used),
+                          "pass it the value as an argument, or store the results in another array"};
 }
 
 static hpf_obstacle unknown_callee(const char *name, int length) {
@@ -179,7 +180,8 @@ static bool suits(passing p, uint64_t written) {
     if (uses & HPF_SPAN_WRITES && (!(flags & HPF_PASSES_WRITABLE) || flags & HPF_PASSES_FIXED))
         return false;
     if ((flags & HPF_PASSES_STORED || written & bit_of(argument)) &&
-        (!stays_in_slot(p) || (flags & HPF_PASSES_FIXED && uses & HPF_SPAN_LOADS_POINTERS)))
+        (!stays_in_slot(p) || flags & HPF_PASSES_SHARED ||
+         (flags & HPF_PASSES_FIXED && uses & HPF_SPAN_LOADS_POINTERS)))
         return false;
     if (hpf_summary_accepts(p.callee, p.number))
         return true;

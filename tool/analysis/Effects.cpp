@@ -356,7 +356,9 @@ Effects EffectAnalysis::ofCallee(const Expr *Callee, const CallExpr *Call) const
             continue;
         // What only hinders the loop is left to the run, which may know the function.
         Effects Does = ofFunction(Candidate, Callee, nullptr);
-        Does.PlainStore = Does.MappedStore = Does.UnboundedLoan = nullptr;
+        Does.PlainStore = Does.MappedStore = Does.UnboundedLoan = Does.SharedScalar = nullptr;
+        if (Does.InputOutput && collectiveName(Does.InputOutput).empty())
+            Does.InputOutput = nullptr;
         Does.Outside.clear();
         merge(Result, Does);
     }

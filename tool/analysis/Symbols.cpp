@@ -11,6 +11,9 @@ namespace hpf {
 std::string symbolOf(const Unit &U, const ValueDecl *D) {
     if (isa<FieldDecl>(D))
         return "." + D->getName().str();
+    if (const auto *Parameter = dyn_cast<ParmVarDecl>(D))
+        return "<" + symbolOf(U, cast<FunctionDecl>(D->getDeclContext())) + "@" +
+               std::to_string(Parameter->getFunctionScopeIndex());
     std::string Symbol = D->getName().str();
     // Two files of one name share their static names, which at worst keeps a loop undivided.
     const SourceManager &SM = U.Context.getSourceManager();

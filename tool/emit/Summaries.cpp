@@ -7,6 +7,7 @@
 #include "analysis/Unmarked.h"
 #include "mapping/Callees.h"
 #include "plan/CalleeCheck.h"
+#include "plan/OtherNames.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;
@@ -20,6 +21,14 @@ public:
         for (const FunctionDecl *Function : U.Functions)
             if (dividesItself(Out, Function))
                 Dividers.insert(Function->getCanonicalDecl());
+        U.forEachPartOfProgram([&](const Stmt *S) {
+            const auto *Copy = dyn_cast<BinaryOperator>(S);
+            if (!Copy || Copy->getOpcode() != BO_Assign || !Copy->getType()->isObjectPointerType())
+                return;
+            const VarDecl *Holder = objectOf(Copy->getLHS()), *Given = variableOf(startOf(Copy->getRHS()));
+            if (Holder && Holder->hasGlobalStorage() && isa_and_nonnull<ParmVarDecl>(Given))
+                Kept.emplace_back(Holder, Given);
+        });
     }
 
     std::vector<std::string> Summaries, Spans;
@@ -127,6 +136,9 @@ private:
         std::set<std::string> Uses, Calls;
         for (const VarDecl *Variable : Does.Statics)
             Uses.insert(symbolOf(U, Variable));
+        for (const auto &[Holder, Given] : Kept)
+            if (Does.Statics.count(Holder))
+                Uses.insert(symbolOf(U, Given));
         for (const ValueDecl *Member : Does.Members)
             Uses.insert(symbolOf(U, Member));
         for (const auto &[Callee, Call] : Does.Outside)
@@ -143,6 +155,8 @@ private:
     const Program &P;
     const Unit &U;
     std::set<const FunctionDecl *> Dividers;
+    /// Static variables, and the parameters whose pointers they keep.
+    std::vector<std::pair<const VarDecl *, const VarDecl *>> Kept;
 };
 
 } // namespace

@@ -29,7 +29,7 @@ namespace {
 
 class CheckPlanner {
 public:
-    explicit CheckPlanner(const Nest &N) : N(N), P(N.P) {}
+    explicit CheckPlanner(const Prover &Prove) : Prove(Prove), N(Prove.N), P(N.P) {}
 
     CalleeCheck Result;
 
@@ -73,11 +73,26 @@ private:
             Arrays.push_back(A->Place.Base);
         if (slotOf(N, *A).IsFixed)
             New.Flags.push_back("HPF_PASSES_FIXED");
+        else if (isShared(*A))
+            New.Flags.push_back("HPF_PASSES_SHARED");
         // Whether outside functions do store through their arguments, the run finds out.
         if (isStored(N, *A,
                      [&](const Access &Writer) { return !Writer.Escapes || !isOutside(Writer.Store); }))
             New.Flags.push_back("HPF_PASSES_STORED");
         return New;
+    }
+
+    /// As in `swap(&x[i], &x[i + 1])`. The members of a struct count separately, so structs are left out.
+    bool isShared(Access Passed) const {
+        if (Passed.Source->getType()->getPointeeType()->getBaseElementTypeUnsafe()->isRecordType())
+            return false;
+        Passed.Escapes = Passed.IsConditional = false;
+        return llvm::any_of(N.Accesses, [&](Access Other) {
+            const bool Counts = Other.Source != Passed.Source && (Passed.Store || Other.Store) &&
+                                !Other.Place.IsPrivate && !(Other.Escapes && slotOf(N, Other).IsFixed);
+            Other.Escapes = false;
+            return Counts && Prove.Test.mustConflict(Other, Passed, N.outermost());
+        });
     }
 
     bool isOutside(const Expr *Store) const {
@@ -100,6 +115,7 @@ private:
         To.Most = *Most;
     }
 
+    const Prover &Prove;
     const Nest &N;
     const Program &P;
     std::set<const Expr *> Added;
@@ -119,7 +135,7 @@ void planCalleeCheck(const Prover &Prove, Construct &C) {
             if (const auto *Call = dyn_cast<CallExpr>(S))
                 Calls.push_back({Call, N.P.Calls.of(Call), &N.outermost()});
         });
-    CheckPlanner Planner(N);
+    CheckPlanner Planner(Prove);
     for (const CallUse &Use : Calls) {
         if ((C.Undivided = obstacleInCall(Prove, Use)))
             return;

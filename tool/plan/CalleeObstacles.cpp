@@ -4,6 +4,7 @@
 #include "analysis/LibraryTable.h"
 #include "analysis/Spans.h"
 #include "plan/CalleeCheck.h"
+#include "plan/OtherNames.h"
 
 using namespace clang;
 
@@ -24,16 +25,25 @@ std::set<const ValueDecl *> storedNames(const Nest &N, const CallExpr *Call) {
         else if (Start && (Start->hasGlobalStorage() || mentions(Call, Start)))
             Names.insert(Member->getMemberDecl());
     };
+    std::set<const Expr *> Arrays;
+    auto addArray = [&](const Expr *Array) {
+        if (!Arrays.insert(Array).second)
+            return;
+        addPlace(Array);
+        for (const OtherName &Other : otherNamesOf(N.P.U, Array))
+            if (!Other.Holder || Other.Holder->hasGlobalStorage() || mentions(Call, Other.Holder))
+                Names.insert(Other.Name);
+    };
     llvm::for_each(N.Privates, addVariable);
     addVariable(N.outermost().Head.Index);
     for (const Reduction &R : N.Reductions) {
-        addPlace(R.Item);
+        addArray(R.Item);
         for (const Reduction &Location : R.Locations)
             addPlace(Location.Item);
     }
     for (const Access &A : N.Accesses)
         if (A.Store && A.Place.Base)
-            addPlace(A.Place.Base.Value);
+            addArray(A.Place.Base.Value);
     for (const CallUse &Use : N.Calls)
         for (const VarDecl *Variable :
              Use.Call != Call && Use.Does.MappedStore ? Use.Does.Statics : std::set<const VarDecl *>())
@@ -121,9 +131,26 @@ private:
         return {Place->getSourceRange(), std::move(Cause), std::move(Remedy)};
     }
 
-    bool followsIndex(const Poly &Value) const {
-        return Value.dependsOn(&N.outermost()) &&
-               !Value.any([](const Atom *A) { return A->Kind == Atom::Opaque; });
+    bool followsIndex(const Poly &Value) const { return Value.dependsOn(&N.outermost()) && !isData(Value); }
+
+    static bool isData(const Poly &Value) {
+        return Value.any([](const Atom *A) { return A->Kind == Atom::Opaque; });
+    }
+
+    /// Whether data decide where the function reads, which no probe can test.
+    bool readsAtData(const Span &S) const {
+        return !S.Writes && !U.Opts.Trust && !Use.Call->getType()->isPointerType() &&
+               (S.Kind == Span::FromData ||
+                (static_cast<size_t>(S.Parameter) < Use.Values.size() && isData(Use.Values[S.Parameter])));
+    }
+
+    bool namesStoredMember() const {
+        return llvm::any_of(N.Accesses, [&](const Access &A) {
+            return A.Store && !A.Place.IsPrivate && !A.Place.Path.empty() &&
+                   llvm::all_of(A.Place.Path, [&](const Selector &S) {
+                       return !S.Member || Use.Does.Members.count(S.Member);
+                   });
+        });
     }
 
     /// For a function that gets a whole array. The members of a struct count separately, which spans do not
@@ -135,6 +162,8 @@ private:
             llvm::any_of(Use.Values, [&](const Poly &Value) { return followsIndex(Value); });
         return llvm::any_of(Used.All, [&](const Span &S) {
             if (S.Writes && (S.isConstant() || S.Kind == Span::FromData || !HasIndex))
+                return true;
+            if (readsAtData(S) && (!IsRecord || namesStoredMember()))
                 return true;
             if (S.Kind != Span::Bounded || S.isConstant() || (IsRecord && !S.Writes))
                 return false;
@@ -161,19 +190,21 @@ private:
     bool overreaches(const Access &A) const {
         const unsigned Number = llvm::find(Use.Call->arguments(), A.Source) - Use.Call->arg_begin();
         const Slot Own = slotOf(N, A);
+        const bool IsWhole = Own.IsFixed && A.Place.Base &&
+                             A.Source->IgnoreParenCasts() == A.Place.Base.Value->IgnoreParenCasts();
         const std::optional<int64_t> Room = Own.IsTight ? Own.bytes(U.Context) : std::nullopt;
         if (libraryFunction(Use.Call->getDirectCallee())) {
             const std::optional<int64_t> Extent = constantExtent(Use.Call, Number);
             const bool IsElement =
                 Own.IsTight && Own.Count == 1 && Own.Type->isScalarType() && !Own.IsTableRow;
-            return (Own.IsFixed && A.Store) || (Extent ? Room && Extent > Room : IsElement);
+            return (Own.IsFixed && A.Store) || (Extent ? Room && Extent > Room : IsElement || IsWhole) ||
+                   (!Own.Type->isRecordType() && surelyMeetsStore(A));
         }
         if (!Definition || Number >= Definition->getNumParams())
             return false;
         const Spans Used = spansOf(N.P, Definition, Definition->getParamDecl(Number));
         if (Own.IsFixed)
-            return (A.Store || A.Source->IgnoreParenCasts() == A.Place.Base.Value->IgnoreParenCasts()) &&
-                   leavesOwnElements(Used, A.Source->getType());
+            return (A.Store || IsWhole) && leavesOwnElements(Used, A.Source->getType());
         // The loop's own store is taken to be at the pointer.
         int64_t Low = A.Store ? INT64_MAX : 0, High = A.Store ? INT64_MIN : 1;
         for (const Span &S : Used.All) {
@@ -183,8 +214,15 @@ private:
             Low = std::min(Low, S.Low.Constant + S.Low.Scale * *Count);
             High = std::max(High, S.High.Constant + S.High.Scale * *Count);
         }
-        return Room && !Own.Type->isRecordType() && Low < High &&
-               (High - Low > *Room || (Low == 0 && surelyMeetsStore(A)));
+        if (Room && Own.Type->isRecordType())
+            return (Low < 0 || High > *Room) && namesStoredMember();
+        return Room && Low < High && (High - Low > *Room || (Low == 0 && surelyMeetsStore(A)));
+    }
+
+    bool isOtherName(const ValueDecl *Name, const Access &Stored) const {
+        return Stored.Store && Stored.Place.Base &&
+               llvm::any_of(otherNamesOf(U, Stored.Place.Base.Value),
+                            [&](const OtherName &Other) { return Other.Name == Name; });
     }
 
     /// Whether the loop stores only members of the array's elements, and the function names none of them.
@@ -194,8 +232,9 @@ private:
                                 const Expr *Base = A.Store && A.Place.Base
                                                        ? A.Place.Base.Value->IgnoreParenCasts()
                                                        : nullptr;
-                                if (!Base || (isa<MemberExpr>(Base) ? cast<MemberExpr>(Base)->getMemberDecl()
-                                                                    : variableOf(Base)) != Array)
+                                if (!Base || ((isa<MemberExpr>(Base) ? cast<MemberExpr>(Base)->getMemberDecl()
+                                                                     : variableOf(Base)) != Array &&
+                                              !isOtherName(Array, A)))
                                     return true;
                                 return !isInUnion(A.Source) &&
                                        llvm::any_of(A.Place.Path, [&](const Selector &S) {
@@ -213,9 +252,11 @@ private:
                 if (const VarDecl *Array = variableOf(Read.Place.Base.Value))
                     return Array;
         std::vector<const ValueDecl *> Found;
-        for (const ValueDecl *Stored :
-             Use.Reads.empty() ? storedNames(N, Use.Call) : std::set<const ValueDecl *>())
+        const std::set<const ValueDecl *> Names = storedNames(N, Use.Call);
+        for (const ValueDecl *Stored : Names)
             if ((Use.Does.Members.count(Stored) || Use.Does.Statics.count(dyn_cast<VarDecl>(Stored))) &&
+                (Use.Reads.empty() ||
+                 llvm::any_of(N.Accesses, [&](const Access &A) { return isOtherName(Stored, A); })) &&
                 !usesOtherMembers(Stored))
                 Found.push_back(Stored);
         for (const VarDecl *Variable : Definition ? Use.Does.Statics : std::set<const VarDecl *>()) {
@@ -224,7 +265,7 @@ private:
             const Spans Used = spansOf(N.P, Definition, Variable);
             const bool IsWritten =
                 (Use.Does.MappedStore && llvm::any_of(Used.All, [](const Span &S) { return S.Writes; })) ||
-                storedNames(N, Use.Call).count(Variable);
+                Names.count(Variable);
             if (IsWritten && leavesOwnElements(Used, Variable->getType()))
                 Found.push_back(Variable);
         }

@@ -3,6 +3,7 @@
 #include "plan/Doubts.h"
 #include "analysis/LibraryTable.h"
 #include "plan/Inspection.h"
+#include "plan/Overlaps.h"
 
 using namespace clang;
 
@@ -257,16 +258,19 @@ static bool isCoveredByStore(const Nest &N, const Access &Read) {
 
 /// As `p[i]->x` and `row[i][j]`, where only the table's contents keep iterations apart. The rows of a mapped
 /// array are its own.
-static bool restsOnTable(const Access &Writer, const Access &Other, const Loop &Carrier) {
+static bool restsOnTable(const Nest &N, const Access &Writer, const Access &Other, const Loop &Carrier) {
+    auto isOne = [&](const Access &A) { return breadthOf(N, A).Kind == Breadth::Pointee; };
     auto varies = [&](const Access &A) { return A.Place.Subscripts[0].Value.dependsOn(&Carrier); };
-    return Writer.Place.IsTable && !(Writer.Hint.Mapped && Writer.Hint.Rank != 1) && !Writer.Escapes &&
-           !Other.Escapes && aliasing(Writer, Other) == Aliasing::Same && (varies(Writer) || varies(Other));
+    return Writer.Place.IsTable && !(Writer.Hint.Mapped && Writer.Hint.Rank != 1) && isOne(Writer) &&
+           isOne(Other) && aliasing(Writer, Other) == Aliasing::Same && (varies(Writer) || varies(Other));
 }
 
 bool Doubts::isInDoubt(const Access &Writer, const Access &Other, const Loop &Carrier) const {
     auto comesFromData = [&](const Access &A) { return isIrregular(A) && dependsOnMemory(N, A, true); };
     if (!isIrregular(Writer) && !isIrregular(Other))
-        return restsOnTable(Writer, Other, Carrier);
+        return restsOnTable(N, Writer, Other, Carrier) ||
+               (aliasing(Writer, Other) == Aliasing::Same && foldsIterations(N, Writer) &&
+                mayConflict(Writer, Other, Carrier));
     const Aliasing Relation = relation(Writer, Other);
     if (Relation == Aliasing::Same)
         return mayConflict(Writer, Other, Carrier);

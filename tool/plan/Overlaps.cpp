@@ -64,7 +64,8 @@ static bool divides(const Access &A) {
 /// Whether the value is linear in indices whose bounds are.
 static bool isRegular(const Poly &Value) {
     auto varies = [](const Atom *A) { return !Poly(A).isInvariant(); };
-    return llvm::none_of(Value.Terms, [&](const auto &Term) { return llvm::count_if(Term.first, varies) > 1; }) &&
+    return llvm::none_of(Value.Terms,
+                         [&](const auto &Term) { return llvm::count_if(Term.first, varies) > 1; }) &&
            !Value.any([&](const Atom *A) {
                if (A->Kind == Atom::Index)
                    return !isRegular(A->Of->First) || !isRegular(A->Of->Bound);
@@ -72,8 +73,8 @@ static bool isRegular(const Poly &Value) {
            });
 }
 
-/// Where a step or a factor is known only to the run, nothing can be proved. The claim then counts unless it is
-/// disproved, as for any other store.
+/// Where a step or a factor is known only to the run, nothing can be proved. The claim then counts unless it
+/// is disproved, as for any other store.
 static bool mayMeet(const Dependences &Test, const Access &A, const Access &B, const Loop &Carrier) {
     auto isPlain = [](const Access &Side) {
         return !Side.IsConditional && Side.Place.Path.empty() &&
@@ -95,6 +96,17 @@ static bool mayMeet(const Dependences &Test, const Access &A, const Access &B, c
     };
     const bool IsClaimed = isPlain(A) && isPlain(B) && (hasOpenStep(A) || hasOpenFactor(A));
     return IsClaimed ? Test.mustConflict(A, B, Carrier) : Test.mayConflict(A, B, Carrier);
+}
+
+bool foldsIterations(const Nest &N, const Access &A) {
+    bool Divides = false, Wraps = false;
+    for (const Subscript &S : A.Place.Subscripts) {
+        const Poly Value = unwrapped(N, S.Value);
+        Divides |= Value.any(
+            [](const Atom *Part) { return Part->Kind == Atom::Divide && !Poly(Part).isInvariant(); });
+        Wraps |= Value.any([](const Atom *Part) { return wraps(Part) && !Poly(Part).isInvariant(); });
+    }
+    return Divides != Wraps;
 }
 
 bool updatesMayMeet(const Nest &N, const Dependences &Test, ArrayRef<const Access *> Updates) {

@@ -10,6 +10,10 @@ namespace hpf {
 /// only cost: the rows of a flat array, a rotation, and the stretches from `start[i]` to `start[i + 1]`.
 bool updatesMayMeet(const Nest &N, const Dependences &Test, llvm::ArrayRef<const Access *> Updates);
 
+/// Whether the subscripts may give several iterations one element, as `i / 8` and `i % k` do. Both together,
+/// as in `a[i / m][i % m]`, are taken for the digits of the index.
+bool foldsIterations(const Nest &N, const Access &A);
+
 } // namespace hpf
 
 #endif
