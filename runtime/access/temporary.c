@@ -52,10 +52,11 @@ static void require_room(const loan *lent) {
     if (size <= HPF_COPY_POOL || size <= hpf_copy_own_budget() / hpf_thread_count())
         return;
     const hpf_array *array = hpf_array_find(lent->address);
-    hpf_fail_alone(&array->site,
-                   "a function in a parallel loop needs a copy of '%s' (%td MiB) in every thread, but copies may "
-                   "take %td MiB; raise HPF_COPY_LIMIT, or compile the function with hpfcc",
-                   array->name, size >> 20, hpf_copy_own_budget() >> 20);
+    hpf_fail_alone(
+        &array->site,
+        "a function in a parallel loop needs a copy of '%s' (%td MiB) in every thread, but copies may "
+        "take %td MiB; raise HPF_COPY_LIMIT, or compile the function with hpfcc",
+        array->name, size >> 20, hpf_copy_own_budget() >> 20);
 }
 
 static void fill(loan *lent) {

@@ -82,8 +82,9 @@ static void *take_first_fit(const hpf_record *record, size_t alignment) {
              record->array.name, HPF_ARENA_SIZE >> 40);
 }
 
-/* Plain copies lie at these addresses. Were all arrays a multiple of GAP apart, those of the commonest sizes would
- * share the tags of some processors' caches, which makes a loop over two of them three times as slow. */
+/* Plain copies lie at these addresses. Were all arrays a multiple of GAP apart, those of the commonest sizes
+ * would share the tags of some processors' caches, which makes a loop over two of them three times as slow.
+ */
 static size_t stagger_of(const hpf_record *record, size_t alignment) {
     enum { STAGGERS = 8 };
     return alignment > hpf_page_size() ? 0 : record->array.id % STAGGERS * hpf_page_size() % GAP;
@@ -92,8 +93,9 @@ static size_t stagger_of(const hpf_record *record, size_t alignment) {
 void hpf_arena_reserve(hpf_record *record, size_t size, size_t alignment) {
     const size_t stagger = HPF_PROCESSES ? stagger_of(record, alignment) : 0;
     record->reserved = hpf_round_up(stagger + size + 1, GAP);
-    record->array.address = HPF_PROCESSES ? (char *)take_first_fit(record, alignment > GAP ? alignment : GAP) + stagger
-                                          : map_nothing(NULL, record->reserved, 0);
+    record->array.address = HPF_PROCESSES
+                                ? (char *)take_first_fit(record, alignment > GAP ? alignment : GAP) + stagger
+                                : map_nothing(NULL, record->reserved, 0);
     record->reserved -= stagger;
     if (record->array.address == MAP_FAILED)
         fail_to_reserve(record, errno);

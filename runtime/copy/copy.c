@@ -54,7 +54,8 @@ hpf_range hpf_copy_pages_around(const hpf_array *array, hpf_range bytes) {
     /* Aligned by address, so that the greatest are huge pages. */
     const hpf_index lead = (hpf_index)array->address & (granule - 1);
     if (!hpf_range_is_empty(bytes))
-        bytes = (hpf_range){((lead + bytes.begin) & -granule) - lead, ((lead + bytes.end + granule - 1) & -granule) - lead};
+        bytes = (hpf_range){((lead + bytes.begin) & -granule) - lead,
+                            ((lead + bytes.end + granule - 1) & -granule) - lead};
     return hpf_copy_pages(array, bytes);
 }
 

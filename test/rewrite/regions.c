@@ -13,7 +13,7 @@ static double a[100][100];
 void rows(int from, int to) {
     for (int i = from; i < to; i++)
         for (int j = 0; j < 100; j++)
-            a[i][j] = a[i][(j * 7 + i) % 100];
+            a[i][j] = a[i - 1][(j * 7 + i) % 100] + a[i][j * 3 % 100];
 }
 
 // A subscript from data needs the whole array, and a pointer that moves needs those that it came from.

@@ -2,6 +2,7 @@
 #include "advice/Advice.h"
 #include "advice/Flat.h"
 #include "advice/Insertion.h"
+#include "analysis/Rules.h"
 #include "plan/Prover.h"
 #include "source/Lines.h"
 
@@ -59,6 +60,10 @@ static std::optional<std::string> proveIndependent(const Nest &N, const Origins 
                     return isa<AsmStmt>(S) ||
                            (isa<Expr>(S) && cast<Expr>(S)->getType().isVolatileQualified());
                 }) ||
+        llvm::any_of(N.Calls,
+                     [&](const CallUse &Use) {
+                         return Use.Does.InputOutput || Use.Does.SharedScalar || privateUsedBy(N, Use);
+                     }) ||
         llvm::any_of(N.Calls, [](const CallUse &Use) {
             return Use.Does.PlainStore || Use.Does.UnknownCall || Use.Does.WritesMapped ||
                    !Use.Does.StaticRoots.empty();

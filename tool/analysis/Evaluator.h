@@ -22,8 +22,10 @@ public:
     /// How far from a pointer argument the callee may touch elements, if that can be bounded and it keeps no
     /// pointer.
     std::optional<Poly> reach(const clang::CallExpr *Call, unsigned Number) const;
-    /// See CallUse::Reads. A subscript has a source only if the callee's own loops change it.
+    /// See CallUse::SeenReads. A subscript has a source only if the callee's own loops change it.
     std::vector<Access> readsOf(const clang::CallExpr *Call) const;
+    /// Whether a copy of the function just before the nest's own would mean the same.
+    bool canCopy(const clang::FunctionDecl *Callee) const;
     /// For a callee with a body: an evaluator that knows its integer arguments; and whether a parameter
     /// points to the same type as its argument.
     Evaluator enter(const clang::CallExpr *Call) const;
@@ -67,7 +69,6 @@ private:
                   std::vector<Poly> &Offsets) const;
     bool visitCallee(const clang::Stmt *S, const clang::Stmt *Body,
                      llvm::function_ref<bool(const clang::Stmt *)> Visit);
-    bool canCopy(const clang::FunctionDecl *Callee) const;
     bool addUse(const clang::Expr *Use, const Search &For);
     bool staysInElement(const clang::Expr *Lvalue) const;
     /// The callee's body, unless calls are nested too deeply.

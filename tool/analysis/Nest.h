@@ -66,7 +66,8 @@ struct CallUse {
     const Loop *In;
     /// If the function only reads mapped arrays, and can be copied: those reads, in the caller's terms.
     std::vector<Access> Reads = {};
-    std::vector<Poly> Values = {}; ///< Of its arguments; opaque for those that are no integers.
+    std::vector<Access> SeenReads = {}; ///< The same, even if it cannot be copied.
+    std::vector<Poly> Values = {};      ///< Of its arguments; opaque for those that are no integers.
 };
 
 struct ScalarStore {

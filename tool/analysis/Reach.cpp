@@ -112,7 +112,6 @@ bool Evaluator::addReach(const CallExpr *Call, unsigned Number, const Poly &Star
     });
 }
 
-/// Whether a copy of the function just before the nest's own would mean the same.
 bool Evaluator::canCopy(const FunctionDecl *Callee) const {
     const TokenRange Own = U.Log.range(Callee->getSourceRange());
     const unsigned Caller = U.Log.position(N.Mark.Function->getLocation());
@@ -129,7 +128,7 @@ bool Evaluator::canCopy(const FunctionDecl *Callee) const {
 
 std::vector<Access> Evaluator::readsOf(const CallExpr *Call) const {
     const FunctionDecl *Callee = definitionOf(Call);
-    if (!Callee || !canCopy(Callee) || anyPart(Call, [](const Stmt *S) { return storedBy(S); }))
+    if (!Callee || anyPart(Call, [](const Stmt *S) { return storedBy(S); }))
         return {};
     Evaluator Inner = enter(Call);
     for (auto [Number, Parameter] : llvm::enumerate(Callee->parameters())) {

@@ -12,6 +12,8 @@ void checkForm(const Nest &N);
 void findPrivates(Nest &N);
 /// Input, output, and side effects of calls.
 void checkEffects(const Nest &N);
+/// A variable or member that the function names, and of which iterations have their own copies; or null.
+const clang::ValueDecl *privateUsedBy(const Nest &N, const CallUse &Use);
 /// Claims of independence, and single stores in a forall, where they can be disproved.
 void checkClaims(const Nest &N);
 

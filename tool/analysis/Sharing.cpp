@@ -1,4 +1,5 @@
 // What iterations have for themselves, and what they may not change because they share it.
+#include "analysis/LibraryCalls.h"
 #include "analysis/Rules.h"
 #include "mapping/Callees.h"
 #include "mapping/Validation.h"
@@ -120,6 +121,20 @@ void findPrivates(Nest &N) {
     });
 }
 
+const ValueDecl *privateUsedBy(const Nest &N, const CallUse &Use) {
+    for (const Reduction &R : N.Reductions) {
+        const auto *Member = dyn_cast<MemberExpr>(R.Item);
+        if (Member ? Use.Does.Members.count(Member->getMemberDecl())
+                   : Use.Does.Statics.count(variableOf(R.Item)))
+            return Member ? Member->getMemberDecl() : variableOf(R.Item);
+    }
+    for (const VarDecl *Variable : Use.Does.Statics)
+        if (llvm::is_contained(N.Privates, Variable) || N.isReduced(Variable) ||
+            Variable == N.outermost().Head.Index)
+            return Variable;
+    return nullptr;
+}
+
 static void checkCall(const Nest &N, const CallUse &Use) {
     const Unit &U = N.P.U;
     std::string Callee = U.quote(Use.Call->getCallee());
@@ -133,6 +148,10 @@ static void checkCall(const Nest &N, const CallUse &Use) {
         return refuse(Does.InputOutput,
                       "a parallel loop cannot call " + quoted(Name) + ", which needs all processors",
                       "it is called here");
+    // An `independent` loop with such a function runs as written. Input and output in the loop itself show
+    // that the directive is a mistake.
+    if (!N.isForall() && !N.Implied && !(Does.InputOutput && worldCall(Use.Call->getDirectCallee())))
+        return;
     if (Does.InputOutput)
         return refuse(Does.InputOutput, "a parallel loop cannot do input or output, as " + Callee + " does",
                       "it happens here");
@@ -147,20 +166,11 @@ static void checkCall(const Nest &N, const CallUse &Use) {
             U.Report.note(Use.Call->getSourceRange(),
                           "if there are none, put '#pragma hpf pure' before the declaration");
     }
-    for (const Reduction &R : N.Reductions)
-        if (const auto *Member = dyn_cast<MemberExpr>(R.Item);
-            Member ? Does.Members.count(Member->getMemberDecl()) : Does.Statics.count(variableOf(R.Item)))
-            return refuse(nullptr,
-                          Callee + " uses " + U.quote(R.Item) +
-                              ", but only statements in the loop itself can reduce it",
-                          "");
-    for (const VarDecl *Variable : Does.Statics)
-        if (llvm::is_contained(N.Privates, Variable) || N.isReduced(Variable) ||
-            Variable == N.outermost().Head.Index)
-            refuse(nullptr,
-                   Callee + " uses " + quoted(Variable->getName()) +
-                       ", of which the loop has a private copy; pass it as an argument",
-                   "");
+    if (const ValueDecl *Own = privateUsedBy(N, Use))
+        refuse(nullptr,
+               Callee + " uses " + quoted(Own->getName()) +
+                   ", of which the loop has a private copy; pass it as an argument",
+               "");
 }
 
 /// A pointer from before the loop leads to the variable itself, and not to an iteration's copy.

@@ -278,7 +278,10 @@ private:
                 (A.Reach = Values.reach(Call, Number)))
                 A.Place.Subscripts.back().Value = Place.Subscripts.back().Value + *A.Reach;
         }
-        std::vector<Access> Reads = Does.ReadsMapped ? Values.readsOf(Call) : std::vector<Access>();
+        std::vector<Access> Seen = Does.ReadsMapped ? Values.readsOf(Call) : std::vector<Access>();
+        std::vector<Access> Reads = !Seen.empty() && Values.canCopy(Call->getDirectCallee()->getDefinition())
+                                        ? Seen
+                                        : std::vector<Access>();
         std::vector<Poly> Numbers;
         for (const Expr *Argument : Call->arguments())
             Numbers.push_back(Argument->getType()->isIntegerType() ? Values.integer(Argument)
@@ -286,7 +289,8 @@ private:
         for (const Stmt *Part : evaluatedChildren(Call))
             statement(Part);
         llvm::append_range(N.Accesses, Passed);
-        N.Calls.push_back({Call, std::move(Does), Open, std::move(Reads), std::move(Numbers)});
+        N.Calls.push_back(
+            {Call, std::move(Does), Open, std::move(Reads), std::move(Seen), std::move(Numbers)});
     }
 
     void home(const Directive &D) {

@@ -26,7 +26,8 @@ static std::string declareCopies(Output &Out, llvm::SetVector<const FunctionDecl
     std::string Text;
     for (const FunctionDecl *Function :
          llvm::SetVector<const FunctionDecl *>(Out.Copied.begin(), Out.Copied.end())) {
-        Text += format("static __typeof__({0}) hpf_plain_{0}{1}; ", Function->getName(), Function->isNoReturn() ? " __attribute__((__noreturn__))" : "");
+        Text += format("static __typeof__({0}) hpf_plain_{0}{1}; ", Function->getName(),
+                       Function->isNoReturn() ? " __attribute__((__noreturn__))" : "");
         Copied.insert(Function);
     }
     Out.Copied.clear();

@@ -2,6 +2,7 @@
 // subscripts are trusted as far as the loop's own are: where they are computed from the index, and nothing
 // speaks against them.
 #include "analysis/LibraryTable.h"
+#include "analysis/Rules.h"
 #include "analysis/Spans.h"
 #include "plan/CalleeCheck.h"
 #include "plan/OtherNames.h"
@@ -90,6 +91,15 @@ public:
 
     std::optional<Obstacle> run() const {
         const Effects &Does = Use.Does;
+        if (Does.InputOutput)
+            return at(Does.InputOutput, Name + " does input or output", "do that in a loop of its own");
+        if (Does.SharedScalar)
+            return at(Does.SharedScalar, Name + " changes state that all iterations share",
+                      "give each iteration its own state, as 'rand_r' has, or count with a 'reduction' in "
+                      "the loop itself");
+        if (const ValueDecl *Own = privateUsedBy(N, Use))
+            return at(Use.Call, Name + " uses " + quoted(Own->getName()) + ", which the loop sets",
+                      "pass its value as an argument, and update it only in the loop itself");
         for (const auto &[Callee, Call] : Does.Outside)
             if (const FunctionDecl *Function = functionOf(Callee);
                 Function && isFromSystem(Function) && !N.P.Calls.isDeclaredPure(Function))
@@ -118,6 +128,13 @@ public:
                               " that another iteration stores to",
                           A->Store ? "give each iteration its own elements, or a 'new' copy"
                                    : "store the results in another array");
+        for (const Access &Read : Use.SeenReads)
+            if (!U.Opts.Trust && mayWrapOntoStore(Read))
+                return at(
+                    Read.Source,
+                    U.quote(Read.Source) + " in " + Name +
+                        " may be an element that another iteration stores to",
+                    "read it in the loop itself, where the run can test that; or compile with -fhpf-trust");
         if (const ValueDecl *Shared = sharedName())
             return at(Use.Call,
                       Name + " may use elements of " + quoted(Shared->getName()) +
@@ -187,6 +204,22 @@ private:
         });
     }
 
+    /// A subscript that wraps around or divides can be neither proved nor disproved. In the loop itself, a
+    /// probe would test it.
+    bool mayWrapOntoStore(const Access &Read) const {
+        auto wraps = [](const Subscript &S) {
+            return S.Value.any([](const Atom *A) {
+                return (A->Kind == Atom::Divide || A->Kind == Atom::Remainder || A->Kind == Atom::Residue) &&
+                       !Poly(A).isInvariant();
+            });
+        };
+        return llvm::any_of(Read.Place.Subscripts, wraps) &&
+               llvm::any_of(N.Accesses, [&](const Access &Writer) {
+                   return Writer.Store && aliasing(Writer, Read) == Aliasing::Same &&
+                          Prove.Test.mayConflict(Writer, Read, N.outermost());
+               });
+    }
+
     bool overreaches(const Access &A) const {
         const unsigned Number = llvm::find(Use.Call->arguments(), A.Source) - Use.Call->arg_begin();
         const Slot Own = slotOf(N, A);
@@ -247,7 +280,7 @@ private:
 
     /// An array that the function reaches by its name, or null.
     const ValueDecl *sharedName() const {
-        for (const Access &Read : Use.Reads)
+        for (const Access &Read : Use.SeenReads)
             if (surelyMeetsStore(Read) && Read.Place.Base)
                 if (const VarDecl *Array = variableOf(Read.Place.Base.Value))
                     return Array;

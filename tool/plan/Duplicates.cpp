@@ -44,9 +44,11 @@ bool Duplicates::hasFixedMeaning(const Stmt *S) const {
 
 ArrayRef<FileText::Line> Duplicates::linesBetween(unsigned First, unsigned Last) const {
     const TokenLog &Log = P.U.Log;
-    const ArrayRef<FileText::Line> Lines = Files.try_emplace(Log[Last].File, Log, Log[Last].File).first->second.lines();
+    const ArrayRef<FileText::Line> Lines =
+        Files.try_emplace(Log[Last].File, Log, Log[Last].File).first->second.lines();
     auto from = [&](unsigned Token) {
-        return llvm::partition_point(Lines, [&](const FileText::Line &L) { return L.Begin < Log[Token].BeginOffset; });
+        return llvm::partition_point(
+            Lines, [&](const FileText::Line &L) { return L.Begin < Log[Token].BeginOffset; });
     };
     return {std::min(from(First), from(Last)), from(Last)};
 }
@@ -96,7 +98,8 @@ void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
         To.CanRepeat &= llvm::all_of(Declaration->decls(), [&](const Decl *D) {
             const auto *Variable = dyn_cast<VarDecl>(D);
             return Variable ? Variable->hasLocalStorage() ||
-                                  (Variable->isStaticLocal() && Variable->getType().isConstant(P.U.Context) && isOnlyRead(P.U, Variable, Whole))
+                                  (Variable->isStaticLocal() && Variable->getType().isConstant(P.U.Context) &&
+                                   isOnlyRead(P.U, Variable, Whole))
                             : isa<StaticAssertDecl>(D) || !isLoop(Whole);
         });
     To.CanRepeat &= !isa<AsmStmt, AddrLabelExpr, IndirectGotoStmt>(S) &&
@@ -167,7 +170,7 @@ const Duplicates::Traits &Duplicates::ofFunction(const FunctionDecl *Definition)
     Result.CanRepeat &= !IsRecursive && !IsMapper && Result.Size <= Largest && !Definition->isVariadic() &&
                         (Definition->hasWrittenPrototype() || Definition->param_empty()) &&
                         Returned.find('(') == std::string::npos && !Definition->getLocation().isMacroID() &&
-        P.U.Log[P.U.Log.position(Definition->getLocation()) + 1].Tok.is(tok::l_paren) &&
+                        P.U.Log[P.U.Log.position(Definition->getLocation()) + 1].Tok.is(tok::l_paren) &&
                         !Definition->hasAttr<TargetAttr>() && !Definition->hasAttr<TargetClonesAttr>() &&
                         !Definition->hasAttr<WeakAttr>() && llvm::is_contained(P.U.Functions, Definition);
     return Entry->second = Result;

@@ -15,8 +15,8 @@ void EarlyValues::noteStore(const Expr *Lvalue) {
         Assigned.insert(Variable);
     // Mapped bytes and structs are not where a program keeps its sizes.
     const bool IsAnything = New.Type->isCharType() || (New.Type->isRecordType() && !holdsPointer(New.Type));
-    if ((N.P.Pointers.mayBeMapped(Lvalue) && IsAnything) ||
-        New.Type->isFloatingType() || llvm::any_of(Stores, [&](const Place &Old) {
+    if ((N.P.Pointers.mayBeMapped(Lvalue) && IsAnything) || New.Type->isFloatingType() ||
+        llvm::any_of(Stores, [&](const Place &Old) {
             return Old.Type == New.Type && Old.Member == New.Member && Old.Object == New.Object;
         }))
         return;
@@ -53,7 +53,8 @@ bool EarlyValues::mayOverwrite(const Place &Read) const {
         const bool MayMeet = Store.Object && Read.Object ? Store.Object == Read.Object
                              : Store.Object              ? isReachable(Store.Object)
                                                          : IsReachable;
-        if (!MayMeet || Store.Type->isVoidType() || Store.Type->isRecordType() || (Store.Type->isCharType() && !Store.Member))
+        if (!MayMeet || Store.Type->isVoidType() || Store.Type->isRecordType() ||
+            (Store.Type->isCharType() && !Store.Member))
             return MayMeet;
         if (Store.Member && Read.Member && !cast<RecordDecl>(Read.Member->getDeclContext())->isUnion())
             return Store.Member == Read.Member;

@@ -16,7 +16,8 @@ namespace hpf {
 namespace {
 
 // Nanoseconds in plain C, where a simple loop vectorizes.
-constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerGather = 0.6, PerStride = 1.5, PerTrip = 0.1;
+constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerGather = 0.6, PerStride = 1.5,
+                 PerTrip = 0.1;
 constexpr double PerLoop = 1, PerBranch = 0.3, PerCheapCall = 1, PerCall = 10, PerUnseenCall = 50;
 // And what the runtime adds: an accessor, one that misses its shortcut, a loan, and the rest.
 constexpr double PerElement = 2.5, PerMiss = 10, PerLoan = 50, PerLookup = 4, PerNote = 2,

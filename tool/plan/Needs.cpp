@@ -13,7 +13,8 @@ void Origin::add(const Origin &Other) {
 }
 
 /// Whether a tally surely has trips if `Guard` has.
-static bool hasRun(unsigned Number, const std::vector<Tally> &Tallies, const std::vector<bool> &IsExact, unsigned Guard) {
+static bool hasRun(unsigned Number, const std::vector<Tally> &Tallies, const std::vector<bool> &IsExact,
+                   unsigned Guard) {
     while (Guard > Number)
         Guard = Tallies[Guard].Parent;
     return Guard == Number && IsExact[Number];
@@ -54,7 +55,8 @@ private:
     /// The runtime reads a table's entries, so the loop must surely read one too.
     bool tableExists(const Expr *Table, unsigned Guard) const {
         auto shows = [&](const Spot &At) {
-            return At.IsSure && At.Place.IsTable && At.Place.Base == Root{Table} && hasRun(At.Tally, Tallies, Seen.IsExact, Guard);
+            return At.IsSure && At.Place.IsTable && At.Place.Base == Root{Table} &&
+                   hasRun(At.Tally, Tallies, Seen.IsExact, Guard);
         };
         return llvm::any_of(Seen.Touches, [&](const MappedTouch &T) { return shows(T.At); });
     }
@@ -65,7 +67,8 @@ private:
             auto stays = [&](const Poly &Value) {
                 return isEarly(Value, Early, Tallies, Seen.IsExact, Guard, true);
             };
-            return (!(New.Flags & HPF_TABLE) || tableExists(New.Root, Guard)) && isEarly(New.Root, Early, Tallies, Seen.IsExact, Guard, true) &&
+            return (!(New.Flags & HPF_TABLE) || tableExists(New.Root, Guard)) &&
+                   isEarly(New.Root, Early, Tallies, Seen.IsExact, Guard, true) &&
                    stays(New.Bytes.value_or(0)) && llvm::all_of(New.Hull, [&](const auto &Ends) {
                        return stays(Ends.first) && stays(Ends.second);
                    });

@@ -11,7 +11,7 @@ namespace hpf {
 struct Spot {
     Address Place;
     unsigned Tally = 0;
-    bool IsSure = false; ///< It is reached if that tally has trips.
+    bool IsSure = false;  ///< It is reached if that tally has trips.
     bool IsExact = false; ///< The loops around it take it through all of its hull.
 };
 

@@ -1,5 +1,6 @@
 // There are three kinds: every parallel loop; a sequential loop around parallel ones that may be too short to
-// pay for their starts; and, with processes on, the outermost and innermost sequential loops over mapped arrays.
+// pay for their starts; and, with processes on, the outermost and innermost sequential loops over mapped
+// arrays.
 #include "plan/Regions.h"
 #include "analysis/LibraryCalls.h"
 #include "mapping/Callees.h"
@@ -18,8 +19,9 @@ namespace {
 // takes more than the second is never short.
 constexpr double LeastElements = 100, LongLoop = 20000;
 
-constexpr const char *SequentialRemedy = "mark it 'independent' if its iterations are; if no loop of it is, its "
-                                         "arrays are better left without 'distribute'";
+constexpr const char *SequentialRemedy =
+    "mark it 'independent' if its iterations are; if no loop of it is, its "
+    "arrays are better left without 'distribute'";
 
 class RegionPlanner {
 public:
@@ -42,7 +44,8 @@ public:
                     addWindows(S, S);
                 return;
             }
-            if (CanBeRegion && Has.Divides && !followsPragma(S, {"pragma omp"}) && !Has.AsksWhere && !Has.CallsUnseen && mayBeShort(S, Has))
+            if (CanBeRegion && Has.Divides && !followsPragma(S, {"pragma omp"}) && !Has.AsksWhere &&
+                !Has.CallsUnseen && mayBeShort(S, Has))
                 addEnclosing(S);
         }
         for (const Stmt *Part : evaluatedChildren(S))
@@ -61,7 +64,8 @@ private:
         return holdsLine(U.Log, {First - 1, First + 1}, Starts);
     }
 
-    /// Only a `#pragma` line can be moved to the loop's copies, and `collapse` needs its loops perfectly nested.
+    /// Only a `#pragma` line can be moved to the loop's copies, and `collapse` needs its loops perfectly
+    /// nested.
     bool isBoundByPragma(const Stmt *S) const {
         if (anyPart(S, [&](const Stmt *Part) { return Text.constructAt(Part); }))
             return false;
@@ -154,9 +158,8 @@ private:
     /// What the search for parallel loops has said about the loop, or about one inside it.
     Obstacle whySequential(const Stmt *S) const {
         const TokenRange Range = U.Log.range(S->getSourceRange());
-        Obstacle Why{
-            S->getBeginLoc(), "it has no 'independent' directive, and was not proved to be parallel",
-            SequentialRemedy};
+        Obstacle Why{S->getBeginLoc(), "it has no 'independent' directive, and was not proved to be parallel",
+                     SequentialRemedy};
         for (const auto &[Where, Said] : llvm::reverse(U.Report.remarks()))
             if (StringRef(Said).starts_with("the loop stays sequential") &&
                 Range.contains(U.Log.position(Where.getBegin())))

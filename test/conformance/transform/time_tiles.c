@@ -2,6 +2,7 @@
 //
 // ARGS: 811 37 23
 // ARGS: 6007 5 11
+// USUAL: it asks whether its loops were tiled
 #include "tiled.h"
 
 static int n, m, steps;

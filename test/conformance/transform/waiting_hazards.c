@@ -1,4 +1,5 @@
 // Sequential code between nests that wait sees, and changes, what it would in order.
+// USUAL: it asks whether its loops were tiled
 #include "tiled.h"
 #include <string.h>
 
