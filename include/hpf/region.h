@@ -117,4 +117,9 @@ HPF_INLINE double hpf_count_trips(hpf_index hpf_least, hpf_index hpf_most, hpf_i
     return hpf_most < 0 ? 0 : hpf_mean / (double)(hpf_step > 0 ? hpf_step : 1) + 1;
 }
 
+/* What accesses across rows cost besides, if each start of a loop makes too many of them for the cache. */
+HPF_INLINE double hpf_cost_of_strides(double hpf_accesses, double hpf_starts) {
+    return hpf_accesses > 500000 * hpf_starts ? 1.5 * hpf_accesses : 0;
+}
+
 #endif

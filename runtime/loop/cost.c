@@ -5,7 +5,8 @@
 /* Of each run: calling the runtime, starting or meeting the threads, one round of messages, and a new plan.
  */
 static const double per_call = 250, per_team = 1000, per_exchange = 1000, per_plan = 3000;
-static const double per_byte = 0.25;
+/* Of a buffer: filling it, and sending back what was stored to it. */
+static const double per_byte = 0.25, per_byte_returned = 0.5;
 /* Accessors cost more in a divided loop than in step, since each owner must be found, and some asked. */
 static const double in_loop = 3;
 
@@ -100,18 +101,20 @@ static void measure_shares(hpf_plan *plan) {
 /* Buffers keep what they have gathered while its arrays stay the same. */
 static double traffic_of(const hpf_plan *plan, const hpf_target targets[], hpf_loop_past *past) {
     uint64_t gathered = plan->id;
-    int passes = 1;
+    bool returns = false;
     for (int n = 0; n < hpf_plan_use_count(plan); n++) {
         const hpf_use *use = hpf_plan_use(plan, n);
         const hpf_array *array = targets[n % plan->view_count].array;
         if (use->place != HPF_GATHERED)
             continue;
         gathered = gathered * 1000003 + array->id * 8191 + array->version;
-        passes = hpf_use_is_written(use) ? 2 : passes;
+        returns |= hpf_use_is_written(use);
     }
-    const bool is_kept = gathered == past->gathered && plan->rounds == 1 && passes == 1;
+    const bool is_kept = gathered == past->gathered && plan->rounds == 1 && !returns;
     past->gathered = gathered;
-    return is_kept ? 0 : per_byte * (double)plan->weight * (double)plan->rounds * passes;
+    return is_kept
+               ? 0
+               : (per_byte + (returns ? per_byte_returned : 0)) * (double)plan->weight * (double)plan->rounds;
 }
 
 /* An inspection is an investment. It is made once running as written has forgone as much. */

@@ -41,6 +41,10 @@ public:
                 Trips = format("hpf_runs{0} > 0 ? hpf_runs{0} * {1} : 0", T.Parent, Trips);
             Out.line(format("const double hpf_runs{0} = {1};", Number, Trips));
         }
+        const bool Misses = !total(&Costs::Strides).empty() && !total(&Costs::Starts).empty();
+        if (Misses)
+            Out.line(format("const double hpf_misses = hpf_cost_of_strides({0}, {1});",
+                            total(&Costs::Strides), total(&Costs::Starts)));
         std::vector<std::string> Needs, Fields{".hpf_site = &hpf_place"};
         llvm::transform(Print.Needs, std::back_inserter(Needs), [&](const Need &Each) { return need(Each); });
         if (!Needs.empty()) {
@@ -53,7 +57,10 @@ public:
               std::pair("plans", &Costs::Plans), std::pair("overhead", &Costs::Overhead),
               std::pair("inspection", &Costs::Inspection), std::pair("sharing", &Costs::Sharing)})
             if (std::string Sum = total(Member); !Sum.empty())
-                Fields.push_back(format(".hpf_{0} = {1}", Name, Sum));
+                Fields.push_back(format(".hpf_{0} = {1}{2}", Name, Sum,
+                                        Misses && (Member == &Costs::Work || Member == &Costs::Divisible)
+                                            ? " + hpf_misses"
+                                            : ""));
         Out.open("hpf_region hpf_text HPF_REGION =");
         for (const std::string &Field : Fields)
             Out.line(Field + ",");

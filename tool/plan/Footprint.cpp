@@ -16,11 +16,11 @@ namespace hpf {
 namespace {
 
 // Nanoseconds in plain C, where a simple loop vectorizes.
-constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerGather = 0.6, PerStride = 1.5,
+constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerGather = 0.6, PerStride = 0.3,
                  PerTrip = 0.1;
 constexpr double PerLoop = 1, PerBranch = 0.3, PerCheapCall = 1, PerCall = 10, PerUnseenCall = 50;
 // And what the runtime adds: an accessor, one that misses its shortcut, a loan, and the rest.
-constexpr double PerElement = 2.5, PerMiss = 10, PerLoan = 50, PerLookup = 4, PerNote = 2,
+constexpr double PerElement = 2.5, PerMiss = 10, PerLoan = 50, PerLookup = 4, PerNote = 3,
                  PerSharedByte = 0.3;
 
 class Surveyor {
@@ -204,9 +204,10 @@ private:
     }
 
     bool isLoose(const Expr *Source) const {
-        return Plan && (Body == PlanBody
-                            ? llvm::any_of(Plan->Loose, [&](const Access *A) { return A->Source == Source; })
-                            : IsInLooseCall);
+        return IsWeighed &&
+               (Body == PlanBody
+                    ? llvm::any_of(Plan->Loose, [&](const Access *A) { return A->Source == Source; })
+                    : IsInLooseCall);
     }
 
     bool isLookedUp(const Expr *Source) const {
@@ -224,6 +225,7 @@ private:
             return S.Value.any([](const Atom *A) { return A->Kind == Atom::Opaque; });
         });
         work(!Moves ? PerAccess / 4 : !Strides ? PerAccess : Gathers ? PerGather : PerStride);
+        costs().Strides += Plan && Strides && !Gathers ? Weight : 0;
         if (!U.Opts.Model.Processes)
             return;
         if (P.Pointers.mayBeMapped(Lvalue)) {
@@ -233,7 +235,7 @@ private:
             costs().Inspection += isLookedUp(Lvalue) ? Weight * PerLookup : 0;
             Seen.Touches.push_back(
                 {spotAt(Place), originOf(pointerOf(Lvalue)), Store != nullptr, false, std::nullopt});
-        } else if (Plan && Plan->RootOfStore.count(Store) && !Lvalue->getType()->isIncompleteType()) {
+        } else if (IsWeighed && Plan->RootOfStore.count(Store) && !Lvalue->getType()->isIncompleteType()) {
             costs().Overhead += Weight * PerNote;
             Result.Tallies[TallyOf[Mover]].EachTrip.Sharing +=
                 Weight * PerSharedByte *
@@ -423,8 +425,10 @@ private:
         const Construct *C = Plan ? nullptr : Text.constructAt(S);
         llvm::SaveAndRestore Parallel(Plan, C ? &C->Variants.back().Steps.front() : Plan);
         llvm::SaveAndRestore Where(PlanBody, C ? Body : PlanBody);
-        const double Starts =
-            C && HasOwnStarts(*C) ? Weight * static_cast<double>(C->Variants.front().Steps.size()) : 0;
+        // A loop in a branch may never run, and can choose for itself unless it is in a team.
+        const bool IsOwn = C && HasOwnStarts(*C) && (Weight == 1 || C->Spanned);
+        llvm::SaveAndRestore Weighed(IsWeighed, C ? IsOwn : IsWeighed);
+        const double Starts = IsOwn ? Weight * static_cast<double>(C->Variants.front().Steps.size()) : 0;
         const size_t EarlierTouches = Seen.Touches.size();
         costs().Starts += Starts;
         work(PerLoop);
@@ -488,6 +492,7 @@ private:
     const LoopPlan *Plan = nullptr;    ///< Of the parallel loop around it, which stands in `PlanBody`.
     const Stmt *PlanBody = nullptr;
     bool IsInLooseCall = false;
+    bool IsWeighed = false; ///< What dividing that loop adds is this region's to weigh.
 };
 
 } // namespace

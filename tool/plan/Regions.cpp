@@ -145,13 +145,16 @@ private:
         Region New{HPF_HOLDS_PARALLEL,
                    surveyLoop(Text, Function, S,
                               [&](const Construct &C) {
-                                  return C.N->Mark.Function != Function || hostOf(C.N->Mark.Loop) == S;
+                                  return hostOf(C.N->Mark.Loop) ==
+                                         (C.N->Mark.Function == Function ? S : nullptr);
                               }),
                    std::nullopt};
         if (!hasMark(S))
             New.Why = Obstacle{{}, "only short loops inside it were proved to be parallel", SequentialRemedy};
         const std::optional<Costs> Known = New.Print.constantCosts();
-        if (!New.Print.IsOpenEnded && !(Known && Known->Divisible > LongLoop * Known->Starts))
+        const bool Starts =
+            llvm::any_of(New.Print.Tallies, [](const Tally &T) { return T.EachTrip.Starts > 0; });
+        if (Starts && !New.Print.IsOpenEnded && !(Known && Known->Divisible > LongLoop * Known->Starts))
             Result.ByLoop.emplace(S, std::move(New));
     }
 
