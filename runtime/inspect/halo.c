@@ -160,7 +160,7 @@ static size_t weigh(const hpf_inspection *inspection, const hpf_subject *subject
 /* In nanoseconds. A lookup that tests its subscript keeps a trace of its ghosts alone, and pays for each with
  * a branch that is hard to predict; the others read a slot every time. */
 static size_t effort_of(const hpf_inspection *inspection, const hpf_subject *subject) {
-    const double per_slot = 0.5, per_branch = 4, per_ghost = 2;
+    const double per_slot = 0.8, per_branch = 4, per_ghost = 2;
     double effort = 0;
     for (int t = 0; t < hpf_thread_count(); t++)
         for (int k = 0; k < inspection->lookup_count; k++) {

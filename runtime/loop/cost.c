@@ -6,7 +6,7 @@
  */
 static const double per_call = 250, per_team = 1000, per_exchange = 1000, per_plan = 3000;
 /* Of a buffer: filling it, and sending back what was stored to it. */
-static const double per_byte = 0.25, per_byte_returned = 0.5;
+static const double per_byte = 0.25, per_byte_returned = 1;
 /* Accessors cost more in a divided loop than in step, since each owner must be found, and some asked. */
 static const double in_loop = 3;
 

@@ -198,7 +198,8 @@ private:
         const Poly &Last = Place.Subscripts.back().Value;
         const std::optional<Poly> Factor = Last.coefficient(L.Index.loneAtom());
         return !Factor || std::abs(Factor->constant().value_or(Near)) >= Near ||
-               Last.any([&](const Atom *A) { return A->Kind == Atom::Opaque && A->Of == &L; }) ||
+               (*Factor == 0 &&
+                Last.any([&](const Atom *A) { return A->Kind == Atom::Opaque && A->Of == &L; })) ||
                llvm::any_of(llvm::drop_end(Place.Subscripts),
                             [&](const Subscript &S) { return S.Value.dependsOn(&L); });
     }
