@@ -67,12 +67,12 @@ hpf_slow_line *hpf_slow_line_at(hpf_site at) {
     return line;
 }
 
-static void print_form(FILE *out, const hpf_slow_line *line) {
+static void print_form(FILE *out, const hpf_slow_line *line, hpf_slow_form form) {
     const char *where = hpf_process_count() > 1 ? "on every process" : "on one thread";
-    switch (line->form) {
+    switch (form) {
     case HPF_SLOW_LOOP:
     case HPF_SLOW_CALL:
-        fprintf(out, "this %s runs %s", line->form == HPF_SLOW_CALL ? "call" : "loop", where);
+        fprintf(out, "this %s runs %s", form == HPF_SLOW_CALL ? "call" : "loop", where);
         if (line->array && line->copied < 1000000)
             fprintf(out, ", on a copy of '%s' (%zu kB)", line->array, (line->copied + 999) / 1000);
         else if (line->array)
@@ -103,13 +103,16 @@ static void report(hpf_slow_line *line, double run) {
         return;
     line->is_reported = true;
     const int saved = errno;
+    hpf_slow_form form = HPF_SLOW_LOOP;
+    for (hpf_slow_form other = form; (int)other < HPF_SLOW_FORMS; other++)
+        form = line->seconds_in[other] > line->seconds_in[form] ? other : form;
     FILE *out = hpf_file_local_errors();
     fprintf(out, "%s:%d: warning: ", line->at.hpf_file, line->at.hpf_line);
-    print_form(out, line);
+    print_form(out, line, form);
     fprintf(out, ", and took %.0f%% of the run%s\n", line->seconds < run ? 100 * line->seconds / run : 100,
             is_on ? " so far" : "");
-    print_obstacle(out, line->at, line->why);
-    if (!line->array)
+    print_obstacle(out, line->at, line->why[form]);
+    if (form != HPF_SLOW_LOOP)
         print_obstacle(out, line->at, line->limit);
     fflush(out);
     errno = saved;
@@ -117,7 +120,7 @@ static void report(hpf_slow_line *line, double run) {
 
 int hpf_slow_begin(hpf_slow_line *line) {
     if (charged.line && charged.line->form == HPF_SLOW_SEQUENTIAL_ELEMENTS && line->array)
-        charged.line->form = HPF_SLOW_WINDOWS;
+        hpf_slow_describe(charged.line, HPF_SLOW_WINDOWS, charged.line->why[charged.line->form], NULL, 0);
     if (!is_on || charged.line)
         return 0;
     charged.line = line;
@@ -136,7 +139,9 @@ void hpf_slow_end(int ticket) {
         return;
     const double now = read_clock(CLOCK_MONOTONIC), time = now - charged.begin;
     /* One long run among brief ones may be a pause of the machine's, and stands only for itself. */
-    line->seconds += time < SAMPLING * brief ? time * charged.weight : time;
+    const double weighed = time < SAMPLING * brief ? time * charged.weight : time;
+    line->seconds += weighed;
+    line->seconds_in[line->form] += weighed;
     line->brief_runs = time < brief ? line->brief_runs + (charged.weight == 1) : 0;
     if (line->seconds >= urgent_time && line->seconds >= real_share * (now - origin))
         report(line, now - origin);

@@ -17,12 +17,14 @@ typedef enum {
     HPF_SLOW_DIVIDED_ELEMENTS,
     HPF_SLOW_DIVIDED /* for less gain than cost */
 } hpf_slow_form;
+enum { HPF_SLOW_FORMS = HPF_SLOW_DIVIDED + 1 };
 
 typedef struct hpf_slow_line {
     struct hpf_slow_line *next;
     hpf_site at;
-    hpf_slow_form form;
-    const hpf_obstacle *why;
+    hpf_slow_form form; /* the present one; the warning speaks of the one that took longest */
+    const hpf_obstacle *why[HPF_SLOW_FORMS];
+    double seconds_in[HPF_SLOW_FORMS];
     const hpf_obstacle *limit; /* what has kept it from running as written, or NULL */
     const char *array;         /* the largest that it has had a copy of, or NULL */
     size_t copied;
@@ -39,13 +41,11 @@ void hpf_slow_finish(void);
 /* The one record for this line, which lasts for the run. */
 hpf_slow_line *hpf_slow_line_at(hpf_site at);
 
-/* Says how the line runs now. A copy, once taken, is what the warning speaks of. */
+/* Says how the line runs now. */
 static inline void hpf_slow_describe(hpf_slow_line *line, hpf_slow_form form, const hpf_obstacle *why,
                                      const char *array, size_t copied) {
-    if (line->array && !array)
-        return;
     line->form = form;
-    line->why = why;
+    line->why[form] = why;
     if (copied > line->copied) {
         line->array = array;
         line->copied = copied;
