@@ -171,7 +171,8 @@ static size_t effort_of(const hpf_inspection *inspection, const hpf_subject *sub
                 continue;
             const hpf_slot_trace *trace = &surveyor->shared.hpf_traces[lookup->hpf_trace];
             effort += (hpf_tests_subscript(lookup) ? per_branch : per_slot) / hpf_thread_count() *
-                      (double)(((uintptr_t)trace->hpf_next - (uintptr_t)trace->hpf_begin) / sizeof(int));
+                      (double)((uintptr_t)trace->hpf_next - (uintptr_t)trace->hpf_begin) /
+                      (double)sizeof(int);
         }
     return (size_t)effort;
 }

@@ -1,5 +1,6 @@
-// An array of 80000 bytes is reduced through a pointer. However many processes there are, each sends less than
-// twice that: it gives away half of what it has left in each step, and the finished pieces retrace the steps.
+// An array of 80000 bytes is reduced through a pointer. However many processes there are, each sends less
+// than twice that: it gives away half of what it has left in each step, and the finished pieces retrace the
+// steps.
 // RUN: hpfcc -mode=mpi -O2 "%s" -o "%t"
 // RUN: %{traffic} 2 "%t" | FileCheck "%s" --check-prefix=TWO
 // RUN: %{traffic} 4 "%t" | FileCheck "%s" --check-prefix=FOUR

@@ -53,7 +53,7 @@ private:
     /// The distance from the first index to the last. Of a bound such as `min(n, first + 32)`, the tighter
     /// arm.
     static Poly spanOf(const Loop &L) {
-        const Poly Span = (L.limit() - L.First) * L.direction();
+        Poly Span = (L.limit() - L.First) * L.direction();
         const Atom *Choice = L.Bound.loneAtom();
         for (size_t Arm = 1; Choice && Choice->Kind == Atom::IfPositive && Arm <= 2; ++Arm) {
             const Poly Gap =

@@ -1,4 +1,5 @@
-// BLAS gets rows, columns, triples and whole matrices, in parallel loops and between them, under both its names.
+// BLAS gets rows, columns, triples and whole matrices, in parallel loops and between them, under both its
+// names.
 // CFLAGS: -Wl,--no-as-needed -l:libopenblas.so.0
 #include <stdio.h>
 
@@ -14,8 +15,8 @@ void cblas_dgemv(int layout, int trans, int m, int n, double alpha, const double
                  int incx, double beta, double *y, int incy);
 void cblas_dger(int layout, int m, int n, double alpha, const double *x, int incx, const double *y, int incy,
                 double *a, int lda);
-void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha, const double *a, int lda,
-                 const double *b, int ldb, double beta, double *c, int ldc);
+void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha, const double *a,
+                 int lda, const double *b, int ldb, double beta, double *c, int ldc);
 double ddot_(int *n, double *x, int *incx, double *y, int *incy);
 void dscal_(int *n, double *alpha, double *x, int *incx);
 

@@ -1,5 +1,5 @@
-// The marks of a large array take several rounds and bounded memory. The collision lies between the first round
-// and the last.
+// The marks of a large array take several rounds and bounded memory. The collision lies between the first
+// round and the last.
 // MAXRSS: 120
 // TIME: 60
 #include <stdio.h>

@@ -25,7 +25,8 @@ static void show(void) {
     unsigned long sum = 0;
     int i;
     for (i = 0; i < N; i++)
-        sum = sum * 31 + (unsigned long)(a[i] + b[i] + rows[i][i % M] + cube[i * M + 1] + nodes[i].weight + bytes[i]);
+        sum = sum * 31 +
+              (unsigned long)(a[i] + b[i] + rows[i][i % M] + cube[i * M + 1] + nodes[i].weight + bytes[i]);
     printf("%lu\n", sum);
 }
 
@@ -78,7 +79,7 @@ int main(void) {
                 i % 2 ? (AT(a, i) = -i) : (AT(b, i) = i);
             }
         show();
-#pragma hpf independent new(found)
+#pragma hpf independent new (found)
         for (i = 0; i < N / 2; i++) {
             const int count = ends(i, found);
             for (j = 0; j < count; j++)

@@ -9,7 +9,9 @@ static int key[N][M], order[N][M], table[N * M], place[N], weight[M];
 #pragma hpf distribute key[*][block], order[block][*], table[block], place[block], weight[cyclic]
 
 static int by_value(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
-static int by_weight(const void *a, const void *b) { return weight[*(const int *)a] - weight[*(const int *)b]; }
+static int by_weight(const void *a, const void *b) {
+    return weight[*(const int *)a] - weight[*(const int *)b];
+}
 
 static long counts[1];
 static int counting(const void *a, const void *b) {

@@ -1,4 +1,4 @@
-// Loops of every form change over to their as-written text between two trips, and leave it by every kind of jump.
+// Loops of every form change over to their as-written text between trips, and leave it by any jump.
 // CFLAGS: -Wall -Wextra -Wshadow -Werror -Wno-unknown-pragmas
 #include <stdio.h>
 

@@ -17,7 +17,7 @@ static void fill(long *row, long seed) {
 static void (*filler)(long *, long) = fill;
 
 int main(void) {
-    long (*a)[WIDTH] = malloc(ROWS * sizeof *a), sum = 0;
+    long(*a)[WIDTH] = malloc(ROWS * sizeof *a), sum = 0;
 #pragma hpf distribute a[block][*]
     for (int i = 0; i < ROWS; i++)
         filler(a[i], i);

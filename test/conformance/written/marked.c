@@ -1,5 +1,5 @@
-// Marked loops that are too short or too dear to divide leave their variables as the divided ones would, also in a
-// team of threads.
+// Marked loops that are too short or too dear to divide leave their variables as the divided ones would, also
+// in a team of threads.
 #include <stdio.h>
 
 enum { N = 96, STEPS = 300 };

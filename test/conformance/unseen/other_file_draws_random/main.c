@@ -1,4 +1,5 @@
-/* A generator in another file keeps static state; in one file this claim is refused, here it must not pass silently. */
+/* A generator in another file keeps static state; in one file this claim is refused, here it must not pass
+ * silently. */
 #include <stdio.h>
 
 #define N 100

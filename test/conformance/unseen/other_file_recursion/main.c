@@ -1,4 +1,5 @@
-// Functions of three files call each other. One cycle is harmless, and the other has an effect at its far end.
+// Functions of three files call each other. One cycle is harmless, and the other has an effect at its far
+// end.
 #include <stdio.h>
 
 #define N 4000

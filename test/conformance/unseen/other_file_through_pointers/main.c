@@ -1,4 +1,5 @@
-// Loops call functions of another file through a parameter, a table and a callback; some of them have effects.
+// Loops call functions of another file through a parameter, a table and a callback; some of them have
+// effects.
 #include <math.h>
 #include <stdio.h>
 
