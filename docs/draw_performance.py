@@ -7,7 +7,6 @@ from pathlib import Path
 from draw_distributions import COLORS, INK, save, text
 
 LEFT, UNIT, BAR, GAP, TOP = 110, 440, 8, 12, 34
-LONGEST = 1.2
 
 
 def read_table() -> list[list[str]]:
@@ -36,7 +35,8 @@ def main() -> None:
         parts += [f'<path d="M{line:g} {TOP - 4}V{bottom}" stroke="{INK}" opacity="{1 if ratio == 1 else 0.2}"/>',
                   text(line, bottom + 14, f"{ratio:g}", "middle")]
     parts.append(text(LEFT + UNIT / 2, bottom + 34, "time, with hand-written OpenMP or MPI as 1", "middle"))
-    save("performance", LEFT + int(LONGEST * UNIT), bottom + 44, parts)
+    longest = max(1.2, *(float(cell.split()[0]) for row in rows for cell in row[2:]))
+    save("performance", LEFT + int(longest * UNIT) + GAP, bottom + 44, parts)
 
 
 if __name__ == "__main__":
