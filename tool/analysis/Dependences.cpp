@@ -1,5 +1,6 @@
 // States questions about accesses as integer sets.
 #include "analysis/Dependences.h"
+#include "analysis/Condition.h"
 #include <isl/ctx.h>
 #include <isl/options.h>
 #include <isl/set.h>
@@ -55,6 +56,7 @@ public:
     explicit Question(unsigned SharedDepth) : SharedDepth(SharedDepth) {}
 
     bool IsExact = true;
+    std::map<std::string, Poly> Parameters;
 
     std::string index(char Side, const Loop &L) {
         std::string Name = (L.Depth < SharedDepth ? 'a' : Side) + std::to_string(L.Depth);
@@ -110,7 +112,8 @@ public:
     }
 
     std::string text() const {
-        return "[" + llvm::join(Parameters, ", ") + "] -> { [" + llvm::join(Variables, ", ") +
+        const auto Names = llvm::to_vector(llvm::make_first_range(Parameters));
+        return "[" + llvm::join(Names, ", ") + "] -> { [" + llvm::join(Variables, ", ") +
                "] : " + llvm::join(Constraints, " and ") + " }";
     }
 
@@ -143,7 +146,7 @@ private:
             std::string Name = "p";
             for (const Atom *A : Product)
                 Name += "_" + std::to_string(A->Number);
-            Parameters.insert(Name);
+            Parameters.try_emplace(Name, Product, 1);
             Text += " * " + Name;
         }
         return Text;
@@ -169,7 +172,7 @@ private:
     }
 
     unsigned SharedDepth;
-    std::set<std::string> Parameters, Variables;
+    std::set<std::string> Variables;
     std::vector<std::string> Constraints{"0 = 0"};
 };
 
@@ -238,6 +241,14 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
         }
     }
     return isl_set_is_subset(Usual.get(), parameters(Q).get()) == isl_bool_true;
+}
+
+std::optional<Poly> Dependences::whenConflict(const Access &A, const Access &B, const Loop &Carrier) const {
+    Question Q(Carrier.Depth);
+    if (A.IsConditional || B.IsConditional || !Q.meet(A, B) || !Q.IsExact)
+        return std::nullopt;
+    Q.differ(Carrier, false);
+    return conditionOf(isl_set_params(parse(Context, Q.text()).release()), Q.Parameters, N.Pool);
 }
 
 } // namespace hpf

@@ -35,6 +35,8 @@ public:
     bool mayOverlap(const Access &A, const Access &B, const Loop *Shared = nullptr) const;
     /// Whether they conflict whenever the loops are not tiny.
     bool mustConflict(const Access &A, const Access &B, const Loop &Carrier) const;
+    /// An invariant that is 1 if they conflict, and otherwise 0. None if the question is not exact.
+    std::optional<Poly> whenConflict(const Access &A, const Access &B, const Loop &Carrier) const;
 
 private:
     bool isEmpty(const std::string &Set) const;

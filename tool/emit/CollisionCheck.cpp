@@ -184,21 +184,46 @@ void emitTrial(Rewriter &Outside, const Trial &T, Code &Out) {
     }
 }
 
-} // namespace
-
-void emitCollisionCheck(Rewriter &Outside, const Construct &C, Code &Out) {
-    const CollisionCheck &Check = *C.Collisions;
-    auto addressOf = [&](const Access *A) { return "(hpf_bytes)" + rootText(Outside, *C.N, A->Place.Base); };
+void emitTrials(Rewriter &Outside, const Nest &N, const CollisionCheck &Check, Code &Out) {
+    auto addressOf = [&](const Access *A) { return "(hpf_bytes)" + rootText(Outside, N, A->Place.Base); };
     std::vector<std::string> Tests;
     for (const auto &[Roots, AreStarts] : Check.Separations)
         Tests.push_back(AreStarts ? addressOf(Roots.One) + " != " + addressOf(Roots.Other)
-                                  : guardText(Outside, *C.N, {Roots}));
+                                  : guardText(Outside, N, {Roots}));
     if (Tests.empty())
         return emitTrial(Outside, Check.IfSeparate, Out);
     Out.open("if (" + llvm::join(Tests, " && ") + ")");
     emitTrial(Outside, Check.IfSeparate, Out);
     Out.reopen("else");
     emitTrial(Outside, Check.Otherwise, Out);
+    Out.close();
+}
+
+void emitDistances(Rewriter &Outside, const Nest &N, ArrayRef<OpenDistance> Distances, Code &Out) {
+    Out.open("");
+    Out.line("static const hpf_site hpf_here = " + siteOf(N.P.U, N.Mark.Loop->getForLoc()) + ";");
+    Out.line("hpf_level hpf_levels[1];");
+    Out.open(format("if (hpf_level_set(hpf_levels, {0}, &hpf_here))",
+                    levelArguments(Outside, N, {&N.outermost(), true, std::nullopt})));
+    for (const OpenDistance &D : Distances) {
+        Out.open("if (" + polyText(Outside, N, D.Closes) + " != 0)");
+        Out.line("static const hpf_obstacle hpf_meeting = " + obstacleText(D.Failure) + ";");
+        Out.line("hpf_hindered = &hpf_meeting;");
+        Out.close();
+    }
+    Out.close();
+    Out.close();
+}
+
+} // namespace
+
+void emitCollisionCheck(Rewriter &Outside, const Construct &C, Code &Out) {
+    const CollisionCheck &Check = *C.Collisions;
+    Out.open("if (!hpf_hindered" +
+             (Check.Guards.empty() ? "" : " && " + guardText(Outside, *C.N, Check.Guards)) + ")");
+    emitTrials(Outside, *C.N, Check, Out);
+    if (!Check.Distances.empty())
+        emitDistances(Outside, *C.N, Check.Distances, Out);
     Out.close();
 }
 

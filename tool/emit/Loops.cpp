@@ -219,11 +219,8 @@ void emitAttempt(Rewriter &Outside, const Construct &C, llvm::function_ref<std::
         emitCalleeCheck(Outside, C, Out);
     if (C.Aliases)
         emitAliasCheck(Outside, C, Out);
-    if (C.Collisions) {
-        Out.open("if (!hpf_hindered)");
+    if (C.Collisions)
         emitCollisionCheck(Outside, C, Out);
-        Out.close();
-    }
     if (C.isInDoubt())
         Out.open("if (!hpf_hindered)");
     emitVariants(Outside, *C.N, C.Variants, Otherwise, Out);

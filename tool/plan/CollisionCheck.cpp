@@ -4,7 +4,9 @@
 // the iterations, provided that its own loads are tested too, and that no iteration stores what it then
 // loads.
 #include "plan/CollisionCheck.h"
+#include "plan/Duplicates.h"
 #include "plan/Inspection.h"
+#include "plan/Overlaps.h"
 #include "plan/Views.h"
 
 using namespace clang;
@@ -339,13 +341,33 @@ private:
     Probe Result;
 };
 
+std::vector<OpenDistance> findDistances(const Prover &Prove, const Doubts &Pairs) {
+    const Nest &N = Prove.N;
+    const Unit &U = N.P.U;
+    std::vector<OpenDistance> Found;
+    if (N.isForall() || N.HasLabels || N.outermost().Head.First->HasSideEffects(U.Context))
+        return Found;
+    for (const Loop &L : N.Loops) {
+        for (const auto &[Writer, Other] : L.Mark ? Pairs.within(L) : std::vector<Doubts::Pair>()) {
+            const std::optional<Poly> When = whenDistanceCloses(N, Prove.Test, *Writer, *Other, L);
+            if (When && llvm::none_of(Found, [&](const OpenDistance &D) { return D.Closes == *When; }))
+                Found.push_back(
+                    {*When,
+                     {Writer->Source->getSourceRange(),
+                      "iterations meet at " + U.quote(Writer->Source) + " and " + U.quote(Other->Source),
+                      "store to a second array, or remove 'independent'"}});
+        }
+    }
+    return Found;
+}
+
 } // namespace
 
 void planCollisionCheck(const Prover &Prove, Construct &C) {
     const Nest &N = Prove.N;
-    if (!testsClaims(N) || N.isForall())
+    if (!testsClaims(N) || (N.isForall() && !Duplicates::isOnePass(C.Variants.front())))
         return;
-    if (const Expr *Store = findIndirectStoreInCallee(N)) {
+    if (const Expr *Store = N.isForall() ? nullptr : findIndirectStoreInCallee(N)) {
         C.Undivided = {Store->getSourceRange(),
                        "whether iterations meet at " + N.P.U.quote(Store) +
                            " cannot be tested, since it is in a called function",
@@ -354,23 +376,30 @@ void planCollisionCheck(const Prover &Prove, Construct &C) {
     }
     const Doubts Pairs(Prove);
     const std::vector<Doubt> All = Pairs.about(N.outermost());
-    if (All.empty())
-        return;
     CollisionCheck Check;
+    Check.Distances = findDistances(Prove, Pairs);
+    if (All.empty() && Check.Distances.empty())
+        return;
+    if (N.isForall())
+        Check.Guards = C.Variants.front().Guards;
     Check.IfSeparate = ProbePlanner(Prove, Pairs, &Check.Separations).run(All);
     if (!Check.Separations.empty())
         Check.Otherwise = ProbePlanner(Prove, Pairs, nullptr).run(All);
     const std::optional<Obstacle> Failure = Check.IfSeparate.Failure;
-    if (Failure && Check.IfSeparate.Probes.empty()) {
+    const std::vector<Probe> &Probes = Check.IfSeparate.Probes;
+    if (Failure && Probes.empty() && Check.Guards.empty()) {
         C.Undivided = Failure;
         return;
     }
+    auto remark = [&](const Obstacle &If, bool IsKept) {
+        N.P.U.Report.remark(If.Where,
+                            "the loop runs as written if " + If.Cause + ", which is tested " +
+                                (IsKept ? "whenever its indices have changed" : "before every run"));
+    };
     if (Failure)
-        N.P.U.Report.remark(Failure->Where, "the loop runs as written if " + Failure->Cause +
-                                                ", which is tested " +
-                                                (Check.IfSeparate.Probes.front().ListsAllInputs
-                                                     ? "whenever its indices have changed"
-                                                     : "before every run"));
+        remark(*Failure, !Probes.empty() && Probes.front().ListsAllInputs);
+    for (const OpenDistance &D : Check.Distances)
+        remark(D.Failure, false);
     C.Collisions = std::make_shared<CollisionCheck>(std::move(Check));
 }
 

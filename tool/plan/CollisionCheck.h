@@ -1,4 +1,4 @@
-// Whether a marked loop may be divided, given the stores that it makes through index arrays.
+// Whether a marked loop may be divided, given the index arrays and variables that place its stores.
 #ifndef HPF_PLAN_COLLISIONCHECK_H
 #define HPF_PLAN_COLLISIONCHECK_H
 
@@ -37,7 +37,16 @@ struct Separation {
     bool AreStarts;
 };
 
+/// Two accesses that need no probe, since a formula tells whether iterations meet there.
+struct OpenDistance {
+    Poly Closes;
+    Obstacle Failure;
+};
+
 struct CollisionCheck {
+    /// A forall is tested only where these hold, for elsewhere it does not mean its text.
+    std::vector<Guard> Guards;
+    std::vector<OpenDistance> Distances;
     std::vector<Separation> Separations;
     Trial IfSeparate, Otherwise;
 };

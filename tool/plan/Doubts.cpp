@@ -282,20 +282,28 @@ bool Doubts::stores(const Access &A) const {
     return A.Store && !(Callee && !Callee->getDefinition() && !libraryFunction(Callee) && hasFixedPlace(A));
 }
 
-std::vector<Doubt> Doubts::about(const Loop &Carrier) const {
-    std::vector<Doubt> Found;
+std::vector<Doubts::Pair> Doubts::within(const Loop &Carrier) const {
+    std::vector<Pair> Found;
     for (const Access *Writer : Shared) {
         if (!stores(*Writer) || !Writer->In->isWithin(&Carrier))
             continue;
-        for (const Access *Other : Shared) {
-            if (!Other->In->isWithin(&Carrier) || (stores(*Other) && Other < Writer) ||
-                isCoveredByStore(N, *Other))
-                continue;
-            if (isInDoubt(*Writer, *Other, Carrier))
-                Found.push_back({Writer, Other, false});
-            else if (restsOnMask(*Writer, *Other, Carrier))
-                Found.push_back({Writer, Other, true});
-        }
+        // A forall claims no more than that a statement stores to each element once.
+        for (const Access *Other : Shared)
+            if (N.isForall() ? Other == Writer
+                             : Other->In->isWithin(&Carrier) && !(stores(*Other) && Other < Writer) &&
+                                   !isCoveredByStore(N, *Other))
+                Found.emplace_back(Writer, Other);
+    }
+    return Found;
+}
+
+std::vector<Doubt> Doubts::about(const Loop &Carrier) const {
+    std::vector<Doubt> Found;
+    for (const auto &[Writer, Other] : within(Carrier)) {
+        if (isInDoubt(*Writer, *Other, Carrier))
+            Found.push_back({Writer, Other, false});
+        else if (restsOnMask(*Writer, *Other, Carrier))
+            Found.push_back({Writer, Other, true});
     }
     return Found;
 }
@@ -395,7 +403,8 @@ bool testsClaims(const Nest &N) {
 }
 
 bool isVouchedFor(const Prover &Prove, const Loop &Inner) {
-    return Inner.Mark && (!testsClaims(Prove.N) || Doubts(Prove).about(Inner).empty());
+    return (Inner.Mark || Prove.N.isForall()) &&
+           (!testsClaims(Prove.N) || Doubts(Prove).about(Inner).empty());
 }
 
 } // namespace hpf

@@ -25,6 +25,9 @@ class Doubts {
 public:
     explicit Doubts(const Prover &Prove);
 
+    /// A store and another access, or the same, that may decide whether the loop is independent.
+    using Pair = std::pair<const Access *, const Access *>;
+    std::vector<Pair> within(const Loop &Carrier) const;
     std::vector<Doubt> about(const Loop &Carrier) const;
     /// Not so a pointer that all iterations hand to an outside function: if that stores, its own check fails.
     bool stores(const Access &A) const;

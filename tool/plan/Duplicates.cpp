@@ -18,13 +18,14 @@ Duplicates::Duplicates(const Program &P, const std::vector<Construct> &All) : P(
             Mappings.insert(D.Tokens.Begin);
 }
 
+bool Duplicates::isOnePass(const Variant &V) {
+    return V.Steps.size() == 1 && !(V.Steps[0].Flags & rt::HPF_DEFERS) &&
+           llvm::none_of(V.Steps[0].Views, [](const View &Each) { return Each.Flags & rt::HPF_OLD; });
+}
+
 bool Duplicates::meansItsText(const Construct &C) {
     const Nest &N = *C.N;
-    const Variant &First = C.Variants.front();
-    const bool IsOnePass =
-        First.Steps.size() == 1 && !(First.Steps[0].Flags & rt::HPF_DEFERS) &&
-        llvm::none_of(First.Steps[0].Views, [](const View &V) { return V.Flags & rt::HPF_OLD; });
-    return (!N.isForall() || IsOnePass) && !N.Home &&
+    return (!N.isForall() || isOnePass(C.Variants.front())) && !N.Home &&
            llvm::none_of(N.Reductions, [&](const Reduction &R) { return isReproducibleSum(N.P.U, R); });
 }
 

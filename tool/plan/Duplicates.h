@@ -26,6 +26,8 @@ public:
     Traits of(const clang::Stmt *S) const;
     /// The parallel loop that is printed for the statement, or null.
     const Construct *constructAt(const clang::Stmt *S) const { return Constructs.lookup(S); }
+    /// Whether a variant of a forall keeps no old values.
+    static bool isOnePass(const Variant &V);
     /// Whether its first variant does what its text does, however the iterations are placed.
     static bool meansItsText(const Construct &C);
 

@@ -7,6 +7,7 @@
 //
 // Within a pass, a read that the pass's own stores might reach takes the old value.
 #include "directive/Placement.h"
+#include "plan/Doubts.h"
 #include "plan/Planner.h"
 
 using namespace clang;
@@ -33,9 +34,10 @@ public:
         if (Steps.size() > 1 && mentions(N.outermost().Head.First, N.outermost().Head.Index))
             U.Report.error(N.Mark.Loop->getForLoc(),
                            "a 'forall' with several statements must set its index in its header");
-        // One pass over views tells for itself whether two pointers name one array.
+        // One pass over views tells for itself whether two pointers name one array. Only the fused one is
+        // tested for collisions.
         if (Steps.size() == 1 && Result.size() == 2 && Result[1].Steps[0].hasCountedBody() &&
-            U.Opts.Model.Processes)
+            U.Opts.Model.Processes && Doubts(Prove).about(N.outermost()).empty())
             Result.erase(Result.begin());
         return Result;
     }

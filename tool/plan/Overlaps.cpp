@@ -109,6 +109,26 @@ bool foldsIterations(const Nest &N, const Access &A) {
     return Divides != Wraps;
 }
 
+std::optional<Poly> whenDistanceCloses(const Nest &N, const Dependences &Test, const Access &A,
+                                       const Access &B, const Loop &Carrier) {
+    auto ask = [&](const Access &One, const Access &Other) -> std::optional<Poly> {
+        bool Move = false;
+        for (auto [X, Y] : llvm::zip(One.Place.Subscripts, Other.Place.Subscripts)) {
+            if (X.Value.isInvariant() && Y.Value.isInvariant() && X.Value != Y.Value)
+                return Poly();
+            Move |= X.Value.dependsOn(&Carrier) && Y.Value.dependsOn(&Carrier);
+        }
+        return Move && Test.mayConflict(One, Other, Carrier) ? Test.whenConflict(One, Other, Carrier)
+                                                             : Poly();
+    };
+    if (aliasing(A, B) != Aliasing::Same)
+        return std::nullopt;
+    std::optional<Poly> When = ask(A, B);
+    if (!When)
+        When = ask(withRows(N, A), withRows(N, B));
+    return When && *When != 0 && When->isInvariant() ? When : std::nullopt;
+}
+
 bool updatesMayMeet(const Nest &N, const Dependences &Test, ArrayRef<const Access *> Updates) {
     const bool IsOnePlace = llvm::all_of(Updates, [&](const Access *A) {
         return A->In == Updates[0]->In && sameExpression(A->Source, Updates[0]->Source);

@@ -1,4 +1,4 @@
-// Whether the updates of one array may meet, by more than isl can tell from their subscripts as they stand.
+// Whether the accesses to one array may meet, by more than isl can tell from their subscripts as they stand.
 #ifndef HPF_PLAN_OVERLAPS_H
 #define HPF_PLAN_OVERLAPS_H
 
@@ -13,6 +13,12 @@ bool updatesMayMeet(const Nest &N, const Dependences &Test, llvm::ArrayRef<const
 /// Whether the subscripts may give several iterations one element, as `i / 8` and `i % k` do. Both together,
 /// as in `a[i / m][i % m]`, are taken for the digits of the index.
 bool foldsIterations(const Nest &N, const Access &A);
+
+/// For two accesses to one array that both move with the loop, as `a[i]` and `a[i + k]` do: an invariant that
+/// is not 0 if iterations meet there. None if they never do, or no formula tells. `u[next][i]` and
+/// `u[now][i - 1]` are taken for two arrays, since a test would cost their loop its time tiles.
+std::optional<Poly> whenDistanceCloses(const Nest &N, const Dependences &Test, const Access &A,
+                                       const Access &B, const Loop &Carrier);
 
 } // namespace hpf
 

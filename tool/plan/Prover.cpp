@@ -83,8 +83,10 @@ bool Prover::hasPrivateScalars(const Loop &L) const {
 }
 
 bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards) const {
-    if (N.isForall() || !L.Parent)
+    if (!L.Parent)
         return true;
+    if (N.isForall())
+        return isVouchedFor(*this, L);
     if (!L.Head.Index || L.Head.DoesMore || L.IsLeftEarly || !hasPrivateScalars(L))
         return false;
     if (isVouchedFor(*this, L))
