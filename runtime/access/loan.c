@@ -52,10 +52,13 @@ static void lend_in_step(const char *address, size_t footprint, int flags, hpf_s
 
 void *hpf_lend(const volatile void *address, hpf_function callee, int parameter, size_t footprint, int flags,
                const char *file, int line) {
-    if (!HPF_PROCESSES || !HPF_IN_ARENA(address) || hpf_summary_accepts(hpf_summary_at(callee), parameter))
+    if (!HPF_PROCESSES || !HPF_IN_ARENA(address))
+        return (void *)address;
+    const hpf_known *known = hpf_summary_at(callee);
+    if (hpf_summary_accepts(known, parameter))
         return (void *)address;
     if (hpf_thread_state() != HPF_IN_STEP)
-        return hpf_temporary_lend((char *)address, callee, parameter, footprint, flags);
+        return hpf_temporary_lend((char *)address, known, parameter, footprint, flags);
     hpf_chain_settle(HPF_ELEMENTS);
     HPF_PROFILE_BLOCK(file, line, "loan");
     lend_in_step((const char *)address, footprint, flags, (hpf_site){file, line});

@@ -2,7 +2,6 @@
 #include "access/temporary.h"
 #include "access/access.h"
 #include "access/element.h"
-#include "callees/summaries.h"
 #include "copy/hold.h"
 #include "process/process.h"
 #include "transport/transport.h"
@@ -125,13 +124,13 @@ static char *lend_range(hpf_accessor *accessor, const hpf_array *array, size_t s
     return memory ? (open_loan(address, size)->memory = memory) : lend_temporary(address, size, flags);
 }
 
-void *hpf_temporary_lend(char *address, hpf_function callee, int parameter, size_t footprint, int flags) {
+void *hpf_temporary_lend(char *address, const hpf_known *callee, int parameter, size_t footprint, int flags) {
     hpf_accessor *accessor = hpf_accessor_for((uintptr_t)address);
     const hpf_array *array = hpf_accessor_find(accessor, (uintptr_t)address, 0)->array;
     const size_t offset = (size_t)(address - array->address);
     size_t start = footprint ? offset : 0;
     hpf_index low, high;
-    if (hpf_summary_reaches(hpf_summary_at(callee), parameter, &low, &high)) {
+    if (hpf_summary_reaches(callee, parameter, &low, &high)) {
         start = offset - hpf_least(offset, (size_t)-low);
         footprint = offset - start + (size_t)high;
     }

@@ -3,9 +3,10 @@
 #define HPF_ACCESS_TEMPORARY_H
 
 #include "access/accessor.h"
+#include "callees/summaries.h"
 
 /* As hpf_lend, for an address in the arena, by a thread that runs iterations. */
-void *hpf_temporary_lend(char *address, hpf_function callee, int parameter, size_t footprint, int flags);
+void *hpf_temporary_lend(char *address, const hpf_known *callee, int parameter, size_t footprint, int flags);
 
 /* How many temporaries this thread has. The second gives back those after so many. */
 int hpf_temporary_count(void);

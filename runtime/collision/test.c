@@ -11,9 +11,6 @@
 #include "transport/transport.h"
 #include <errno.h>
 #include <stdlib.h>
-#if HPF_THREADS
-#include <omp.h>
-#endif
 
 enum {
     NOTES_PER_ROUND = 1 << 22,
@@ -109,19 +106,8 @@ void hpf_prober_note(hpf_prober *mine, int number, hpf_bytes begin, hpf_bytes en
     pause_if_due(self);
 }
 
-static int team_number(void) {
-#if HPF_THREADS
-    if (omp_get_num_threads() != now.threads)
-        hpf_fail_alone(&now.nest.hpf_site->hpf_at, "OpenMP started %d threads for the loop instead of %d",
-                       omp_get_num_threads(), now.threads);
-    return omp_get_thread_num();
-#else
-    return 0;
-#endif
-}
-
 hpf_prober *hpf_prober_enter(void) {
-    const int thread = team_number();
+    const int thread = hpf_thread_in_team(now.threads, &now.nest.hpf_site->hpf_at);
     hpf_thread_enter_loop(thread);
     hpf_access_enter(thread);
     return &now.probers[thread].shared;

@@ -76,14 +76,6 @@ static int team_number(void) {
 #endif
 }
 
-static int team_size(void) {
-#if HPF_THREADS
-    return omp_get_num_threads();
-#else
-    return 1;
-#endif
-}
-
 static int thread_in(const hpf_loop *loop) { return loop->threads == 1 ? 0 : team_number(); }
 
 static void meet_other_threads(const hpf_loop *loop) {
@@ -276,12 +268,6 @@ static void finish_inspector(hpf_loop *loop, int thread) {
     meet_other_threads(loop);
 }
 
-static void check_team(const hpf_loop *loop) {
-    if (loop->threads > 1 && team_size() != loop->threads)
-        hpf_fail_alone(&loop->nest->hpf_site->hpf_at, "OpenMP started %d threads for the loop instead of %d",
-                       team_size(), loop->threads);
-}
-
 static void start_thread(hpf_loop *loop, runner *self, int thread) {
     self->cursor.tile.hpf_way = loop->stage == PLAIN ? NULL : hpf_inspect_enter(thread);
     self->started = true;
@@ -340,7 +326,7 @@ static const hpf_tile *next_divided(hpf_loop *loop) {
     int thread = thread_in(loop);
     runner *self = &loop->runners[thread];
     if (!self->started) {
-        check_team(loop);
+        hpf_thread_in_team(loop->threads, &loop->nest->hpf_site->hpf_at);
         if (loop->has_inspector)
             choose_stage(loop, thread);
         start_thread(loop, self, thread);

@@ -11,6 +11,10 @@
 /* Threads in each process that run parallel loops; fixed at start-up, and the same on all processes. */
 int hpf_thread_count(void);
 
+/* The caller's number in the parallel region that was started for a loop with so many threads. Stops the run
+ * if OpenMP gave it another number of them. */
+int hpf_thread_in_team(int threads, const hpf_site *at);
+
 typedef enum {
     HPF_IN_STEP,   /* the main thread in sequential code: all processes do the same */
     HPF_IN_LOOP,   /* running iterations of a parallel loop */

@@ -142,3 +142,15 @@ void hpf_require_in_step(const char *what) {
                  self.stands_apart ? "an extrinsic function" : "the program's own threads");
     hpf_steps_compare(what, 0);
 }
+
+int hpf_thread_in_team(int threads, const hpf_site *at) {
+#if HPF_THREADS
+    if (threads > 1 && omp_get_num_threads() != threads)
+        hpf_fail_alone(at, "OpenMP started %d threads for the loop instead of %d", omp_get_num_threads(),
+                       threads);
+    return threads > 1 ? omp_get_thread_num() : 0;
+#else
+    (void)threads, (void)at;
+    return 0;
+#endif
+}

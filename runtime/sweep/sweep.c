@@ -16,9 +16,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#if HPF_THREADS
-#include <omp.h>
-#endif
 
 enum { SPINS_BEFORE_YIELDING = 4000, CACHE_LINES = 128 };
 
@@ -173,17 +170,6 @@ hpf_loop *hpf_sweep_begin(const hpf_nest *nest, const hpf_sweep *order) {
     return loop;
 }
 
-static int own_thread(void) {
-#if HPF_THREADS
-    if (sweep.threads > 1 && omp_get_num_threads() != sweep.threads)
-        hpf_fail_alone(&sweep.nest->hpf_site->hpf_at, "OpenMP started %d threads for the loop instead of %d",
-                       omp_get_num_threads(), sweep.threads);
-    return sweep.threads > 1 ? omp_get_thread_num() : 0;
-#else
-    return 0;
-#endif
-}
-
 static hpf_index finished_by(int thread) {
     return atomic_load_explicit(&sweep.runners[thread].finished, memory_order_acquire);
 }
@@ -272,7 +258,7 @@ static void take_tile(runner *self, hpf_strip *strip) {
 }
 
 const hpf_tile *hpf_sweep_next(hpf_strip *strip) {
-    int saved = errno, thread = own_thread();
+    int saved = errno, thread = hpf_thread_in_team(sweep.threads, &sweep.nest->hpf_site->hpf_at);
     runner *self = &sweep.runners[thread];
     if (self->stage < 0) {
         hpf_thread_enter_loop(thread);

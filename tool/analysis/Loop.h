@@ -42,6 +42,10 @@ struct Loop {
     /// The farthest value that the index may take, if the direction is known.
     Poly limit() const;
     bool isWithin(const Loop *Outer) const { return this == Outer || (Parent && Parent->isWithin(Outer)); }
+    /// The innermost loop that both are within.
+    const Loop *commonWith(const Loop *Other) const {
+        return Other->isWithin(this) ? this : Parent->commonWith(Other);
+    }
     bool isRectangular() const { return First.isInvariant() && Bound.isInvariant() && Step.isInvariant(); }
 };
 

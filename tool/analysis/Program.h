@@ -4,6 +4,7 @@
 
 #include "analysis/Effects.h"
 #include "analysis/Liveness.h"
+#include "analysis/OtherNames.h"
 #include "mapping/Unmapped.h"
 
 namespace hpf {
@@ -11,7 +12,7 @@ namespace hpf {
 struct Program {
     Program(const Unit &U, const Directives &All, const Mappings &Maps)
         : U(U), All(All), Maps(Maps), Sites(U, Maps), Pointers(U, Maps, Sites), Calls(U, All, Pointers),
-          Live(U) {
+          Live(U), Copies(U) {
         warnOfUnmapped(U, Maps, Sites, Pointers);
         for (const Directive &D : All)
             if (D.Loop)
@@ -25,6 +26,7 @@ struct Program {
     Flow Pointers;
     EffectAnalysis Calls;
     Liveness Live;
+    PointerCopies Copies;
     /// The `independent` or `forall` before a loop, and the `on home` that opens its body.
     llvm::DenseMap<const clang::ForStmt *, const Directive *> Marks, Homes;
 };

@@ -14,9 +14,7 @@ public:
     LinkWriter(Rewriter &R, const Link &L)
         : R(R), L(L), N(*L.Plan.N),
           Name(format("hpf_{0}_nest{1}", N.Mark.Function->getName(), R.Out.LinkCount++)),
-          Out(std::min(R.U.Context.getSourceManager().getExpansionColumnNumber(N.Mark.Loop->getForLoc()),
-                       40U) +
-              3) {}
+          Out(codeFor(R.U, N.Mark.Loop)) {}
 
     std::string run(const std::string &Ordinary) {
         function();

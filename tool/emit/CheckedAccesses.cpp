@@ -197,8 +197,7 @@ static StringRef memoryFunctionOf(const Unit &U, const Stmt *S) {
     const auto *Call = dyn_cast_or_null<CallExpr>(S);
     StringRef Name = Call && Call->getNumArgs() == 3 ? libraryName(Call->getDirectCallee()) : "";
     bool IsTraced =
-        llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"}, Name) &&
-        !U.Context.getSourceManager().isInSystemMacro(Call->getBeginLoc()) &&
+        isMemoryFunction(Name) && !U.Context.getSourceManager().isInSystemMacro(Call->getBeginLoc()) &&
         !anyPart(Call->getArg(0), [](const Stmt *Part) { return isa<CompoundLiteralExpr>(Part); });
     return IsTraced ? Name : "";
 }

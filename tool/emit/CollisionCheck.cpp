@@ -219,8 +219,8 @@ void emitDistances(Rewriter &Outside, const Nest &N, ArrayRef<OpenDistance> Dist
 
 void emitCollisionCheck(Rewriter &Outside, const Construct &C, Code &Out) {
     const CollisionCheck &Check = *C.Collisions;
-    Out.open("if (!hpf_hindered" +
-             (Check.Guards.empty() ? "" : " && " + guardText(Outside, *C.N, Check.Guards)) + ")");
+    const std::vector<Guard> Guards = C.guardsOfText();
+    Out.open("if (!hpf_hindered" + (Guards.empty() ? "" : " && " + guardText(Outside, *C.N, Guards)) + ")");
     emitTrials(Outside, *C.N, Check, Out);
     if (!Check.Distances.empty())
         emitDistances(Outside, *C.N, Check.Distances, Out);

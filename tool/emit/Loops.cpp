@@ -270,9 +270,8 @@ void emitAllForms(Rewriter &Outside, const Construct &C, const Region &Second, C
         Out.line("static const hpf_obstacle hpf_undivided = " + obstacleText(*C.Undivided) + ";");
     if (MayBeHindered)
         Out.line(format("const hpf_obstacle *hpf_hindered = {0};", C.Undivided ? "&hpf_undivided" : "0"));
-    // A forall means its text only where the guards of its first variant hold.
-    const std::vector<Guard> &Guards = C.Variants.front().Guards;
-    const std::string IfValid = N.isForall() && !Guards.empty() ? guardText(Outside, N, Guards) + " && " : "";
+    const std::vector<Guard> Guards = C.guardsOfText();
+    const std::string IfValid = Guards.empty() ? "" : guardText(Outside, N, Guards) + " && ";
     Out.line(C.Spanned ? "int hpf_is_plain = 0;"
                        : format("int hpf_is_plain = {0}hpf_region_begin(&hpf_text, {1});",
                                 C.Undivided ? "" : IfValid, C.Undivided ? "hpf_hindered" : "0"));
@@ -305,12 +304,16 @@ void emitAllForms(Rewriter &Outside, const Construct &C, const Region &Second, C
 
 /// An open block to take the place of a statement.
 Code blockFor(const Unit &U, const Stmt *S) {
-    Code Out(std::min(U.Context.getSourceManager().getExpansionColumnNumber(S->getBeginLoc()), 40U) + 3);
+    Code Out = codeFor(U, S);
     Out.raw("{ HPF_BEGIN_LOOP");
     return Out;
 }
 
 } // namespace
+
+Code codeFor(const Unit &U, const Stmt *S) {
+    return Code(std::min(U.Context.getSourceManager().getExpansionColumnNumber(S->getBeginLoc()), 40U) + 3);
+}
 
 std::string levelArguments(Rewriter &R, const Nest &N, const Level &Level) {
     const Loop &L = *Level.L;

@@ -8,6 +8,9 @@ namespace hpf {
 
 std::string emitConstruct(Rewriter &Outside, const Construct &C);
 
+/// Empty code, indented for a block that takes the place of a statement.
+Code codeFor(const Unit &U, const clang::Stmt *S);
+
 /// A parallel region around the text of a sequential loop.
 std::string emitTeam(Rewriter &Outside, const Team &T, const std::string &Loop);
 

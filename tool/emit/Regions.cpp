@@ -134,9 +134,7 @@ std::string emitRegion(Rewriter &Outside, const Stmt *Loop, const Region &R,
     const bool TakesOver =
         !R.Print.HasCountedTrips && canResume(Loop) && Pragmas.All.empty() && !Outside.Out.Teams.count(Loop);
     const auto *For = dyn_cast<ForStmt>(Loop);
-    Code Out(
-        std::min(Outside.U.Context.getSourceManager().getExpansionColumnNumber(Loop->getBeginLoc()), 40U) +
-        3);
+    Code Out = codeFor(Outside.U, Loop);
     const std::string Rest = TakesOver ? format("hpf_rest{0}", Outside.Out.LabelCount++) : "";
     Out.raw("{ HPF_BEGIN_LOOP");
     // A nest that waits may store to a member that the description reads.

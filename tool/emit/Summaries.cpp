@@ -2,12 +2,12 @@
 #include "emit/Summaries.h"
 #include "analysis/LibraryCalls.h"
 #include "analysis/LibraryTable.h"
+#include "analysis/OtherNames.h"
 #include "analysis/Spans.h"
 #include "analysis/Symbols.h"
 #include "analysis/Unmarked.h"
 #include "mapping/Callees.h"
 #include "plan/CalleeCheck.h"
-#include "plan/OtherNames.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;

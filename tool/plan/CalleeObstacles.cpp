@@ -5,7 +5,7 @@
 #include "analysis/Rules.h"
 #include "analysis/Spans.h"
 #include "plan/CalleeCheck.h"
-#include "plan/OtherNames.h"
+#include "plan/Overlaps.h"
 
 using namespace clang;
 
@@ -31,7 +31,7 @@ std::set<const ValueDecl *> storedNames(const Nest &N, const CallExpr *Call) {
         if (!Arrays.insert(Array).second)
             return;
         addPlace(Array);
-        for (const OtherName &Other : otherNamesOf(N.P.U, Array))
+        for (const OtherName &Other : N.P.Copies.otherNamesOf(Array))
             if (!Other.Holder || Other.Holder->hasGlobalStorage() || mentions(Call, Other.Holder))
                 Names.insert(Other.Name);
     };
@@ -207,14 +207,7 @@ private:
     /// A subscript that wraps around or divides can be neither proved nor disproved. In the loop itself, a
     /// probe would test it.
     bool mayWrapOntoStore(const Access &Read) const {
-        auto wraps = [](const Subscript &S) {
-            return S.Value.any([](const Atom *A) {
-                return (A->Kind == Atom::Divide || A->Kind == Atom::Remainder || A->Kind == Atom::Residue) &&
-                       !Poly(A).isInvariant();
-            });
-        };
-        return llvm::any_of(Read.Place.Subscripts, wraps) &&
-               llvm::any_of(N.Accesses, [&](const Access &Writer) {
+        return divides(Read) && llvm::any_of(N.Accesses, [&](const Access &Writer) {
                    return Writer.Store && aliasing(Writer, Read) == Aliasing::Same &&
                           Prove.Test.mayConflict(Writer, Read, N.outermost());
                });
@@ -228,9 +221,8 @@ private:
         const std::optional<int64_t> Room = Own.IsTight ? Own.bytes(U.Context) : std::nullopt;
         if (libraryFunction(Use.Call->getDirectCallee())) {
             const std::optional<int64_t> Extent = constantExtent(Use.Call, Number);
-            const bool IsElement =
-                Own.IsTight && Own.Count == 1 && Own.Type->isScalarType() && !Own.IsTableRow;
-            return (Own.IsFixed && A.Store) || (Extent ? Room && Extent > Room : IsElement || IsWhole) ||
+            return (Own.IsFixed && A.Store) ||
+                   (Extent ? Room && Extent > Room : Own.isOneNumber() || IsWhole) ||
                    (!Own.Type->isRecordType() && surelyMeetsStore(A));
         }
         if (!Definition || Number >= Definition->getNumParams())
@@ -254,7 +246,7 @@ private:
 
     bool isOtherName(const ValueDecl *Name, const Access &Stored) const {
         return Stored.Store && Stored.Place.Base &&
-               llvm::any_of(otherNamesOf(U, Stored.Place.Base.Value),
+               llvm::any_of(N.P.Copies.otherNamesOf(Stored.Place.Base.Value),
                             [&](const OtherName &Other) { return Other.Name == Name; });
     }
 
@@ -328,8 +320,7 @@ static std::optional<Obstacle> obstacleInLoans(const Nest &N, const CallUse &Use
         if (!A || !A->Hint.Mapped || constantExtent(Use.Call, Number) || Number + 1 == Use.Values.size() ||
             Use.Values[Number + 1] == 1)
             continue;
-        if (const Slot Own = slotOf(N, *A);
-            Own.IsTight && Own.Count == 1 && Own.Type->isScalarType() && !Own.IsTableRow)
+        if (slotOf(N, *A).isOneNumber())
             return Obstacle{Argument->getSourceRange(),
                             N.P.U.quote(Argument) + " starts a column of a mapped array",
                             "write the call as a loop with subscripts"};

@@ -118,9 +118,7 @@ private:
     }
 
     static bool mayPrecede(const Access &Writer, const Access &Load) {
-        const Loop *Common = Writer.In;
-        while (!Load.In->isWithin(Common))
-            Common = Common->Parent;
+        const Loop *Common = Writer.In->commonWith(Load.In);
         return &Writer < &Load || Common->Parent;
     }
 
@@ -380,14 +378,12 @@ void planCollisionCheck(const Prover &Prove, Construct &C) {
     Check.Distances = findDistances(Prove, Pairs);
     if (All.empty() && Check.Distances.empty())
         return;
-    if (N.isForall())
-        Check.Guards = C.Variants.front().Guards;
     Check.IfSeparate = ProbePlanner(Prove, Pairs, &Check.Separations).run(All);
     if (!Check.Separations.empty())
         Check.Otherwise = ProbePlanner(Prove, Pairs, nullptr).run(All);
     const std::optional<Obstacle> Failure = Check.IfSeparate.Failure;
     const std::vector<Probe> &Probes = Check.IfSeparate.Probes;
-    if (Failure && Probes.empty() && Check.Guards.empty()) {
+    if (Failure && Probes.empty() && C.guardsOfText().empty()) {
         C.Undivided = Failure;
         return;
     }

@@ -44,8 +44,6 @@ struct OpenDistance {
 };
 
 struct CollisionCheck {
-    /// A forall is tested only where these hold, for elsewhere it does not mean its text.
-    std::vector<Guard> Guards;
     std::vector<OpenDistance> Distances;
     std::vector<Separation> Separations;
     Trial IfSeparate, Otherwise;

@@ -1,6 +1,7 @@
 // Sorts the pairs of a nest's accesses into those that are apart, those that only a formula decides, which
 // the directive vouches for, and those that data decide.
 #include "plan/Doubts.h"
+#include "analysis/LibraryCalls.h"
 #include "analysis/LibraryTable.h"
 #include "plan/Inspection.h"
 #include "plan/Overlaps.h"
@@ -47,8 +48,7 @@ Breadth breadthOf(const Nest &N, const Access &A) {
         return {};
     const CallExpr *Call = callTaking(N, A);
     const StringRef Name = libraryName(Call->getDirectCallee());
-    if (Call->getNumArgs() == 3 &&
-        (Name == "memcpy" || Name == "memmove" || Name == "memset" || Name == "memcmp"))
+    if (Call->getNumArgs() == 3 && isMemoryFunction(Name))
         return {Breadth::Counted, {Call->getArg(2)}};
     if (Call->getNumArgs() == 4 && Name == "qsort")
         return {Breadth::Counted, {Call->getArg(1), Call->getArg(2)}};
@@ -89,9 +89,7 @@ bool Doubts::mayConflict(const Access &A, const Access &B, const Loop &Carrier) 
 
 bool Doubts::mayFeed(const Access &Writer, const Access &Read) const {
     const auto [One, Other] = comparable(N, Writer, Read);
-    const Loop *Common = Writer.In;
-    while (!Read.In->isWithin(Common))
-        Common = Common->Parent;
+    const Loop *Common = Writer.In->commonWith(Read.In);
     if (&Writer < &Read && Prove.Test.mayOverlap(One, Other, Common))
         return true;
     for (; Common->Parent; Common = Common->Parent)
@@ -104,7 +102,7 @@ bool Doubts::mayFeed(const Access &Writer, const Access &Read) const {
 const Objects &Doubts::objectsOf(const Access &A) const {
     auto [Entry, IsNew] = Known.try_emplace(&A);
     if (IsNew)
-        Entry->second = A.Escapes ? objectsBehind(N.P, A.Source) : objectsAround(N.P, A.Source);
+        Entry->second = hpf::objectsOf(N, A);
     return Entry->second;
 }
 

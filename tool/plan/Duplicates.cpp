@@ -112,8 +112,7 @@ void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
     To.HasShortLoop |= llvm::all_of(llvm::drop_begin(C->N->Loops), [](const Loop &L) {
         return L.Head.Index && (L.Bound - L.First).constant();
     });
-    To.Collects |=
-        !meansItsText(*C) || (C->N->isForall() && !C->Variants.front().Guards.empty() && S != Whole);
+    To.Collects |= !meansItsText(*C) || (!C->guardsOfText().empty() && S != Whole);
 }
 
 void Duplicates::addCall(const CallExpr *Call, Traits &To) const {

@@ -309,8 +309,7 @@ private:
 
     void systemCall(const CallExpr *Call) {
         const StringRef Name = libraryName(Call->getDirectCallee());
-        const bool MovesBytes =
-            llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"}, Name) && Call->getNumArgs() == 3;
+        const bool MovesBytes = isMemoryFunction(Name) && Call->getNumArgs() == 3;
         const bool IsCheap = Name.starts_with("sqrt") || Name.starts_with("fm") || Name.contains("abs") ||
                              Name.starts_with("floor") || Name.starts_with("ceil") || Name == "expect";
         work(IsCheap ? PerCheapCall : PerCall);

@@ -21,10 +21,6 @@ static bool membersDiffer(const Access &A, const Access &B) {
     return false;
 }
 
-static Objects objectsOf(const Nest &N, const Access &A) {
-    return A.Escapes ? objectsBehind(N.P, A.Source) : objectsAround(N.P, A.Source);
-}
-
 /// Whether `Other` may be in the updated array by another name.
 static bool mayBeAlias(const Nest &N, const Access &Update, const Access &Other) {
     const Aliasing Relation = aliasing(Update, Other);
@@ -38,10 +34,6 @@ static bool mayReach(const Nest &N, const CallUse &Use, const Access &Update, co
     auto leadsThere = [&](const VarDecl *V) {
         return Around.Variables.count(V) || holdsPointer(V->getType()) ||
                (!Around.AreAll && !V->getType()->isScalarType() && !V->getType().isConstant(N.P.U.Context));
-    };
-    auto leadsFurther = [](const Expr *Argument) {
-        const QualType Type = Argument->IgnoreParenImpCasts()->getType();
-        return holdsPointer(Type->isPointerType() ? Type->getPointeeType() : Type);
     };
     const auto *Member = dyn_cast<MemberExpr>(Item);
     const bool NamesItem =
@@ -173,9 +165,7 @@ std::vector<Reduction> findImpliedReductions(const Program &P, const Directive &
 
 /// Whether an iteration may make the access after the update.
 static bool mayFollow(const Nest &N, const Access &Update, const Access &Other) {
-    const Loop *Common = Update.In;
-    while (!Other.In->isWithin(Common))
-        Common = Common->Parent;
+    const Loop *Common = Update.In->commonWith(Other.In);
     const TokenLog &Log = N.P.U.Log;
     return N.HasLabels || Common->Parent ||
            Log.position(Other.Source->getEndLoc()) > Log.position(Update.Store->getEndLoc());

@@ -25,8 +25,6 @@ public:
         : C(C), N(*C.N), U(N.P.U), Touches(Touches), Plan(Result.Plan) {}
 
     std::optional<Link> run() {
-        if (C.isInDoubt())
-            return std::nullopt;
         // The last form of a forall is right whether or not two pointers name one array.
         const Variant *V = &C.Variants.back();
         if (V->Steps.size() > 1 || !V->Steps[0].hasCountedBody())

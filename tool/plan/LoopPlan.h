@@ -178,6 +178,10 @@ struct Construct {
     std::shared_ptr<const AliasCheck> Aliases = nullptr;
 
     bool isInDoubt() const { return Undivided || Callees || Collisions || Aliases; }
+    /// A forall means its text only where the guards of its first variant hold.
+    std::vector<Guard> guardsOfText() const {
+        return N->isForall() ? Variants.front().Guards : std::vector<Guard>();
+    }
     /// Whether the run decides how the nest is divided, if at all. Its first variant may then be a sweep.
     bool isProvisional() const { return Variants.front().Provided != nullptr; }
     bool staysAsWritten() const {

@@ -129,4 +129,8 @@ Objects objectsAround(const Program &P, const Expr *Lvalue) {
     return Trace.Found;
 }
 
+Objects objectsOf(const Nest &N, const Access &A) {
+    return A.Escapes ? objectsBehind(N.P, A.Source) : objectsAround(N.P, A.Source);
+}
+
 } // namespace hpf

@@ -20,6 +20,8 @@ struct Objects {
 /// For a pointer, or for where any other lvalue lies.
 Objects objectsBehind(const Program &P, const clang::Expr *Pointer);
 Objects objectsAround(const Program &P, const clang::Expr *Lvalue);
+/// The one for an argument, and the other for a load or a store.
+Objects objectsOf(const Nest &N, const Access &A);
 
 } // namespace hpf
 

@@ -53,7 +53,7 @@ static bool walksOwnStretch(const Access &A) {
     return false;
 }
 
-static bool divides(const Access &A) {
+bool divides(const Access &A) {
     return llvm::any_of(A.Place.Subscripts, [](const Subscript &S) {
         return S.Value.any([](const Atom *Part) {
             return (Part->Kind == Atom::Divide || wraps(Part)) && !Poly(Part).isInvariant();

@@ -10,6 +10,9 @@ namespace hpf {
 /// only cost: the rows of a flat array, a rotation, and the stretches from `start[i]` to `start[i + 1]`.
 bool updatesMayMeet(const Nest &N, const Dependences &Test, llvm::ArrayRef<const Access *> Updates);
 
+/// Whether a subscript has a quotient or a remainder that changes in the nest.
+bool divides(const Access &A);
+
 /// Whether the subscripts may give several iterations one element, as `i / 8` and `i % k` do. Both together,
 /// as in `a[i / m][i % m]`, are taken for the digits of the index.
 bool foldsIterations(const Nest &N, const Access &A);

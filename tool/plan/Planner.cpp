@@ -26,9 +26,7 @@ int LoopPlan::levelOf(const Loop *L) const {
 }
 
 bool LoopPlan::mayPrecede(const Access &One, const Access &Other) const {
-    const Loop *Common = One.In;
-    while (!Other.In->isWithin(Common))
-        Common = Common->Parent;
+    const Loop *Common = One.In->commonWith(Other.In);
     return &One < &Other || Other.Escapes || levelOf(Common) < 0;
 }
 

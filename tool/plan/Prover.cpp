@@ -41,10 +41,6 @@ bool Prover::mayRead(const CallUse &Use, const Access &Writer) const {
         return true;
     if (Writer.Place.IsPrivate || (!Use.Does.ReadsMemory && !Use.Does.ReadsMapped))
         return false;
-    auto leadsFurther = [](const Expr *Argument) {
-        QualType Type = Argument->IgnoreParenImpCasts()->getType();
-        return holdsPointer(Type->isPointerType() ? Type->getPointeeType() : Type);
-    };
     return llvm::any_of(Use.Call->arguments(), leadsFurther) ||
            llvm::any_of(Use.Does.Statics, [&](const VarDecl *V) {
                return V == Writer.Place.Object || holdsPointer(V->getType()) ||

@@ -17,6 +17,7 @@ struct Slot {
     /// The next iteration of the marked loop starts right behind it.
     bool IsTight = false;
 
+    bool isOneNumber() const { return IsTight && Count == 1 && Type->isScalarType() && !IsTableRow; }
     std::optional<int64_t> bytes(const clang::ASTContext &Context) const;
 };
 

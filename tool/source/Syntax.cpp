@@ -205,6 +205,11 @@ unsigned arrayRank(QualType Type) {
 
 bool isLoop(const Stmt *S) { return isa<ForStmt, WhileStmt, DoStmt>(S); }
 
+bool leadsFurther(const Expr *Argument) {
+    const QualType Type = Argument->IgnoreParenImpCasts()->getType();
+    return holdsPointer(Type->isPointerType() ? Type->getPointeeType() : Type);
+}
+
 bool holdsArray(QualType Type) {
     const RecordDecl *Record = Type->getAsRecordDecl();
     return Type->isArrayType() || (Record && llvm::any_of(Record->fields(), [](const FieldDecl *Field) {

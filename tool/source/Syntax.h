@@ -51,6 +51,8 @@ llvm::StringRef libraryName(const clang::FunctionDecl *Function);
 /// The number of array dimensions of a type.
 unsigned arrayRank(clang::QualType Type);
 bool holdsPointer(clang::QualType Type);
+/// Whether an argument, or what it points to, holds a pointer.
+bool leadsFurther(const clang::Expr *Argument);
 bool holdsArray(clang::QualType Type);
 bool isLoop(const clang::Stmt *S);
 

@@ -1,5 +1,5 @@
 // Lists the file's copies of pointers, and follows them in both directions.
-#include "plan/OtherNames.h"
+#include "analysis/OtherNames.h"
 #include "analysis/LibraryTable.h"
 
 using namespace clang;
@@ -30,16 +30,7 @@ static OtherName nameOf(const Expr *E) {
     return {Holder && Whole != E ? cast<MemberExpr>(E)->getMemberDecl() : Holder, Holder};
 }
 
-namespace {
-
-struct Copy {
-    OtherName To, From;
-};
-
-} // namespace
-
-static std::vector<Copy> copiesIn(const Unit &U) {
-    std::vector<Copy> Copies;
+PointerCopies::PointerCopies(const Unit &U) {
     auto add = [&](OtherName To, const Expr *Value) {
         if (To.Name && Value && Value->getType()->isObjectPointerType() &&
             !isa<ImplicitValueInitExpr>(Value) &&
@@ -74,14 +65,12 @@ static std::vector<Copy> copiesIn(const Unit &U) {
                  (Definition ? Definition : Callee->getMostRecentDecl())->parameters(), Call->arguments()))
             add({Parameter, Definition ? Parameter : nullptr}, Argument);
     });
-    return Copies;
 }
 
-std::vector<OtherName> otherNamesOf(const Unit &U, const Expr *Array) {
+std::vector<OtherName> PointerCopies::otherNamesOf(const Expr *Array) const {
     std::vector<OtherName> Names{nameOf(Array)};
     if (!Names[0].Name || !(Array->getType()->isPointerType() || Array->getType()->isArrayType()))
         return {};
-    const std::vector<Copy> Copies = copiesIn(U);
     auto hasOneSource = [&](const OtherName &Name) {
         const auto First = llvm::find_if(Copies, [&](const Copy &C) { return C.To == Name; });
         return std::all_of(First, Copies.end(),
