@@ -6,7 +6,6 @@
 #include "plan/CollisionCheck.h"
 #include "plan/Duplicates.h"
 #include "plan/Inspection.h"
-#include "plan/Overlaps.h"
 #include "plan/Views.h"
 
 using namespace clang;
@@ -323,10 +322,11 @@ private:
                 return T.Size.Kind == Breadth::Row || T.Of->Source->refersToBitField();
             }))
             return {Where, "iterations may meet at " + U.quote(Cause.Source), TrustIt};
-        return {
-            Where, "iterations meet at " + U.quote(Cause.Source),
-            "give each iteration elements of its own, name the array in a 'reduction' if it is only updated, "
-            "or remove 'independent'"};
+        return {Where, "iterations meet at " + U.quote(Cause.Source),
+                N.isForall() ? "give each iteration elements of its own, or remove 'forall'"
+                             : "give each iteration elements of its own, name the array in a 'reduction' if "
+                               "it is only updated, "
+                               "or remove 'independent'"};
     }
 
     const Prover &Prove;
@@ -338,26 +338,6 @@ private:
     std::set<const Stmt *> Unmasked;
     Probe Result;
 };
-
-std::vector<OpenDistance> findDistances(const Prover &Prove, const Doubts &Pairs) {
-    const Nest &N = Prove.N;
-    const Unit &U = N.P.U;
-    std::vector<OpenDistance> Found;
-    if (N.isForall() || N.HasLabels || N.outermost().Head.First->HasSideEffects(U.Context))
-        return Found;
-    for (const Loop &L : N.Loops) {
-        for (const auto &[Writer, Other] : L.Mark ? Pairs.within(L) : std::vector<Doubts::Pair>()) {
-            const std::optional<Poly> When = whenDistanceCloses(N, Prove.Test, *Writer, *Other, L);
-            if (When && llvm::none_of(Found, [&](const OpenDistance &D) { return D.Closes == *When; }))
-                Found.push_back(
-                    {*When,
-                     {Writer->Source->getSourceRange(),
-                      "iterations meet at " + U.quote(Writer->Source) + " and " + U.quote(Other->Source),
-                      "store to a second array, or remove 'independent'"}});
-        }
-    }
-    return Found;
-}
 
 } // namespace
 
@@ -375,7 +355,8 @@ void planCollisionCheck(const Prover &Prove, Construct &C) {
     const Doubts Pairs(Prove);
     const std::vector<Doubt> All = Pairs.about(N.outermost());
     CollisionCheck Check;
-    Check.Distances = findDistances(Prove, Pairs);
+    if (!N.outermost().Head.First->HasSideEffects(N.P.U.Context))
+        Check.Distances = Pairs.distancesIn(N.outermost());
     if (All.empty() && Check.Distances.empty())
         return;
     Check.IfSeparate = ProbePlanner(Prove, Pairs, &Check.Separations).run(All);

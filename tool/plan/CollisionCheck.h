@@ -37,12 +37,6 @@ struct Separation {
     bool AreStarts;
 };
 
-/// Two accesses that need no probe, since a formula tells whether iterations meet there.
-struct OpenDistance {
-    Poly Closes;
-    Obstacle Failure;
-};
-
 struct CollisionCheck {
     std::vector<OpenDistance> Distances;
     std::vector<Separation> Separations;

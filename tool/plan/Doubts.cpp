@@ -306,6 +306,38 @@ std::vector<Doubt> Doubts::about(const Loop &Carrier) const {
     return Found;
 }
 
+/// For an argument, the element that it points to. The members of a struct count separately, so not for
+/// those.
+static Access atPointer(Access A) {
+    if (!A.Escapes || A.Place.Subscripts.empty() ||
+        A.Source->getType()->getPointeeType()->getBaseElementTypeUnsafe()->isRecordType())
+        return A;
+    A.Place.Subscripts.back().Value = A.Place.Subscripts.back().Value - A.Reach.value_or(0);
+    A.Escapes = false;
+    return A;
+}
+
+std::vector<OpenDistance> Doubts::distancesIn(const Loop &Carrier) const {
+    const Unit &U = N.P.U;
+    std::vector<OpenDistance> Found;
+    if (N.isForall() || N.HasLabels)
+        return Found;
+    for (const auto &[Writer, Other] : within(Carrier)) {
+        // That a function may store through its argument does not show that it does.
+        if (Writer->Escapes && (Other->Escapes || !Other->Store))
+            continue;
+        const std::optional<Poly> When =
+            whenDistanceCloses(N, Prove.Test, atPointer(*Writer), atPointer(*Other), Carrier);
+        if (When && llvm::none_of(Found, [&](const OpenDistance &D) { return D.Closes == *When; }))
+            Found.push_back(
+                {*When,
+                 {Writer->Source->getSourceRange(),
+                  "iterations meet at " + U.quote(Writer->Source) + " and " + U.quote(Other->Source),
+                  "store to a second array, or remove 'independent'"}});
+    }
+    return Found;
+}
+
 namespace {
 
 /// What a function's parameters hold in one call.
@@ -401,8 +433,12 @@ bool testsClaims(const Nest &N) {
 }
 
 bool isVouchedFor(const Prover &Prove, const Loop &Inner) {
-    return (Inner.Mark || Prove.N.isForall()) &&
-           (!testsClaims(Prove.N) || Doubts(Prove).about(Inner).empty());
+    if (!Inner.Mark && !Prove.N.isForall())
+        return false;
+    if (!testsClaims(Prove.N))
+        return true;
+    const Doubts Pairs(Prove);
+    return Pairs.about(Inner).empty() && Pairs.distancesIn(Inner).empty();
 }
 
 } // namespace hpf

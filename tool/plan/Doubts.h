@@ -13,6 +13,12 @@ struct Doubt {
     bool RestsOnMask; ///< Without their conditions, they would surely collide.
 };
 
+/// Two accesses that need no probe, since a formula tells whether iterations meet there.
+struct OpenDistance {
+    Poly Closes;
+    Obstacle Failure;
+};
+
 /// The bytes that an access touches from its address on. Only an argument has more than one item.
 struct Breadth {
     enum { Unknown, Pointee, Row, Counted } Kind = Pointee;
@@ -25,10 +31,8 @@ class Doubts {
 public:
     explicit Doubts(const Prover &Prove);
 
-    /// A store and another access, or the same, that may decide whether the loop is independent.
-    using Pair = std::pair<const Access *, const Access *>;
-    std::vector<Pair> within(const Loop &Carrier) const;
     std::vector<Doubt> about(const Loop &Carrier) const;
+    std::vector<OpenDistance> distancesIn(const Loop &Carrier) const;
     /// Not so a pointer that all iterations hand to an outside function: if that stores, its own check fails.
     bool stores(const Access &A) const;
     /// As the function of this name, but it also knows where pointers come from, and more about types.
@@ -43,6 +47,9 @@ public:
     std::vector<const Access *> Shared; ///< The accesses to memory that iterations have in common.
 
 private:
+    /// A store and another access, or the same, that may decide whether the loop is independent.
+    using Pair = std::pair<const Access *, const Access *>;
+    std::vector<Pair> within(const Loop &Carrier) const;
     const Objects &objectsOf(const Access &A) const;
     bool isInDoubt(const Access &Writer, const Access &Other, const Loop &Carrier) const;
     bool restsOnMask(const Access &Writer, const Access &Other, const Loop &Carrier) const;
@@ -58,7 +65,7 @@ const clang::Expr *findIndirectStoreInCallee(const Nest &N);
 /// Whether the claims of the nest are tested before it runs.
 bool testsClaims(const Nest &N);
 /// Whether an inner loop has a directive that is taken at its word. The run tests only the outermost claim,
-/// so one that depends on data is not.
+/// so one that depends on data or on a distance is not.
 bool isVouchedFor(const Prover &Prove, const Loop &Inner);
 
 } // namespace hpf

@@ -1,6 +1,7 @@
 // Chooses the loops that the compiler is told to vectorize.
 #include "analysis/Reproducible.h"
 #include "plan/DenseCopies.h"
+#include "plan/Doubts.h"
 #include "plan/Planner.h"
 #include "plan/Strides.h"
 #include "source/Lines.h"
@@ -19,7 +20,7 @@ public:
         if (!hasPlainHeader() || !hasPlainBody() || !addReductions(N.Reductions))
             return;
         std::vector<Guard> Guards = Plan.Guards;
-        if (L.Mark && L.Parent && !N.isForall()) {
+        if (L.Parent && !N.isForall() && isVouchedFor(Prove, L)) {
             std::vector<Reduction> Own = findReductions(N.P, *L.Mark);
             llvm::erase_if(Own, [&](const Reduction &R) { return isReduced(R.Item); });
             if (llvm::any_of(Own, [](const Reduction &R) { return !variableOf(R.Item); }) ||

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 1201, ROWS = 40, COLUMNS = 30 };
+enum { N = 1201, ROWS = 40, COLUMNS = 30, TALL = 900 };
 
 static void show(const char *name, int k, const unsigned *a) {
     unsigned long sum = 0;
@@ -67,8 +67,24 @@ static void inner_claim(unsigned (*a)[3 * COLUMNS], int k) {
             a[i][j] = a[i][j - k] * 11 + 3;
 }
 
-static unsigned mapped[3 * N], plain[3 * N], table[ROWS][3 * COLUMNS];
-#pragma hpf distribute mapped[block], table[block][block]
+static void inside_unmarked(unsigned (*a)[3 * COLUMNS], int k) {
+    for (int j = 0; j < 3 * COLUMNS; j++)
+#pragma hpf independent
+        for (int i = k; i < TALL; i++)
+            a[i][j] += a[i - k][j] * 15;
+}
+
+static unsigned at(const unsigned *row, int j) { return row[j]; }
+
+static void through_function(unsigned (*a)[3 * COLUMNS], int k) {
+#pragma hpf independent
+    for (int i = k; i < TALL; i++)
+        for (int j = 0; j < 3 * COLUMNS; j++)
+            a[i][j] += at(a[i - k], j) * 17;
+}
+
+static unsigned mapped[3 * N], plain[3 * N], table[ROWS][3 * COLUMNS], tall[TALL][3 * COLUMNS];
+#pragma hpf distribute mapped[block], table[block][block], tall[block][*]
 
 int main(int argc, char **argv) {
     static const int distances[] = {0, 1, -1, 2, -18, N - 1, N, -N};
@@ -87,6 +103,12 @@ int main(int argc, char **argv) {
         flat_rows(a, COLUMNS, k % (ROWS + 1));
         flat_neighbors(a, 2 + (int)t * 9, COLUMNS);
         inner_claim(table, k % (COLUMNS + 1));
+        for (int i = 0; i < TALL * 3 * COLUMNS; i++)
+            tall[i % TALL][i / TALL] = (unsigned)(i * 5 + k);
+        inside_unmarked(tall, abs(k));
+        printf("unmarked %d: %u\n", k, tall[TALL - 1][7]);
+        through_function(tall, abs(k));
+        printf("function %d: %u\n", k, tall[TALL - 1][7]);
         printf("inner %d: %u %u\n", k, table[0][2 * COLUMNS - 1], table[ROWS - 1][COLUMNS + 20]);
     }
 }
