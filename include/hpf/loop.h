@@ -17,6 +17,7 @@
 #define HPF_LOOP_H
 
 #include "inspect.h"
+#include "reduction.h"
 
 /* One loop of the nest: the index takes the values hpf_first + k * hpf_step for k in [0, hpf_trips). */
 typedef struct {
@@ -233,15 +234,19 @@ int hpf_dense_open(int hpf_root_number, hpf_index hpf_first, hpf_index hpf_last,
 #define HPF_DENSE_CELL(hpf_number, ...)                                                                      \
     (*(__typeof__(&(__VA_ARGS__)))((hpf_bytes)(&(__VA_ARGS__)) + hpf_dense##hpf_number.hpf_shift))
 
-/* `m = fmax(m, e)` in a form that vectorizes. A thread's `m` is never a NaN, and a NaN in `e` is skipped. */
-#define HPF_TAKE_IF(hpf_best, hpf_relation, ...)                                                             \
-    (__extension__({                                                                                         \
-        const __typeof__(hpf_best) hpf_candidate = (__typeof__(hpf_best))(__VA_ARGS__);                      \
-        hpf_best = hpf_candidate hpf_relation hpf_best ? hpf_candidate : hpf_best;                           \
-    }))
+/* For a `new` variable that is too large for the stack: a copy of the original, or zeros if that is null.
+ * hpf_free gives it back. */
+void *hpf_scratch_create(hpf_bytes hpf_size, const volatile void *hpf_original);
 
-/* For a `new` array that is too large for the stack; hpf_free gives it back. */
-void *hpf_scratch_create(hpf_bytes hpf_size);
+/* Whether the tile ends with the nest's last iteration. */
+HPF_INLINE int hpf_tile_is_last(const hpf_tile *hpf_one, const hpf_level *hpf_all, int hpf_depth) {
+    int hpf_k = 0;
+    while (hpf_k < hpf_depth &&
+           hpf_one->hpf_first[hpf_k] + (hpf_one->hpf_trips[hpf_k] - 1) * hpf_one->hpf_step[hpf_k] ==
+               hpf_all[hpf_k].hpf_first + (hpf_all[hpf_k].hpf_trips - 1) * hpf_all[hpf_k].hpf_step)
+        hpf_k++;
+    return hpf_k == hpf_depth;
+}
 
 /* Collective, root by root. Yields stretches of partial results and the elements to combine them into, in a
  * fixed order; returns their length, or 0 at the end. Elements that were not updated may be among them, with

@@ -57,7 +57,10 @@ static void checkFixedStore(const Nest &N, const Access &Writer) {
         llvm::any_of(Place.Subscripts, [&](const Subscript &S) { return moves(S.Value); }) ||
         llvm::any_of(Place.Path, [&](const Selector &S) { return moves(S.Index); }))
         return;
-    if (!Writer.Escapes && Writer.Reads && !Writer.Hint.Mapped &&
+    const bool Updates = Writer.Reads || anyPart(Writer.Store, [&](const Stmt *S) {
+                             return loadedBy(S) && sameExpression(loadedBy(S), Writer.Source);
+                         });
+    if (!Writer.Escapes && Updates && !Writer.Hint.Mapped &&
         !isa<ArraySubscriptExpr>(withoutMembers(Writer.Source->IgnoreParens())))
         return reportShared(N, Writer.Store, Writer.Source);
     auto choosesPlace = [&](const Expr *Argument) {

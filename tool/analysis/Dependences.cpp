@@ -105,6 +105,18 @@ public:
         return true;
     }
 
+    /// For a declared array, that the access stays within its first dimension.
+    void staysInside(char Side, const Access &A) {
+        const auto *Type = A.Place.Object && !A.Place.IsFlat
+                               ? dyn_cast_or_null<ConstantArrayType>(
+                                     A.Place.Object->getMostRecentDecl()->getType()->getAsArrayTypeUnsafe())
+                               : nullptr;
+        if (!Type)
+            return;
+        relate(Side, 0, " <= ", Side, A.Place.Subscripts[0].Value);
+        relate(Side, A.Place.Subscripts[0].Value, " < ", Side, Type->getSize().getSExtValue());
+    }
+
     void differ(const Loop &Carrier, bool Ordered) {
         std::string A = index('a', Carrier), B = index('b', Carrier);
         int Direction = Ordered ? Carrier.direction() : 0;
@@ -218,10 +230,14 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
     if (A.IsConditional || B.IsConditional || aliasing(A, B) != Aliasing::Same || !Q.meet(A, B) || !Q.IsExact)
         return false;
     Q.differ(Carrier, false);
-    if (isEmpty(Q.text()))
+    Question Inside = Q;
+    Inside.staysInside('a', A);
+    Inside.staysInside('b', B);
+    if (isEmpty(Inside.text()))
         return false;
 
     // The values of the parameters for which the carrier is long and the other loops repeat, if they can.
+    constexpr const char *LongerThanAnyDistance = " + 1099511627776 <= ";
     auto parameters = [&](const Question &Of) {
         return Set(isl_set_params(parse(Context, Of.text()).release()), isl_set_free);
     };
@@ -232,7 +248,8 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
             Long.runs('a', Side->In);
             Long.runs('b', Side->In);
             Question Short = Long;
-            Long.require(Long.index('a', *L) + (L == &Carrier ? " + 16 <= " : " < ") + Long.index('b', *L));
+            Long.require(Long.index('a', *L) + (L == &Carrier ? LongerThanAnyDistance : " < ") +
+                         Long.index('b', *L));
             Set Both(isl_set_intersect(isl_set_copy(Usual.get()),
                                        parameters(isEmpty(Long.text()) ? Short : Long).release()),
                      isl_set_free);

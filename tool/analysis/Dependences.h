@@ -33,7 +33,7 @@ public:
     bool mayConflict(const Access &A, const Access &B, const Loop &Carrier, bool Ordered = false) const;
     /// Whether they may touch one location at all, within one iteration of `Shared` if that is given.
     bool mayOverlap(const Access &A, const Access &B, const Loop *Shared = nullptr) const;
-    /// Whether they conflict whenever the loops are not tiny.
+    /// Whether they conflict whenever the carrier is long enough and the other loops repeat.
     bool mustConflict(const Access &A, const Access &B, const Loop &Carrier) const;
     /// An invariant that is 1 if they conflict, and otherwise 0. None if the question is not exact.
     std::optional<Poly> whenConflict(const Access &A, const Access &B, const Loop &Carrier) const;

@@ -20,7 +20,8 @@ const CFGBlock *Liveness::testOf(const FunctionDecl *Function, const ForStmt *Lo
     return nullptr;
 }
 
-const Stmt *Liveness::firstRead(const CFGBlock *From, const CFGBlock *Until, const VarDecl *Variable) const {
+const Stmt *Liveness::firstRead(const CFGBlock *From, const CFGBlock *Until, const VarDecl *Variable,
+                                Filter Counts) const {
     std::vector<const CFGBlock *> Work{From};
     std::set<const CFGBlock *> Seen{From, Until, nullptr};
     while (From && !Work.empty()) {
@@ -35,7 +36,8 @@ const Stmt *Liveness::firstRead(const CFGBlock *From, const CFGBlock *Until, con
             else if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(S))
                 Assigned =
                     Assignment->getOpcode() == BO_Assign && variableOf(Assignment->getLHS()) == Variable;
-            if (!isa_and_nonnull<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Variable)
+            if (!isa_and_nonnull<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Variable ||
+                (Counts && !Counts(S)))
                 continue;
             const Stmt *User = U.parentOf(S);
             while (isa_and_nonnull<ParenExpr>(User))
@@ -60,6 +62,12 @@ const Stmt *Liveness::readBeforeWritten(const FunctionDecl *Function, const ForS
     // A `break` leads out of the loop, where reads belong to no iteration.
     const Stmt *Read = firstRead(*Test->succ_begin(), Test, Variable);
     return U.isWithin(Read, Loop) ? Read : nullptr;
+}
+
+const Stmt *Liveness::useAfter(const FunctionDecl *Function, const ForStmt *Loop, const VarDecl *Variable,
+                               Filter Counts) const {
+    const CFGBlock *Test = testOf(Function, Loop);
+    return Test ? firstRead(*std::next(Test->succ_begin()), nullptr, Variable, Counts) : Loop;
 }
 
 const Stmt *Liveness::addressTaken(const FunctionDecl *Function, const Stmt *Within, const VarDecl *Variable,

@@ -83,6 +83,8 @@ struct Nest {
     const Loop *loopAt(const clang::Stmt *S) const;
     bool isForall() const { return Mark.Kind == DirectiveKind::Forall; }
     bool isReduced(const clang::VarDecl *Variable) const;
+    /// Whether the copies of a private variable are, since a thread's stack may be too small for one.
+    bool isOnHeap(const clang::VarDecl *Variable) const;
     /// Whether an invariant expression can be evaluated before the nest although the body might never reach
     /// it. Null pointers and zero divisors are taken care of when it is printed.
     bool isSafeEarly(const clang::Expr *E) const;
@@ -102,6 +104,13 @@ struct Nest {
     /// Declared outside, and named by a `new` clause or assigned: each iteration has its own.
     std::vector<const clang::VarDecl *> Privates;
     std::set<const clang::VarDecl *> New;
+    /// Those whose copies start with the variable's value.
+    std::set<const clang::VarDecl *> Initialized;
+    /// `new` variables that may be read after the loop, and are not simply assigned. Each comes with such a
+    /// read, or with null if only another file might have one.
+    llvm::MapVector<const clang::VarDecl *, const clang::Stmt *> Leftovers;
+    /// Whether running the loop a second time would store the same again. Set if that is of use.
+    bool IsRepeatable = false;
     /// Without a directive: variables that pass from one iteration to the next, and are no reductions.
     std::vector<const clang::VarDecl *> Carried;
     std::vector<const clang::Expr *> SureLoads;

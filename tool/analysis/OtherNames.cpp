@@ -30,12 +30,19 @@ static OtherName nameOf(const Expr *E) {
     return {Holder && Whole != E ? cast<MemberExpr>(E)->getMemberDecl() : Holder, Holder};
 }
 
+/// `a` for the row pointer `a[k]`.
+static const Expr *tableOf(const Expr *Pointer) {
+    const auto *Row = dyn_cast<ArraySubscriptExpr>(Pointer);
+    return Row && Row->getBase()->IgnoreParenImpCasts()->getType()->isPointerType() ? startOf(Row->getBase())
+                                                                                    : Pointer;
+}
+
 PointerCopies::PointerCopies(const Unit &U) {
     auto add = [&](OtherName To, const Expr *Value) {
         if (To.Name && Value && Value->getType()->isObjectPointerType() &&
             !isa<ImplicitValueInitExpr>(Value) &&
             !Value->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull))
-            Copies.push_back({To, nameOf(startOf(Value))});
+            Copies.push_back({To, nameOf(tableOf(startOf(Value)))});
     };
     auto declare = [&](const Decl *D) {
         const auto *Variable = dyn_cast<VarDecl>(D);

@@ -1,5 +1,6 @@
 // Recognizes reduction statements.
 #include "analysis/Reductions.h"
+#include "analysis/Choices.h"
 
 using namespace clang;
 
@@ -23,32 +24,12 @@ ReductionOp arithmeticOp(BinaryOperatorKind Kind) {
     return Op == Ops.end() ? NoOp : Op->second;
 }
 
-/// What it computes to take `Taken` when `Test` holds, and `Other` when it does not.
-ReductionOp selectionOp(const Expr *Test, const Expr *Taken, const Expr *Other) {
-    const auto *Compare = dyn_cast<BinaryOperator>(Test->IgnoreParenImpCasts());
-    if (!Compare || !Compare->isRelationalOp())
-        return NoOp;
-    bool Greater = Compare->getOpcode() == BO_GT || Compare->getOpcode() == BO_GE;
-    if (sameExpression(Compare->getLHS(), Taken) && sameExpression(Compare->getRHS(), Other))
-        return Greater ? ReductionOp::Max : ReductionOp::Min;
-    if (sameExpression(Compare->getLHS(), Other) && sameExpression(Compare->getRHS(), Taken))
-        return Greater ? ReductionOp::Min : ReductionOp::Max;
-    return NoOp;
-}
-
-/// fmax and fmin, or a function of the program's that just returns the larger or smaller argument.
-ReductionOp functionOp(const FunctionDecl *Function) {
-    if (StringRef Name = libraryName(Function);
-        Name.size() <= 5 && (Name.starts_with("fmax") || Name.starts_with("fmin")))
-        return Name.starts_with("fmax") ? ReductionOp::Max : ReductionOp::Min;
-    const auto *Body = Function ? dyn_cast_or_null<CompoundStmt>(Function->getBody()) : nullptr;
-    const auto *Return = Body && Body->size() == 1 ? dyn_cast<ReturnStmt>(Body->body_front()) : nullptr;
-    const auto *Choice = Return && Return->getRetValue()
-                             ? dyn_cast<ConditionalOperator>(Return->getRetValue()->IgnoreParenImpCasts())
-                             : nullptr;
-    if (!Choice || !variableOf(Choice->getTrueExpr()) || !variableOf(Choice->getFalseExpr()))
-        return NoOp;
-    return selectionOp(Choice->getCond(), Choice->getTrueExpr(), Choice->getFalseExpr());
+/// Whether the integer is never below 0, or with `IsTruth`, never other than 0 or 1.
+bool isNatural(const Expr *E, bool IsTruth) {
+    E = E->IgnoreParenImpCasts();
+    if (const auto *Number = dyn_cast<IntegerLiteral>(E))
+        return !IsTruth || Number->getValue().ule(1);
+    return E->isKnownToHaveBooleanValue() || (!IsTruth && E->getType()->isUnsignedIntegerType());
 }
 
 class Recognizer {
@@ -122,14 +103,6 @@ private:
         return R;
     }
 
-    /// Without the conversions that <tgmath.h> adds.
-    const Expr *asWritten(const Expr *Argument) const {
-        const auto *Cast = dyn_cast<CStyleCastExpr>(Argument->IgnoreParenImpCasts());
-        return Cast && U.Context.getSourceManager().isInSystemMacro(Cast->getBeginLoc())
-                   ? asWritten(Cast->getSubExpr())
-                   : Argument->IgnoreParenImpCasts();
-    }
-
     /// For a use of an array, the element around it.
     const Expr *elementAt(const Expr *Use) const {
         while (Use->getType()->isArrayType() || Use->getType()->isPointerType()) {
@@ -153,6 +126,18 @@ private:
         for (const Expr *Element : Elements)
             if (storedBy(userOf(Element)) == Element)
                 recognizeStore(R, cast<Expr>(userOf(Element)));
+        const auto Flag = Flags.find(R.Item);
+        if (Flag != Flags.end() && Flag->second != 0 && Flag->second != 1 &&
+            llvm::any_of(R.Stores, [&](const Expr *Store) {
+                return !constantOf(cast<BinaryOperator>(Store)->getRHS(), U.Context);
+            }))
+            hinder(R, R.Stores.front(), "the statements give " + U.quote(R.Item) + " different true values",
+                   "set it to 1");
+        if (R.isLogical() && R.Storage == Reduction::Scatter && !R.Element->isBooleanType())
+            hinder(R, R.Item,
+                   "a copy of " + U.quote(R.Item) +
+                       " cannot tell a false element from one that was not updated",
+                   "update it with '|=' or '&=', or give it the type _Bool");
         for (const Reduction &Location : R.Locations)
             llvm::append_range(Elements, Location.Uses);
         for (const Expr *Element : Elements)
@@ -176,6 +161,9 @@ private:
                                                                quoted(spelling(Op)));
         R.Op = Op;
         R.Stores.push_back(Store);
+        if (R.Element->isBooleanType() && !keepsTruth(Store, Op))
+            hinder(R, Store, "each step converts " + U.quote(R.Item) + " to _Bool, so the order matters",
+                   "give it the type int, or update it with a comparison");
         const auto *Update = dyn_cast<BinaryOperator>(Store);
         bool Rounds = Update && R.Element->isIntegerType() &&
                       (Update->isCompoundAssignmentOp() ? Update->getRHS()->IgnoreParenImpCasts()
@@ -188,6 +176,28 @@ private:
                                ", so the order matters; cast the operand to an integer");
     }
 
+    static void hinder(Reduction &R, const Stmt *Where, const std::string &Cause, const std::string &Remedy) {
+        if (!R.Unordered)
+            R.Unordered = {Where->getSourceRange(), Cause, Remedy};
+    }
+
+    /// Whether it is all the same when the terms of an update are converted to `_Bool`.
+    static bool keepsTruth(const Expr *Update, ReductionOp Op) {
+        if (Op != ReductionOp::Add && Op != ReductionOp::BitXor)
+            return true;
+        if (const auto *Step = dyn_cast<UnaryOperator>(Update))
+            return Step->isIncrementOp();
+        const auto *Binary = dyn_cast<BinaryOperator>(Update->IgnoreParenCasts());
+        if (!Binary || (!Binary->isAssignmentOp() && arithmeticOp(Binary->getOpcode()) != Op))
+            return isNatural(Update, Op == ReductionOp::BitXor);
+        auto keeps = [&](const Expr *Side) {
+            return isa<BinaryOperator>(Side->IgnoreParenCasts()) ? keepsTruth(Side, Op)
+                                                                 : isNatural(Side, Op == ReductionOp::BitXor);
+        };
+        return Binary->getOpcode() != BO_Sub && Binary->getOpcode() != BO_SubAssign &&
+               keeps(Binary->getLHS()) && keeps(Binary->getRHS());
+    }
+
     ReductionOp storeOp(Reduction &R, const Expr *Store, const Expr *Target) {
         const auto *Assignment = dyn_cast<BinaryOperator>(Store);
         if (!Assignment)
@@ -197,18 +207,11 @@ private:
         const Expr *Value = Assignment->getRHS()->IgnoreParenImpCasts();
         if (ReductionOp Op = guardedOp(R, Assignment); Op != NoOp || !R.Locations.empty())
             return Op;
-        if (ReductionOp Op = combination(Value, Target); Op != NoOp) {
-            const auto *Call = dyn_cast<CallExpr>(Value);
-            for (unsigned K = 0; Call && K < 2 && !libraryName(Call->getDirectCallee()).empty(); ++K)
-                if (sameExpression(asWritten(Call->getArg(K)), Target) && R.Element->isRealFloatingType() &&
-                    U.Context.getFloatingTypeOrder(Call->getType(), R.Element) >= 0)
-                    R.Extremes[Store] = asWritten(Call->getArg(1 - K));
+        if (ReductionOp Op = combination(R, Value, Assignment); Op != NoOp)
             return Op;
-        }
         // A flag that is only ever set to one constant.
         std::optional<int64_t> Constant = constantOf(Value, U.Context);
-        if (!Constant || R.Storage != Reduction::Scalar ||
-            Flags.try_emplace(R.Item, *Constant).first->second != *Constant)
+        if (!Constant || Flags.try_emplace(R.Item, *Constant).first->second != *Constant)
             return NoOp;
         ReductionOp Op = *Constant ? ReductionOp::Or : ReductionOp::And;
         if (R.Stores.empty() && R.Op != ReductionOp::Add && R.Op != ReductionOp::Multiply)
@@ -216,50 +219,106 @@ private:
         return Op;
     }
 
-    /// The operator by which `Value` combines `Target` with other things, as in `a + s - b`.
-    ReductionOp combination(const Expr *Value, const Expr *Target) {
+    /// The operator by which `Value` combines the store's target with other things, as in `a + s - b`.
+    ReductionOp combination(Reduction &R, const Expr *Value, const BinaryOperator *Store) {
+        const Expr *Target = storedBy(Store);
         Value = Value->IgnoreParenImpCasts();
         if (const auto *Cast = dyn_cast<CStyleCastExpr>(Value))
             return U.Context.hasSameUnqualifiedType(Cast->getType(), Target->getType())
-                       ? combination(Cast->getSubExpr(), Target)
+                       ? combination(R, Cast->getSubExpr(), Store)
                        : NoOp;
-        ReductionOp Op = NoOp;
-        std::vector<const Expr *> Operands;
-        if (const auto *Binary = dyn_cast<BinaryOperator>(Value)) {
-            Op = arithmeticOp(Binary->getOpcode());
-            Operands = {Binary->getLHS(), Binary->getRHS()};
-            Operands.resize(Binary->getOpcode() == BO_Sub ? 1 : 2);
-        } else if (const auto *Call = dyn_cast<CallExpr>(Value); Call && Call->getNumArgs() == 2) {
-            Op = functionOp(Call->getDirectCallee());
-            if (Op == NoOp && (Declared == ReductionOp::Min || Declared == ReductionOp::Max) &&
-                libraryName(Call->getDirectCallee()).empty())
-                Op = Declared;
-            Operands = {asWritten(Call->getArg(0)), asWritten(Call->getArg(1))};
-        } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Value)) {
-            Op = selectionOp(Choice->getCond(), Choice->getTrueExpr(), Choice->getFalseExpr());
-            Operands = {Choice->getTrueExpr(), Choice->getFalseExpr()};
-        } else if (const auto *Block = dyn_cast<StmtExpr>(Value)) {
-            // ({ T x = m, y = e; x > y ? x : y; })
-            const auto *Last = dyn_cast_or_null<Expr>(Block->getSubStmt()->body_back());
-            const auto *Pick = Last ? dyn_cast<ConditionalOperator>(Last->IgnoreParenImpCasts()) : nullptr;
-            const VarDecl *One = Pick ? variableOf(Pick->getTrueExpr()) : nullptr,
-                          *Other = Pick ? variableOf(Pick->getFalseExpr()) : nullptr;
-            if (!One || !Other || !One->getInit() || !Other->getInit() ||
-                anyPart(Block, [](const Stmt *S) { return storedBy(S); }))
+        auto leadsToTarget = [&](const Expr *Operand, ReductionOp Op) {
+            if (!sameExpression(Operand, Target))
+                return combination(R, Operand, Store) == Op;
+            explain(Operand, Target);
+            return true;
+        };
+        if (const std::optional<Choice> Picks = choiceIn(U, Value)) {
+            const bool HoldsFirst = leadsToTarget(Picks->First.Compared, Picks->Op);
+            if (!HoldsFirst && !leadsToTarget(Picks->Second.Compared, Picks->Op))
                 return NoOp;
-            Op = selectionOp(Pick->getCond(), Pick->getTrueExpr(), Pick->getFalseExpr());
-            Operands = {One->getInit(), Other->getInit()};
+            explain((HoldsFirst ? Picks->First : Picks->Second).Again, Target);
+            checkSkipped(R, (HoldsFirst ? Picks->First : Picks->Second).Again);
+            checkSkipped(R, (HoldsFirst ? Picks->Second : Picks->First).Again);
+            addOffer(R, Store, *Picks, HoldsFirst);
+            return Picks->Op;
         }
-        for (const Expr *Operand : Op == NoOp ? std::vector<const Expr *>() : Operands) {
-            if (!sameExpression(Operand, Target) && combination(Operand, Target) != Op)
-                continue;
-            if (sameExpression(Operand, Target))
-                explain(Operand, Target);
-            if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
-                explain(Choice->getCond(), Target);
-            return Op;
+        if (const auto *Binary = dyn_cast<BinaryOperator>(Value)) {
+            const ReductionOp Op = arithmeticOp(Binary->getOpcode());
+            if (Op != NoOp && leadsToTarget(Binary->getLHS(), Op)) {
+                checkSkipped(R, Binary->isLogicalOp() ? Binary->getRHS() : nullptr);
+                return Op;
+            }
+            return Op != NoOp && Binary->getOpcode() != BO_Sub && leadsToTarget(Binary->getRHS(), Op) ? Op
+                                                                                                      : NoOp;
         }
-        return NoOp;
+        // The clause may name any function of the program's, which then decides in the loop's own order.
+        const auto *Call = dyn_cast<CallExpr>(Value);
+        if (!Call || Call->getNumArgs() != 2 ||
+            (Declared != ReductionOp::Min && Declared != ReductionOp::Max) ||
+            !libraryName(Call->getDirectCallee()).empty() ||
+            !(leadsToTarget(Call->getArg(0), Declared) || leadsToTarget(Call->getArg(1), Declared)))
+            return NoOp;
+        hinder(R, Call,
+               U.quote(Call->getCallee()) + " is not known to pick one of its arguments by a comparison",
+               "define it in this file as 'return a " +
+                   std::string(Declared == ReductionOp::Max ? ">" : "<") +
+                   " b ? a : b;', with one type throughout");
+        return Declared;
+    }
+
+    /// For code that runs or not by the value that the reduction has so far. Accepts null.
+    void checkSkipped(Reduction &R, const Expr *Code) {
+        const std::string Text =
+            "whether this runs depends on the order in which " + U.quote(R.Item) + " is reduced";
+        forEachPart(Code, [&](const Stmt *S) {
+            const auto *Call = dyn_cast<CallExpr>(S);
+            const Effects Does = Call ? P.Calls.of(Call) : Effects();
+            const VarDecl *Variable = variableOf(storedBy(S));
+            if (storedBy(S) && !(Variable && U.isDeclaredWithin(Variable, Code)))
+                U.Report.error(S->getSourceRange(), Text);
+            else if (!Does.changesNothing() || Does.MayStop)
+                hinder(R, S, Text, "compute its value in a statement of its own");
+        });
+    }
+
+    void addOffer(Reduction &R, const Expr *Store, const Choice &Picks, bool HoldsFirst) {
+        const ASTContext &Context = U.Context;
+        const Expr *Candidate = (HoldsFirst ? Picks.Second : Picks.First).Compared;
+        const QualType Own = Candidate->IgnoreParenImpCasts()->getType();
+        const bool IsFloating = R.Element->isFloatingType() && Picks.Type->isFloatingType();
+        const QualType Foreign = holdsAllOf(Context, Picks.Type, R.Element)
+                                     ? QualType()
+                                     : Picks.Type.getCanonicalType().getUnqualifiedType();
+        const Selection::NaNRule OnNaN = !IsFloating      ? Selection::KeepsHeld
+                                         : Picks.SkipsNaN ? Selection::TakesNumber
+                                         : HoldsFirst     ? Selection::TakesCandidate
+                                                          : Selection::KeepsHeld;
+        const bool LastWins = HoldsFirst == Picks.IsStrict;
+        Selection &All = R.Picks;
+        if (!R.Locations.empty() && !All.Offers.empty() && LastWins != All.LastWins)
+            U.Report.error(Store->getSourceRange(),
+                           "the statements that reduce " + U.quote(R.Item) + " break ties differently");
+        All.IsOfMagnitudes &= isMagnitude(P, Mark, Candidate);
+        if (!All.Offers.empty() &&
+            (Foreign != All.Foreign || OnNaN != All.OnNaN ||
+             (LastWins != All.LastWins && IsFloating && !Picks.SkipsNaN && !All.IsOfMagnitudes)))
+            hinder(R, Store, "the statements that reduce " + U.quote(R.Item) + " compare in different ways",
+                   "spell them alike");
+        All.Offers.push_back(
+            {Store, Candidate, (HoldsFirst ? Picks.First : Picks.Second).Compared, Picks.Type});
+        All.Foreign = Foreign;
+        All.OnNaN = OnNaN;
+        All.LastWins = LastWins;
+        const bool AreIntegers = R.Element->isIntegerType() && Picks.Type->isIntegerType();
+        const bool Widens = AreIntegers && Context.getIntWidth(Picks.Type) >= Context.getIntWidth(R.Element);
+        const std::optional<int64_t> Constant = constantOf(Candidate, Context);
+        All.MayOverflow |= Widens && Context.getIntWidth(Picks.Type) > Context.getIntWidth(R.Element) &&
+                           !holdsAllOf(Context, R.Element, Own) && Constant != 0 && Constant != 1;
+        // The copies of an array start from an identity, which then no value stands for.
+        if (!Foreign.isNull() && !Widens && R.Storage != Reduction::Scalar)
+            hinder(R, Store, "the comparison cannot hold all values of " + U.quote(R.Item),
+                   "compare in the type of its elements");
     }
 
     void explain(const Expr *Within, const Expr *Target) {
@@ -282,14 +341,16 @@ private:
             const auto *Test = dyn_cast<BinaryOperator>(Tests[K]->IgnoreParenImpCasts());
             if (Test && Test->getOpcode() == BO_LAnd)
                 Tests.insert(Tests.end(), {Test->getLHS(), Test->getRHS()});
-            ReductionOp Op = Test ? selectionOp(Test, Assignment->getRHS(), Assignment->getLHS()) : NoOp;
-            if (Op == NoOp)
+            const std::optional<Choice> Picks =
+                Test ? choiceBy(Test, Assignment->getRHS(), Assignment->getLHS()) : std::nullopt;
+            if (!Picks)
                 continue;
-            explain(Test, Assignment->getLHS());
-            bool LastWins = Test->getOpcode() == BO_GE || Test->getOpcode() == BO_LE;
-            if (!R.Locations.empty() && !R.Stores.empty() && LastWins != R.LastWins)
-                U.Report.error(Test->getSourceRange(),
-                               "the statements that reduce " + U.quote(R.Item) + " break ties differently");
+            explain(Picks->Second.Compared, Assignment->getLHS());
+            addOffer(R, Assignment, *Picks, false);
+            for (const Stmt *Part = Test; Part != If->getCond(); Part = U.parentOf(Part))
+                if (const auto *And = dyn_cast<BinaryOperator>(U.parentOf(Part));
+                    And && And->getLHS() == Part)
+                    checkSkipped(R, And->getRHS());
             if (!R.Locations.empty() &&
                 Assignment->getRHS()->IgnoreParenImpCasts()->getType()->isFloatingType() &&
                 (!R.Element->isFloatingType() ||
@@ -298,9 +359,8 @@ private:
                 U.Report.error(Assignment->getSourceRange(),
                                "this rounds the candidate, so the location depends on the order; give " +
                                    U.quote(R.Item) + " the candidate's type");
-            R.LastWins = LastWins;
             checkBranch(R, Branch, Assignment);
-            return Op;
+            return Picks->Op;
         }
         return NoOp;
     }

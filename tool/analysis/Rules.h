@@ -10,6 +10,9 @@ namespace hpf {
 void checkForm(const Nest &N);
 /// Fills in the private variables; any other scalar that the body assigns is an error.
 void findPrivates(Nest &N);
+/// For a variable from outside the nest that a `new` clause names: what its copies start with, and what the
+/// loop must leave in it.
+void addNew(Nest &N, const clang::VarDecl *Variable);
 /// Input, output, and side effects of calls.
 void checkEffects(const Nest &N);
 /// A variable or member that the function names, and of which iterations have their own copies; or null.

@@ -67,10 +67,6 @@ void reportShared(const Nest &N, const Expr *Store, const Expr *Target) {
 void findPrivates(Nest &N) {
     const Unit &U = N.P.U;
     const ForStmt *For = N.Mark.Loop;
-    auto add = [&](const VarDecl *Variable) {
-        if (!llvm::is_contained(N.Privates, Variable))
-            N.Privates.push_back(Variable);
-    };
     for (const Directive *D : directivesOf(N)) {
         for (const Name &Id : D->New) {
             const auto *Variable = Id.Decl ? dyn_cast<VarDecl>(Id.Decl->getCanonicalDecl()) : nullptr;
@@ -88,15 +84,16 @@ void findPrivates(Nest &N) {
                      N.P.Live.readBeforeWritten(D->Function, For, Variable))
                 U.Report.error(Id.Loc, "'new' makes the pointer " + quoted(Id.Text) +
                                            " private, not what it points to; declare an array in the body");
-            else if (D != &N.Mark && !N.New.count(Variable) && !U.isDeclaredWithin(Variable, For) &&
-                     Variable->getType()->isScalarType() &&
+            else if (D != &N.Mark && !llvm::is_contained(N.Privates, Variable) &&
+                     !U.isDeclaredWithin(Variable, For) && Variable->getType()->isScalarType() &&
+                     changes(For, Variable) &&
                      !U.isWithin(N.P.Live.readBeforeWritten(D->Function, For, Variable), D->Loop) &&
                      N.P.Live.readBeforeWritten(D->Function, For, Variable))
-                U.Report.error(Id.Loc, quoted(Id.Text) +
-                                           " is undefined after this loop, but the loop around it reads it");
+                U.Report.error(Id.Loc,
+                               quoted(Id.Text) + " is private to this loop, but the loop around it reads it");
             else if (!U.isDeclaredWithin(Variable, For) && Variable != parseHeader(For).Index &&
-                     mentions(For, Variable) && N.New.insert(Variable).second)
-                add(Variable);
+                     !llvm::is_contained(N.Privates, Variable))
+                addNew(N, Variable);
         }
     }
     forEachPart(For->getBody(), [&](const Stmt *S) {
@@ -104,7 +101,7 @@ void findPrivates(Nest &N) {
         if (!Variable || (U.isDeclaredWithin(Variable, For) && Variable->hasLocalStorage()) ||
             N.isReduced(Variable) || llvm::is_contained(N.Privates, Variable))
             return;
-        add(Variable);
+        N.Privates.push_back(Variable);
         const Stmt *Read = N.P.Live.readBeforeWritten(N.Mark.Function, For, Variable);
         if (Read || U.isDeclaredWithin(Variable, For)) {
             reportShared(N, cast<Expr>(S), storedBy(S));

@@ -176,6 +176,9 @@ private:
             const Span Left = integer(Binary->getLHS(), Level), Right = integer(Binary->getRHS(), Level);
             if (Binary->isAdditiveOp() && Binary->getLHS()->getType()->isIntegerType())
                 return Left + Right * exactly(Binary->getOpcode() == BO_Sub ? -1 : 1);
+            // Iterations may meet at a remainder, as they may at an index from memory.
+            if (Binary->getOpcode() == BO_Rem || Binary->getOpcode() == BO_And)
+                return {Span::FromData};
             return Binary->getOpcode() == BO_Mul ? Left * Right : unbounded(Left, Right);
         }
         Span Value = unbounded({});

@@ -88,46 +88,18 @@ std::string obstacleToReordering(const Nest &N) {
                               : obstacleInText(N.P, N.Mark.Function, N.Mark.Loop);
 }
 
-/// An absolute value, or a variable of the loop that is given no other.
-static bool isMagnitude(const Nest &N, const Expr *E) {
-    auto isAbsolute = [](const Expr *Value) {
-        const auto *Call = dyn_cast<CallExpr>(Value->IgnoreParenImpCasts());
-        return Call && libraryName(Call->getDirectCallee()).starts_with("fabs");
-    };
-    const VarDecl *Variable = variableOf(E);
-    if (!Variable)
-        return isAbsolute(E);
-    const ForStmt *For = N.Mark.Loop;
-    if (N.P.U.isDeclaredWithin(Variable, For) && Variable->getInit())
-        return isAbsolute(Variable->getInit()) && !changes(For, Variable);
-    return changes(For, Variable) && !N.P.Live.addressTaken(N.Mark.Function, nullptr, Variable, true) &&
-           !anyPart(For, [&](const Stmt *S) {
-               const auto *Assignment = dyn_cast<BinaryOperator>(S);
-               return variableOf(storedBy(S)) == Variable &&
-                      !(Assignment && Assignment->getOpcode() == BO_Assign &&
-                        isAbsolute(Assignment->getRHS()));
-           });
-}
-
 /// Whether the result has the same bits in any order. A floating-point extreme has, if a NaN never wins and
 /// zeros have one sign.
-static bool isExact(const Nest &N, const Reduction &R) {
-    if (R.Storage != Reduction::Scalar || R.isLogical() || R.Element->isBooleanType())
+static bool isExact(const Reduction &R) {
+    if (R.Storage != Reduction::Scalar || R.isLogical() || R.Element->isBooleanType() || R.Unordered)
         return false;
-    if (R.Op != ReductionOp::Min && R.Op != ReductionOp::Max)
+    if (!R.isExtreme())
         return R.Element->isIntegerType() && llvm::none_of(R.Stores, [](const Expr *Store) {
                    return anyPart(Store, [](const Stmt *S) {
                        return isa<CastExpr>(S) && cast<CastExpr>(S)->getCastKind() == CK_IntegralToFloating;
                    });
                });
-    return llvm::all_of(R.Stores, [&](const Expr *Store) {
-        const Expr *Value = cast<BinaryOperator>(Store)->getRHS()->IgnoreParenImpCasts();
-        if (auto Extreme = R.Extremes.find(Store); Extreme != R.Extremes.end())
-            return isMagnitude(N, Extreme->second);
-        return N.P.U.Context.hasSameUnqualifiedType(Value->getType(), R.Element) && !isa<CallExpr>(Value)
-                   ? R.Element->isIntegerType() || isMagnitude(N, Value)
-                   : R.Element->isRealFloatingType() && isMagnitude(N, Value);
-    });
+    return !R.mindsOrder() && (R.Element->isIntegerType() || R.Picks.IsOfMagnitudes);
 }
 
 /// For each variable from outside the loop that its body assigns, the target of one such assignment.
@@ -162,7 +134,7 @@ static const Expr *addReductions(Nest &N) {
         Mark.Reductions.push_back(
             {ReductionOp::Inferred, false, {&Mark.Operands.emplace_back(Operand{{}, Target})}});
         if (!N.P.U.Report.attempt([&] { N.Reductions = findReductions(N.P, Mark); }) ||
-            !isExact(N, N.Reductions.back()))
+            !isExact(N.Reductions.back()))
             return Target;
     }
     return nullptr;

@@ -26,7 +26,8 @@ private:
 };
 
 DirectiveReader::DirectiveReader(TokenLog &Log, ASTContext &Context, Reporter &Report)
-    : Log(Log), PP(Log.PP), Context(Context), Report(Report) {
+    : Log(Log), PP(Log.PP), Context(Context), Report(Report),
+      OpenMP(Log, [this](StringRef Text) { return lookUp(Text, false); }) {
     for (const char *Name : {"hpf", "HPF"})
         PP.AddPragmaHandler(new Handler(Name, *this));
     PP.setTokenWatcher([this](const Token &Tok) { watch(Tok); });
@@ -229,6 +230,8 @@ const DirectiveText *DirectiveReader::textAround(SourceLocation Loc) const {
 
 Directives &DirectiveReader::finish() {
     placeDirectives(Context, Log, ByMarker, Report);
+    if (!Report.failed())
+        OpenMP.apply(All);
     return All;
 }
 

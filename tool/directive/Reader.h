@@ -11,7 +11,7 @@
 #ifndef HPF_DIRECTIVE_READER_H
 #define HPF_DIRECTIVE_READER_H
 
-#include "directive/Directive.h"
+#include "directive/OpenMP.h"
 #include "source/Reporter.h"
 
 namespace hpf {
@@ -51,6 +51,7 @@ private:
     clang::ASTContext &Context;
     Reporter &Report;
     Directives All;
+    OpenMPPragmas OpenMP;
     std::vector<DirectiveText> Texts;
     std::map<clang::SourceLocation, Directive *> ByMarker;
 

@@ -4,6 +4,7 @@
 #include "emit/Inspector.h"
 #include "emit/Lanes.h"
 #include "emit/Loops.h"
+#include "emit/Operators.h"
 #include "plan/DenseCopies.h"
 #include "plan/Lanes.h"
 #include "plan/Strides.h"
@@ -116,7 +117,10 @@ private:
         for (const VarDecl *Variable : Simd->second.Privates)
             Text += " private(" + Variable->getName().str() + ")";
         for (const Reduction &R : Simd->second.Reductions)
-            Text += format(" reduction({0} : {1})", spelling(R.Op), Private.privateName(R.Item));
+            Text += (R.Storage == Reduction::Scalar
+                         ? format(" reduction({0} : {1})", simdOperator(R), Private.privateName(R.Item))
+                         : "") +
+                    Private.watches().simdClauses(R);
         return "\n" + ompPragma(U, Text);
     }
 
@@ -265,6 +269,16 @@ private:
     }
 
     std::optional<std::string> rewrite(const Stmt *S) override {
+        if (!isa<Expr>(S) || Form.IsTrial)
+            return rewriteUnwatched(S);
+        std::optional<std::string> Watched = Private.watches().rewrite(cast<Expr>(S), [&] {
+            std::optional<std::string> New = rewriteUnwatched(S);
+            return New ? *New : withParts(S);
+        });
+        return Watched ? Watched : rewriteUnwatched(S);
+    }
+
+    std::optional<std::string> rewriteUnwatched(const Stmt *S) {
         auto otherwise = [&] {
             std::optional<std::string> New = rewriteUnedited(S);
             return New ? *New : withParts(S);
@@ -321,11 +335,8 @@ private:
                 return format(Form.IsDense && isInVectorLoop(Plan, E) ? "HPF_DENSE_CELL({0}, {1})"
                                                                       : "HPF_ACCUMULATOR({0}, {1})",
                               Number, withParts(E));
-        for (const Reduction &R : N.Reductions)
-            if (auto Extreme = R.Extremes.find(E);
-                Extreme != R.Extremes.end() && R.Storage == Reduction::Scalar)
-                return format("HPF_TAKE_IF({0}, {1}, {2})", text(storedBy(E)),
-                              R.Op == ReductionOp::Max ? ">" : "<", value(Extreme->second));
+        if (std::optional<std::string> Text = withoutLibraryCall(E))
+            return Text;
         if (const auto *Call = dyn_cast<CallExpr>(E); Counted && Plan.ViewedCalls.count(Call))
             return viewedCall(Call);
         if (const auto *Call = dyn_cast<CallExpr>(E); Counted && Plan.LocalCalls.count(Call)) {
@@ -337,6 +348,24 @@ private:
                           llvm::join(Arguments, ", "));
         }
         return Rewriter::rewrite(E);
+    }
+
+    /// For `m = fmax(m, e)`.
+    std::optional<std::string> withoutLibraryCall(const Expr *Store) {
+        for (const Reduction &R : N.Reductions) {
+            if (R.Picks.OnNaN != Selection::TakesNumber || R.Storage != Reduction::Scalar ||
+                startsFromValue(R))
+                continue;
+            auto Offers = llvm::make_filter_range(
+                R.Picks.Offers, [&](const Selection::Offer &Offer) { return Offer.Store == Store; });
+            std::vector<std::string> Steps;
+            for (const Selection::Offer &Offer : Offers)
+                Steps.push_back(format("HPF_TAKE_IF({0}, {1}, {2})", text(storedBy(Store)),
+                                       R.Op == ReductionOp::Max ? ">" : "<", text(coreOf(Offer.Candidate))));
+            if (!Steps.empty())
+                return Steps.size() == 1 ? Steps[0] : "((void)" + llvm::join(Steps, ", (void)") + ")";
+        }
+        return std::nullopt;
     }
 
     const Construct *construct() const override { return Out.Constructs.lookup(N.Mark.Loop); }

@@ -2,6 +2,7 @@
 #include "emit/CollisionCheck.h"
 #include "emit/Inspector.h"
 #include "emit/Loops.h"
+#include "emit/Privates.h"
 #include "emit/Regions.h"
 #include "emit/SliceText.h"
 #include "emit/Tables.h"
@@ -114,7 +115,7 @@ void emitIterations(Rewriter &Outside, const Probe &Test, Code &Out) {
     };
     Out.line("hpf_prober *const hpf_mine = hpf_prober_enter();");
     for (const VarDecl *Variable : Test.Privates)
-        Out.line(format("__typeof__({0}) {0};", Variable->getName()));
+        declarePrivate(*Test.Plan.N, Variable, Out);
     forEachInput("hpf_extent hpf_read{0} = hpf_mine->hpf_way->hpf_reads[{0}];");
     Out.open("while (hpf_prober_next(hpf_mine))");
     Out.line(format("{0} {1} = ({0})hpf_mine->hpf_iteration;", indexType(L), L.Head.Index->getName()));

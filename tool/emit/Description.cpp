@@ -111,7 +111,8 @@ std::string elementType(const Rewriter &R, const View &V) {
 
 std::string ompPragma(const Unit &U, const std::string &Text) {
     std::string Before, After;
-    for (const char *Word : {"parallel", "num_threads", "simd", "private", "reduction", "min", "max"}) {
+    for (const char *Word : {"parallel", "num_threads", "simd", "private", "reduction", "declare",
+                             "initializer", "min", "max"}) {
         if (!StringRef(Text).contains(Word) || !U.Log.PP.getIdentifierInfo(Word)->hadMacroDefinition())
             continue;
         Before += format("#pragma push_macro(\"{0}\")\n#undef {0}\n", Word);

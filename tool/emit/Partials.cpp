@@ -2,47 +2,17 @@
 #include "emit/Partials.h"
 #include "analysis/Reproducible.h"
 #include "emit/Loops.h"
+#include "emit/Operators.h"
+#include "emit/Privates.h"
+#include "emit/Regions.h"
+#include "emit/Tables.h"
 
 using namespace clang;
 
 namespace hpf {
 
-static std::string identity(const ASTContext &Context, const Reduction &R) {
-    switch (R.Op) {
-    case ReductionOp::Add:
-        return R.Element->isRealFloatingType() ? "-0.0" : "0";
-    case ReductionOp::Multiply:
-    case ReductionOp::And:
-        return "1";
-    case ReductionOp::BitAnd:
-        return "-1";
-    case ReductionOp::Min:
-    case ReductionOp::Max:
-        break;
-    default:
-        return "0";
-    }
-    bool IsMax = R.Op == ReductionOp::Max;
-    if (R.Element->isFloatingType())
-        return IsMax ? "-__builtin_inf()" : "__builtin_inf()";
-    if (R.Element->isUnsignedIntegerOrEnumerationType())
-        return IsMax ? "0" : "-1";
-    std::string Half =
-        format("(({0})1 << {1})", R.Element.getCanonicalType().getUnqualifiedType().getAsString(),
-               Context.getIntWidth(R.Element) - 2);
-    return IsMax ? format("-{0} * 2", Half) : format("{0} - 1 + {0}", Half);
-}
-
-static std::string typeOfElement(const Rewriter &R, const Reduction &Of) {
-    if (Of.isOfMembers())
-        return Of.Element.getCanonicalType().getUnqualifiedType().getAsString(
-            R.U.Context.getPrintingPolicy());
-    QualType Type = Of.Item->getType();
-    unsigned Stars = Of.Storage == Reduction::Scalar ? 0
-                     : Type->isPointerType()         ? 1 + arrayRank(Type->getPointeeType())
-                                                     : arrayRank(Type);
-    return "HPF_VALUE_TYPE(" + dereferenced(Stars, grouped(R.verbatim(Of.Item))) + ")";
-}
+/// A NaN wipes out the candidates before it, which must not be those of a later tile.
+static bool startsEachTile(const Nest &N, const Reduction &R) { return R.mindsNaN() && !N.IsRepeatable; }
 
 Partials::Slot Partials::slotFor(const Reduction &R) {
     std::string Field = format("hpf_r{0}", Count++);
@@ -54,7 +24,7 @@ Partials::Slot Partials::slotFor(const Reduction &R) {
 }
 
 Partials::Partials(Rewriter &Outside, const LoopPlan &Plan)
-    : Outside(Outside), Plan(Plan), N(*Plan.N), Binned(Outside) {
+    : Outside(Outside), Plan(Plan), N(*Plan.N), Binned(Outside), Watched(Outside, Plan) {
     for (const Reduction &R : N.Reductions) {
         if (isReproducibleSum(N.P.U, R)) {
             Binned.add(R, typeOfElement(Outside, R));
@@ -73,22 +43,29 @@ Partials::Partials(Rewriter &Outside, const LoopPlan &Plan)
     for (const VarDecl *Variable : Plan.LastValues) {
         Slot S{format("HPF_VALUE_TYPE({0})", Variable->getName()), Variable->getName().str(),
                format("hpf_r{0}", Count++), nullptr, Variable};
-        Orders.push_back({{S}, nullptr, format("hpf_when{0}", Orders.size())});
+        if (N.New.count(Variable))
+            Leftovers.push_back(S);
+        else
+            Orders.push_back({{S}, nullptr, format("hpf_when{0}", Orders.size())});
+    }
+    for (const Watch &W : Watched.All) {
+        if (W.isFlag())
+            Flags.push_back({W.Type, W.Name, W.Name});
+        else
+            Orders.push_back({{{W.Type, W.Name, W.Name}}, nullptr, W.when()});
     }
 }
 
-/// A static array may be too large for a thread's stack.
-bool Partials::isOnHeap(const VarDecl *Variable) const {
-    constexpr int64_t Small = 64L << 10;
-    QualType Type = Variable->getMostRecentDecl()->getType();
-    return Type->isConstantArrayType() && !Type->isVariablyModifiedType() &&
-           N.P.U.Context.getTypeSizeInChars(Type).getQuantity() > Small;
+std::string Partials::startOf(const Reduction &R, const Slot &S) const {
+    if (!startsFromValue(R))
+        return identityOf(Outside, R);
+    return R.Storage == Reduction::Scalar ? S.Field + "_initial" : S.Field + "_initial[hpf_k]";
 }
 
 std::optional<std::string> Partials::nameOf(const Expr *Use) const {
     if (const VarDecl *Variable = isa<DeclRefExpr>(Use) ? variableOf(Use) : nullptr;
-        N.New.count(Variable) && isOnHeap(Variable))
-        return "(*hpf_new_" + Variable->getName().str() + ")";
+        llvm::is_contained(N.Privates, Variable) && N.isOnHeap(Variable))
+        return privateCopy(N, Variable);
     auto Name = Names.find(Use);
     return Name == Names.end() ? std::nullopt : std::optional(Name->second);
 }
@@ -104,21 +81,10 @@ std::optional<std::string> Partials::markOf(const Stmt *Store) const {
     const auto *Assignment = dyn_cast<BinaryOperator>(Store);
     if (!Assignment || Assignment->getOpcode() != BO_Assign)
         return std::nullopt;
-    for (const Ordered &O : Orders) {
-        if (O.Of ? !llvm::is_contained(O.Of->Stores, Store)
-                 : variableOf(Assignment->getLHS()) != O.Slots[0].Variable)
-            continue;
-        std::string Text = O.When + "[0] = 1";
-        for (auto [Number, L] : llvm::enumerate(Plan.Levels)) {
-            std::string Sign = L.L->direction() > 0 ? ""
-                               : L.L->direction() < 0
-                                   ? "-"
-                                   : format("(hpf_levels[{0}].hpf_step < 0 ? -1 : 1) * ", Number);
-            Text += format(", {0}[{1}] = {2}(hpf_index){3}", O.When, Number + 1, Sign,
-                           L.L->Head.Index->getName());
-        }
-        return Text;
-    }
+    for (const Ordered &O : Orders)
+        if (O.Of ? llvm::is_contained(O.Of->Stores, Store)
+                 : O.Slots[0].Variable && variableOf(Assignment->getLHS()) == O.Slots[0].Variable)
+            return iterationMark(Plan, O.When);
     return std::nullopt;
 }
 
@@ -130,7 +96,7 @@ std::string Partials::declare(Code &Out) const {
     for (auto [Number, Root] : llvm::enumerate(Plan.Roots))
         if (Root.Scatter)
             Out.line(format("const {0} hpf_identity{1} = {2};", typeOfElement(Outside, *Root.Scatter), Number,
-                            identity(N.P.U.Context, *Root.Scatter)));
+                            identityOf(Outside, *Root.Scatter)));
     Binned.declareTallies(Out);
     if (isEmpty())
         return "0";
@@ -143,15 +109,17 @@ std::string Partials::declare(Code &Out) const {
             Out.line(S.Type + " " + S.Field + ";");
         Out.line(format("hpf_index {0}[{1}];", O.When, Plan.Levels.size() + 1));
     }
-    if (Scalars.empty() && Orders.empty())
-        Out.line("char hpf_nothing;");
+    for (const Slot &S : Flags)
+        Out.line(S.Type + " " + S.Field + ";");
+    if (!Leftovers.empty() || (Scalars.empty() && Orders.empty()))
+        Out.line("char hpf_has_last;");
     Out.close(";");
 
     auto keepInitial = [&](const Slot &S) {
         Out.line(format("const {0} {1}_initial = {2};", S.Type, S.Field, Outside.value(S.Item)));
     };
     for (const auto &[R, S] : Scalars)
-        if (R->isLogical())
+        if (startsFromValue(*R) || R->mindsOrder())
             keepInitial(S);
     for (const Ordered &O : Orders)
         if (O.Of)
@@ -162,6 +130,13 @@ std::string Partials::declare(Code &Out) const {
             format("const hpf_bytes {0}_at = ({1} + 63) / 64 * 64, {0}_count = sizeof {2} / sizeof({3});",
                    S.Field, End, grouped(Outside.verbatim(S.Item)), S.Type));
         End = format("{0}_at + sizeof {1}", S.Field, grouped(Outside.verbatim(S.Item)));
+        if (startsFromValue(*R))
+            Out.line(format("const {0} *const {1}_initial = (const void *){2};", S.Type, S.Field,
+                            grouped(Outside.text(S.Item))));
+    }
+    for (const Slot &S : Leftovers) {
+        Out.line(format("const hpf_bytes {0}_at = {1};", S.Field, End));
+        End = format("{0}_at + sizeof {1}", S.Field, S.Name);
     }
     return End;
 }
@@ -173,16 +148,15 @@ void Partials::declareInThread(Code &Out) const {
         Out.line(format("__typeof__({0}) *const {1} = {2};", Outside.verbatim(S.Item), S.Field,
                         arrayIn("hpf_mine", S)));
     for (const VarDecl *Variable : N.Privates)
-        Out.line(format(isOnHeap(Variable)
-                            ? "__typeof__({0}) *const hpf_new_{0} = hpf_scratch_create(sizeof {0});"
-                            : "__typeof__({0}) {0};",
-                        Variable->getName()));
+        declarePrivate(N, Variable, Out);
     for (const auto &[R, S] : Scalars)
-        Out.line(format("{0} {1} = {2};", S.Type, S.Name,
-                        R->isLogical() ? S.Field + "_initial" : identity(N.P.U.Context, *R)));
+        Out.line(format("{0} {1} = {2};", S.Type, S.Name, startOf(*R, S)));
+    for (const Slot &S : Flags)
+        Out.line(S.Type + " " + S.Name + " = 0;");
     for (const Ordered &O : Orders) {
-        for (const Slot &S : O.Of ? O.Slots : std::vector<Slot>())
-            Out.line(S.Type + " " + S.Name + ";");
+        for (const Slot &S : O.Slots)
+            if (!S.Variable)
+                Out.line(S.Type + " " + S.Name + ";");
         Out.line(format("hpf_index {0}[{1}];", O.When, Plan.Levels.size() + 1));
     }
     for (auto [Number, Root] : llvm::enumerate(Plan.Roots))
@@ -191,16 +165,22 @@ void Partials::declareInThread(Code &Out) const {
     if (!Arrays.empty())
         Out.line("hpf_bytes hpf_k;");
     Binned.declareInThread(Out);
+    declareSimdOperators(Plan, Out);
 }
 
 void Partials::beginThread(Code &Out) const {
     Binned.beginThread(Out);
     for (const auto &[R, S] : Arrays) {
         Out.line(format("for (hpf_k = 0; hpf_k < {0}_count; hpf_k++)", S.Field));
-        Out.line(format("    (({0} *){1})[hpf_k] = {2};", S.Type, S.Field, identity(N.P.U.Context, *R)));
+        Out.line(format("    (({0} *){1})[hpf_k] = {2};", S.Type, S.Field, startOf(*R, S)));
     }
     for (const Ordered &O : Orders)
         Out.line("hpf_mine->" + O.When + "[0] = 0;");
+    for (const auto &[R, S] : Scalars)
+        if (startsEachTile(N, *R))
+            Out.line("hpf_mine->" + S.Field + " = " + S.Name + ";");
+    if (!Leftovers.empty())
+        Out.line("hpf_mine->hpf_has_last = 0;");
 }
 
 std::string Partials::denseOpening() const {
@@ -226,6 +206,9 @@ std::string Partials::denseOpening() const {
 /// Tiles come in any order, but each is in the loop's order within. So each starts afresh and competes at its
 /// end.
 void Partials::beginTile(Code &Out) const {
+    for (const auto &[R, S] : Scalars)
+        if (startsEachTile(N, *R))
+            Out.line(S.Name + " = " + startOf(*R, S) + ";");
     for (const Ordered &O : Orders) {
         Out.line(O.When + "[0] = 0;");
         for (const Slot &S : O.Of ? O.Slots : std::vector<Slot>())
@@ -242,9 +225,9 @@ void Partials::takeIfBetter(Code &Out, const Ordered &O, const std::string &Into
     };
     std::string Test = later(From, Into);
     if (O.Of)
-        Test = format("{0}{2}[0] && (!{1}{2}[0] || {3} {4} {5} || ({3} == {5} && {6}))", From, Into, O.When,
-                      source(O.Slots[0]), O.Of->Op == ReductionOp::Max ? ">" : "<", Into + O.Slots[0].Field,
-                      O.Of->LastWins ? Test : later(Into, From));
+        Test = format("{0}{2}[0] && (!{1}{2}[0] || {3} || ({4} == {5} && {6}))", From, Into, O.When,
+                      isBetter(*O.Of, source(O.Slots[0]), Into + O.Slots[0].Field), source(O.Slots[0]),
+                      Into + O.Slots[0].Field, O.Of->Picks.LastWins ? Test : later(Into, From));
     Out.open("if (" + Test + ")");
     for (const Slot &S : O.Slots)
         Out.line(Into + S.Field + " = " + source(S) + ";");
@@ -255,33 +238,28 @@ void Partials::takeIfBetter(Code &Out, const Ordered &O, const std::string &Into
 void Partials::endTile(Code &Out) const {
     for (const Ordered &O : Orders)
         takeIfBetter(Out, O, "hpf_mine->", "");
+    for (const auto &[R, S] : Scalars)
+        if (const std::string Mine = "hpf_mine->" + S.Field; startsEachTile(N, *R))
+            Out.line(Mine + " = " + combined(*R, Mine, S.Name, startOf(*R, S)) + ";");
+    if (Leftovers.empty())
+        return;
+    Out.open(format("if (hpf_tile_is_last(hpf_now, hpf_levels, {0}))", Plan.Levels.size()));
+    Out.line("hpf_mine->hpf_has_last = 1;");
+    for (const Slot &S : Leftovers)
+        Out.line(format("__builtin_memcpy({0}, (void *)&{1}, sizeof {1});", arrayIn("hpf_mine", S),
+                        privateCopy(N, S.Variable)));
+    Out.close();
 }
 
 void Partials::endThread(Code &Out) const {
     Binned.endThread(Out);
     for (const auto &[R, S] : Scalars)
+        if (!startsEachTile(N, *R))
+            Out.line("hpf_mine->" + S.Field + " = " + S.Name + ";");
+    for (const Slot &S : Flags)
         Out.line("hpf_mine->" + S.Field + " = " + S.Name + ";");
     for (const VarDecl *Variable : N.Privates)
-        if (isOnHeap(Variable))
-            Out.line("hpf_free(hpf_new_" + Variable->getName() + ");");
-}
-
-std::string Partials::combined(const Reduction &R, const Slot &S, const std::string &Into,
-                               const std::string &From) const {
-    // A flag starts from the program's value, and keeps it unless an iteration changes it.
-    if (R.isLogical() && R.Storage == Reduction::Scalar)
-        return format("{1} != {2}_initial && ({0} == {2}_initial || {3}{1}) ? {1} : {0}", Into, From, S.Field,
-                      R.Op == ReductionOp::And ? "!" : "");
-    if (R.isLogical())
-        return format("{1} != {2} ? {1} : {0}", Into, From, identity(N.P.U.Context, R));
-    if (R.Op != ReductionOp::Min && R.Op != ReductionOp::Max)
-        return format(R.Element->isBooleanType() && R.Op == ReductionOp::Multiply ? "{0} && {2}"
-                                                                                  : "{0} {1} {2}",
-                      Into, spelling(R.Op), From);
-    std::string Test = format("{0} {1} {2}", From, R.Op == ReductionOp::Max ? ">" : "<", Into);
-    if (!R.Extremes.empty())
-        Test += format(" || (__builtin_isnan({0}) && {1} != {2})", Into, From, identity(N.P.U.Context, R));
-    return format("{0} ? {1} : {2}", Test, From, Into);
+        releasePrivate(N, Variable, Out);
 }
 
 /// An empty `Into` stands for the program's arrays.
@@ -293,8 +271,13 @@ void Partials::combineArrays(Code &Out, const std::string &Into, const std::stri
                         arrayIn(From, S)));
         Out.line("hpf_bytes hpf_k;");
         Out.line(format("for (hpf_k = 0; hpf_k < {0}_count; hpf_k++)", S.Field));
-        Out.line("    hpf_x[hpf_k] = " + combined(*R, S, "hpf_x[hpf_k]", "hpf_y[hpf_k]") + ";");
+        Out.line("    hpf_x[hpf_k] = " + combined(*R, "hpf_x[hpf_k]", "hpf_y[hpf_k]", startOf(*R, S)) + ";");
         Out.close();
+    }
+    for (const Slot &S : Leftovers) {
+        Out.line(format("if (((struct hpf_partial *){0})->hpf_has_last)", From));
+        Out.line(format("    __builtin_memcpy({0}, {1}, sizeof {2});",
+                        Into.empty() ? "(void *)&" + S.Name : arrayIn(Into, S), arrayIn(From, S), S.Name));
     }
 }
 
@@ -305,11 +288,65 @@ void Partials::scatter(Code &Out) const {
         Out.open(
             format("while ((hpf_left = hpf_loop_scatter(hpf_running, {0}, &hpf_one, &hpf_other)))", Number));
         Out.line(typeOfElement(Outside, *Root.Scatter) + " *hpf_x = hpf_one, *hpf_y = hpf_other;");
-        Out.line("for (; hpf_left > 0; hpf_left--, hpf_x++, hpf_y++)");
+        Out.line(format("for (; hpf_left > 0{0}; hpf_left--, hpf_x++, hpf_y++)",
+                        N.IsRepeatable ? " && !hpf_hindered" : ""));
         // What lies between the members may be of any type, so it is not even combined with the identity.
         if (Root.Scatter->isOfMembers())
             Out.line(format("  if (__builtin_memcmp(hpf_y, &hpf_identity{0}, sizeof *hpf_y))", Number));
-        Out.line("    *hpf_x = " + combined(*Root.Scatter, {}, "*hpf_x", "*hpf_y") + ";");
+        Out.line("    *hpf_x = " +
+                 combined(*Root.Scatter, "*hpf_x", "*hpf_y", format("hpf_identity{0}", Number)) + ";");
+        Out.close();
+    }
+}
+
+void Partials::merge(Code &Out) const {
+    Out.open("while (hpf_loop_merge(hpf_running, &hpf_one, &hpf_other))");
+    Out.line("struct hpf_partial *const hpf_into = hpf_one, *const hpf_from = hpf_other;");
+    for (const auto &[R, S] : Scalars)
+        Out.line("hpf_into->" + S.Field + " = " +
+                 combined(*R, "hpf_into->" + S.Field, "hpf_from->" + S.Field, startOf(*R, S)) + ";");
+    for (const Slot &S : Flags)
+        Out.line(format("hpf_into->{0} = hpf_into->{0} != 0 || hpf_from->{0} != 0;", S.Field));
+    for (const Ordered &O : Orders)
+        takeIfBetter(Out, O, "hpf_into->", "hpf_from->");
+    Binned.merge(Out);
+    combineArrays(Out, "hpf_into", "hpf_from");
+    if (!Leftovers.empty())
+        Out.line("hpf_into->hpf_has_last |= hpf_from->hpf_has_last;");
+    Out.close();
+    Out.line("hpf_all = *(struct hpf_partial *)hpf_one;");
+}
+
+void Partials::testForRepeat(Code &Out) const {
+    std::vector<std::string> Tests;
+    for (const Reduction &R : N.Reductions) {
+        const auto Own = llvm::find_if(Scalars, [&](const auto &Each) { return Each.first == &R; });
+        const std::string Field = Own == Scalars.end() ? "" : Own->second.Field;
+        if (R.mindsOrder())
+            Tests.push_back(Watched.needsRepeat(R, Field + "_initial", "hpf_all." + Field));
+    }
+    Out.open("if (" + llvm::join(Tests, " || ") + ")");
+    Out.line("static const hpf_obstacle hpf_order = " +
+             obstacleText(*Outside.Out.Constructs.lookup(N.Mark.Loop)->Repeated) + ";");
+    Out.line("hpf_hindered = &hpf_order;");
+    Out.close();
+}
+
+void Partials::assignScalars(Code &Out) const {
+    for (const auto &[R, S] : Scalars) {
+        Out.line(Outside.assignment(S.Item, combined(*R, grouped(Outside.value(S.Item)), "hpf_all." + S.Field,
+                                                     startOf(*R, S))) +
+                 ";");
+        Watched.correct(*R, S.Field + "_initial", Out);
+    }
+    for (const Ordered &O : Orders) {
+        if (!O.Of && !O.Slots[0].Variable)
+            continue;
+        Out.open("if (hpf_all." + O.When + "[0])");
+        for (const Slot &S : O.Slots)
+            Out.line((S.Item ? Outside.assignment(S.Item, "hpf_all." + S.Field)
+                             : S.Name + " = hpf_all." + S.Field) +
+                     ";");
         Out.close();
     }
 }
@@ -325,35 +362,23 @@ void Partials::combine(Code &Out) const {
     Out.line(isEmpty()  ? "hpf_index hpf_left;"
              : Scatters ? "struct hpf_partial hpf_all; hpf_index hpf_left;"
                         : "struct hpf_partial hpf_all;");
-    if (!isEmpty()) {
-        Out.open("while (hpf_loop_merge(hpf_running, &hpf_one, &hpf_other))");
-        Out.line("struct hpf_partial *const hpf_into = hpf_one, *const hpf_from = hpf_other;");
-        for (const auto &[R, S] : Scalars)
-            Out.line("hpf_into->" + S.Field + " = " +
-                     combined(*R, S, "hpf_into->" + S.Field, "hpf_from->" + S.Field) + ";");
-        for (const Ordered &O : Orders)
-            takeIfBetter(Out, O, "hpf_into->", "hpf_from->");
-        Binned.merge(Out);
-        combineArrays(Out, "hpf_into", "hpf_from");
-        Out.close();
-        Out.line("hpf_all = *(struct hpf_partial *)hpf_one;");
-        combineArrays(Out, "", "hpf_one");
-    }
+    auto unlessRepeated = [&](llvm::function_ref<void()> Print) {
+        if (N.IsRepeatable)
+            Out.open("if (!hpf_hindered)");
+        Print();
+        if (N.IsRepeatable)
+            Out.close();
+    };
+    if (!isEmpty())
+        merge(Out);
+    if (N.IsRepeatable)
+        testForRepeat(Out);
+    if (!Arrays.empty() || !Leftovers.empty())
+        unlessRepeated([&] { combineArrays(Out, "", "hpf_one"); });
     scatter(Out);
     Out.line("hpf_loop_end(hpf_running);");
     Binned.settle(Out);
-    for (const auto &[R, S] : Scalars)
-        Out.line(Outside.assignment(S.Item,
-                                    combined(*R, S, grouped(Outside.value(S.Item)), "hpf_all." + S.Field)) +
-                 ";");
-    for (const Ordered &O : Orders) {
-        Out.open("if (hpf_all." + O.When + "[0])");
-        for (const Slot &S : O.Slots)
-            Out.line((S.Item ? Outside.assignment(S.Item, "hpf_all." + S.Field)
-                             : S.Name + " = hpf_all." + S.Field) +
-                     ";");
-        Out.close();
-    }
+    unlessRepeated([&] { assignScalars(Out); });
     Out.close();
 }
 

@@ -3,6 +3,7 @@
 #define HPF_EMIT_PARTIALS_H
 
 #include "emit/Sums.h"
+#include "emit/Watches.h"
 
 namespace hpf {
 
@@ -29,6 +30,7 @@ public:
         return Binned.rewrite(E, WithParts);
     }
     const Sums &sums() const { return Binned; }
+    const Watches &watches() const { return Watched; }
     /// The name of the private copy of a scalar that is reduced.
     std::string privateName(const clang::Expr *Item) const;
     /// What must be evaluated along with a store whose time matters.
@@ -38,8 +40,8 @@ private:
     /// One variable with a private copy.
     struct Slot {
         std::string Type, Name, Field;
-        const clang::Expr *Item = nullptr;        ///< Or:
-        const clang::VarDecl *Variable = nullptr; ///< for a last value.
+        const clang::Expr *Item = nullptr;        ///< For a reduction.
+        const clang::VarDecl *Variable = nullptr; ///< For a last value. A watch has neither.
     };
     /// Slots that one iteration assigns together, and that the best or latest iteration gives to all.
     struct Ordered {
@@ -49,23 +51,29 @@ private:
     };
 
     Slot slotFor(const Reduction &R);
-    std::string combined(const Reduction &R, const Slot &S, const std::string &Into,
-                         const std::string &From) const;
+    /// What its copies start with; for an array, the copies of element `hpf_k`.
+    std::string startOf(const Reduction &R, const Slot &S) const;
+    void merge(Code &Out) const;
+    void testForRepeat(Code &Out) const;
+    void assignScalars(Code &Out) const;
     void takeIfBetter(Code &Out, const Ordered &O, const std::string &Into, const std::string &From) const;
     void combineArrays(Code &Out, const std::string &Into, const std::string &From) const;
     void scatter(Code &Out) const;
     std::string arrayIn(const std::string &Partial, const Slot &S) const;
     bool isEmpty() const {
-        return Scalars.empty() && Arrays.empty() && Orders.empty() && !Binned.hasScalars();
+        return Scalars.empty() && Arrays.empty() && Orders.empty() && Leftovers.empty() && Flags.empty() &&
+               !Binned.hasScalars();
     }
-    bool isOnHeap(const clang::VarDecl *Variable) const;
 
     Rewriter &Outside;
     const LoopPlan &Plan;
     const Nest &N;
     std::vector<std::pair<const Reduction *, Slot>> Scalars, Arrays;
     std::vector<Ordered> Orders;
+    std::vector<Slot> Leftovers; ///< `new` variables that the last iteration's copy is given to.
+    std::vector<Slot> Flags;
     Sums Binned;
+    Watches Watched;
     std::map<const clang::Expr *, std::string> Names;
     unsigned Count = 0;
 };

@@ -2,6 +2,7 @@
 #include "plan/CalleeCheck.h"
 #include "plan/CollisionCheck.h"
 #include "plan/ImpliedReductions.h"
+#include "plan/Order.h"
 #include "plan/Planner.h"
 #include "plan/Sweeps.h"
 
@@ -23,13 +24,18 @@ std::vector<Construct> planLoops(const Program &P) {
         if (!N)
             continue;
         Prover Prove(*N);
+        const std::optional<std::vector<Guard>> ToRepeat = guardsToRepeat(Prove);
+        N->IsRepeatable = ToRepeat.has_value();
         std::vector<Variant> Variants =
             N->isForall() ? planForall(Prove) : std::vector{Variant{{}, {planStep(Prove, {})}}};
-        if (std::optional<Variant> Split = FindsSweeps ? planRecurrences(Prove) : std::nullopt)
+        if (std::optional<Variant> Split =
+                FindsSweeps && N->Leftovers.empty() ? planRecurrences(Prove) : std::nullopt)
             Variants.insert(Variants.begin(), std::move(*Split));
         Result.push_back({std::move(N), std::move(Variants)});
+        planOrder(ToRepeat.value_or(std::vector<Guard>()), Result.back());
         planAliasCheck(Result.back());
-        planCalleeCheck(Prove, Result.back());
+        if (!Result.back().Undivided)
+            planCalleeCheck(Prove, Result.back());
         if (!Result.back().Undivided)
             planCollisionCheck(Prove, Result.back());
     }

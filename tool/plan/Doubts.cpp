@@ -236,13 +236,36 @@ static bool raisesFlag(const Nest &N, const Access &A) {
            constantOf(Assignment->getRHS(), N.P.U.Context);
 }
 
+/// Whether the access stands under `if (i == k)`, for the marked loop's index.
+static bool picksOneIteration(const Nest &N, const Access &A) {
+    const VarDecl *Index = N.outermost().Head.Index;
+    std::vector<const Expr *> Tests;
+    for (const Stmt *S = A.Source; S && S != N.Mark.Loop; S = N.P.U.parentOf(S))
+        if (const auto *If = dyn_cast_or_null<IfStmt>(N.P.U.parentOf(S)); If && If->getThen() == S)
+            Tests.push_back(If->getCond());
+    for (size_t K = 0; K < Tests.size(); ++K) {
+        const auto *Test = dyn_cast<BinaryOperator>(Tests[K]->IgnoreParenImpCasts());
+        if (Test && Test->getOpcode() == BO_LAnd)
+            Tests.insert(Tests.end(), {Test->getLHS(), Test->getRHS()});
+        if (Test && Test->getOpcode() == BO_EQ &&
+            (variableOf(Test->getLHS()) == Index || variableOf(Test->getRHS()) == Index) &&
+            mentions(Test->getLHS(), Index) != mentions(Test->getRHS(), Index))
+            return true;
+    }
+    return false;
+}
+
 bool Doubts::restsOnMask(const Access &Writer, const Access &Other, const Loop &Carrier) const {
     if (!(Writer.IsConditional || Other.IsConditional) || aliasing(Writer, Other) != Aliasing::Same)
         return false;
     auto [One, Two] = comparable(N, Writer, Other);
     One.IsConditional = Two.IsConditional = false;
+    // A mask that is a formula is trusted, unless all iterations that pass it use one cell.
+    const bool SharesCell = !Writer.Escapes && hasFixedPlace(Writer) &&
+                            isSamePlace(Writer.Place, Other.Place) &&
+                            !(picksOneIteration(N, Writer) && picksOneIteration(N, Other));
     return !(&Writer == &Other && raisesFlag(N, Writer)) && Prove.Test.mustConflict(One, Two, Carrier) &&
-           (dependsOnMemory(N, Writer, false) || dependsOnMemory(N, Other, false));
+           (SharesCell || dependsOnMemory(N, Writer, false) || dependsOnMemory(N, Other, false));
 }
 
 /// As the read of `a[k[i]] = a[k[i]] / 2`, which collides only where the store does.

@@ -75,24 +75,14 @@ static bool isOnGrid(const ASTContext &Context, const Access &Update) {
 /// Whether copies that start from the identity give what the statements give, up to rounding.
 static bool isFaithful(const Nest &N, const Reduction &R) {
     const ASTContext &Context = N.P.U.Context;
-    if (R.isLogical() || (R.Element->isBooleanType() && R.Op == ReductionOp::Add) ||
-        (isReproducibleSum(N.P.U, R) && (R.isOfMembers() || typeCode(Context, R.Element) == "HPF_BYTES")))
-        return false;
-    const bool Selects = R.Op == ReductionOp::Min || R.Op == ReductionOp::Max;
-    return llvm::all_of(R.Stores, [&](const Expr *Store) {
-        const auto *Assignment = dyn_cast<BinaryOperator>(Store);
-        if (!Assignment || (Assignment->isCompoundAssignmentOp() && !R.Element->isBooleanType()))
-            return true;
-        // A conversion that wraps around, or to `_Bool`, does not keep the order of values or their bits.
-        const QualType Value = Assignment->getRHS()->IgnoreParenImpCasts()->getType();
-        const bool Fits = R.Element->isFloatingType() ||
-                          (Value->isIntegerType() &&
-                           (Context.hasSameUnqualifiedType(Value, R.Element) ||
-                            (Context.getIntWidth(Value) < Context.getIntWidth(R.Element) &&
-                             (R.Element->isSignedIntegerType() || Value->isUnsignedIntegerType()))));
-        return !Assignment->getLHS()->HasSideEffects(Context, false) &&
-               (Fits || !(Selects || (R.Element->isBooleanType() && R.Op != ReductionOp::BitOr)));
-    });
+    return !R.isLogical() && !R.Unordered && !R.Picks.MayOverflow &&
+           !(isReproducibleSum(N.P.U, R) &&
+             (R.isOfMembers() || typeCode(Context, R.Element) == "HPF_BYTES")) &&
+           llvm::none_of(R.Stores, [&](const Expr *Store) {
+               const auto *Assignment = dyn_cast<BinaryOperator>(Store);
+               return Assignment && !Assignment->isCompoundAssignmentOp() &&
+                      Assignment->getLHS()->HasSideEffects(Context, false);
+           });
 }
 
 /// As `*p` or `p->sum`, which need a clause as a scalar does.
@@ -208,7 +198,7 @@ void planAliasCheck(Construct &C) {
         });
         return Found == N.Reductions.end() ? nullptr : &*Found;
     };
-    AliasCheck Check;
+    AliasCheck Check = C.Aliases ? *C.Aliases : AliasCheck();
     for (const Access &Update : N.Updates) {
         const Reduction *R = Update.Store ? reductionWith(Update) : nullptr;
         if (!R)

@@ -9,7 +9,8 @@ namespace hpf {
 /// Those whose updates may meet in different iterations. Reports nothing.
 std::vector<Reduction> findImpliedReductions(const Program &P, const Directive &Mark);
 
-/// The roots that might be other names for the array of an implied reduction.
+/// The roots that might be other names for the array of an implied reduction, or for one that a loop which
+/// may run twice stores to.
 struct AliasCheck {
     struct Pair {
         const Access *Update, *Other;

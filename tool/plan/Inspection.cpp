@@ -392,7 +392,8 @@ unsigned columnsOf(const Inspection &I, unsigned Trace) {
 }
 
 bool isWorthInspecting(const Nest &N, const Reduction &Scatter) {
-    return !N.P.U.Opts.Reproducible && N.P.Pointers.pointsToMapped(Scatter.Item) &&
+    // An inspected scatter updates the array in place, so its loop could not run a second time.
+    return !N.P.U.Opts.Reproducible && !Scatter.mindsOrder() && N.P.Pointers.pointsToMapped(Scatter.Item) &&
            llvm::any_of(Scatter.Uses, [&](const Expr *Use) { return isIndirect(N, Use); });
 }
 

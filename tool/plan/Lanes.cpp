@@ -1,5 +1,6 @@
 #include "plan/Lanes.h"
 #include "analysis/Reproducible.h"
+#include "plan/Order.h"
 #include "plan/Planner.h"
 #include "source/Lines.h"
 
@@ -210,7 +211,7 @@ private:
 void planLanes(const Prover &Prove, LoopPlan &Plan) {
     const Nest &N = Prove.N;
     auto isOrdered = [&](const Reduction &R) {
-        return R.Storage != Reduction::Scalar || !R.Locations.empty() || isReproducibleSum(N.P.U, R);
+        return R.Storage != Reduction::Scalar || tracksOrder(N, R) || isReproducibleSum(N.P.U, R);
     };
     if ((Plan.Flags & ~rt::HPF_USES_VIEWS) || N.isForall() || N.HasLabels || !N.Carried.empty() ||
         !Plan.LastValues.empty() || llvm::any_of(N.Reductions, isOrdered) ||

@@ -56,7 +56,7 @@ private:
         auto computes = [](const CallUse &Use) {
             return Use.Does.isPure() && !Use.Does.ReadsMemory && !Use.Does.MayStop;
         };
-        return Header != Touch::Elements && N.Reductions.empty() && !N.HasLabels &&
+        return Header != Touch::Elements && N.Reductions.empty() && N.Initialized.empty() && !N.HasLabels &&
                llvm::all_of(N.Calls, computes) && !namesLocalType();
     }
 

@@ -77,8 +77,8 @@ struct Guard {
 
 struct SimdPlan {
     std::vector<const clang::VarDecl *> Privates;
-    std::vector<Reduction> Reductions;
-    bool UpdatesScatter = false; ///< Then it holds only for a thread with dense copies of all `Bounds`.
+    std::vector<Reduction> Reductions; ///< Scalars, and scatters whose cells the lanes do not share.
+    bool UpdatesScatter = false;       ///< Then it holds only for a thread with dense copies of all `Bounds`.
 };
 
 /// A loop around a vectorized one that only updates an element, as k in `c[i][j] += a[i][k] * b[k][j]`. Each
@@ -154,12 +154,6 @@ struct Team {
     std::vector<const clang::VarDecl *> Variables; ///< Declared outside and assigned: each thread has a copy.
 };
 
-/// Why a loop is not divided, in words for the user.
-struct Obstacle {
-    clang::SourceRange Where;
-    std::string Cause, Remedy;
-};
-
 struct AliasCheck;
 struct CalleeCheck;
 struct CollisionCheck;
@@ -176,8 +170,11 @@ struct Construct {
     std::shared_ptr<const CalleeCheck> Callees = nullptr;
     std::shared_ptr<const CollisionCheck> Collisions = nullptr;
     std::shared_ptr<const AliasCheck> Aliases = nullptr;
+    /// If set, the divided loop watches for values that make the order of a reduction matter. After one, it
+    /// leaves the reductions' variables alone, and the loop runs again as written.
+    std::optional<Obstacle> Repeated = std::nullopt;
 
-    bool isInDoubt() const { return Undivided || Callees || Collisions || Aliases; }
+    bool isInDoubt() const { return Undivided || Callees || Collisions || Aliases || Repeated; }
     /// A forall means its text only where the guards of its first variant hold.
     std::vector<Guard> guardsOfText() const {
         return N->isForall() ? Variants.front().Guards : std::vector<Guard>();

@@ -99,6 +99,12 @@ static bool mayMeet(const Dependences &Test, const Access &A, const Access &B, c
 }
 
 bool foldsIterations(const Nest &N, const Access &A) {
+    auto clamps = [](const Atom *Part) {
+        return Part->Kind == Atom::IfPositive && !Part->Operands[0].isInvariant() &&
+               (Part->Operands[1].isInvariant() || Part->Operands[2].isInvariant());
+    };
+    if (llvm::any_of(A.Place.Subscripts, [&](const Subscript &S) { return S.Value.any(clamps); }))
+        return true;
     bool Divides = false, Wraps = false;
     for (const Subscript &S : A.Place.Subscripts) {
         const Poly Value = unwrapped(N, S.Value);

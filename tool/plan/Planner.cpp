@@ -5,6 +5,7 @@
 #include "plan/DenseCopies.h"
 #include "plan/Inspection.h"
 #include "plan/Lanes.h"
+#include "plan/Order.h"
 #include "plan/Ranges.h"
 #include "plan/Strides.h"
 #include "plan/Views.h"
@@ -69,7 +70,7 @@ public:
         addHomes(Homes);
         addRoots();
         for (const VarDecl *Variable : N.Privates)
-            if (!N.New.count(Variable) && isLive(Variable) &&
+            if ((N.New.count(Variable) ? leavesLastCopy(Plan, Variable) : isLive(Variable)) &&
                 llvm::none_of(Plan.Levels, [&](const Level &L) { return L.L->Head.Index == Variable; }))
                 Plan.LastValues.push_back(Variable);
         const bool IsFree =

@@ -2,6 +2,7 @@
 #include "analysis/Reproducible.h"
 #include "plan/DenseCopies.h"
 #include "plan/Doubts.h"
+#include "plan/Order.h"
 #include "plan/Planner.h"
 #include "plan/Strides.h"
 #include "source/Lines.h"
@@ -23,8 +24,12 @@ public:
         if (L.Parent && !N.isForall() && isVouchedFor(Prove, L)) {
             std::vector<Reduction> Own = findReductions(N.P, *L.Mark);
             llvm::erase_if(Own, [&](const Reduction &R) { return isReduced(R.Item); });
-            if (llvm::any_of(Own, [](const Reduction &R) { return !variableOf(R.Item); }) ||
-                !addReductions(Own))
+            // Nothing watches the values of these.
+            auto needsOrder = [](const Reduction &R) {
+                return !variableOf(R.Item) || R.Unordered || R.mindsOrder() ||
+                       (R.isExtreme() && R.Element->isFloatingType());
+            };
+            if (llvm::any_of(Own, needsOrder) || !addReductions(Own))
                 return;
         } else if (Plan.levelOf(&L) < 0 && !Prove.isIndependent(L, Guards)) {
             return;
@@ -99,7 +104,8 @@ private:
     /// that.
     bool mayLose() const {
         const Loop &Running = runningInnermost(Plan, L);
-        const bool Reduces = !Result.Reductions.empty();
+        const bool Reduces = llvm::any_of(Result.Reductions,
+                                          [](const Reduction &R) { return R.Storage == Reduction::Scalar; });
         return llvm::any_of(N.Accesses, [&](const Access &A) {
             if (!isInside(A.Source))
                 return false;
@@ -122,10 +128,12 @@ private:
                 continue;
             if (isVectorizableScatter(Prove, R, L)) {
                 Result.UpdatesScatter = true;
+                Result.Reductions.push_back(R);
                 continue;
             }
-            if (R.Storage != Reduction::Scalar || R.isLogical() || !R.Locations.empty() ||
-                R.Element->isBooleanType() || !R.Element->isBuiltinType() || isReproducibleSum(U, R))
+            if (R.Storage != Reduction::Scalar || R.isLogical() || tracksOrder(N, R) ||
+                !R.Picks.Foreign.isNull() || R.Element->isBooleanType() || !R.Element->isBuiltinType() ||
+                isReproducibleSum(U, R))
                 return false;
             Result.Reductions.push_back(R);
         }

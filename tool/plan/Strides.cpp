@@ -1,5 +1,6 @@
 #include "plan/Strides.h"
 #include "analysis/Reproducible.h"
+#include "plan/Order.h"
 #include "plan/Planner.h"
 
 using namespace clang;
@@ -23,7 +24,7 @@ static bool takesAnyOrder(const LoopPlan &Plan) {
     const Nest &N = *Plan.N;
     return !(Plan.Flags & ~rt::HPF_USES_VIEWS) && Plan.Omitted.empty() && Plan.LastValues.empty() &&
            N.Carried.empty() && llvm::none_of(N.Reductions, [&](const Reduction &R) {
-               return !R.Locations.empty() || isReproducibleSum(N.P.U, R);
+               return tracksOrder(N, R) || isReproducibleSum(N.P.U, R);
            });
 }
 

@@ -1,0 +1,101 @@
+// The identities and combining expressions of reductions.
+#include "emit/Operators.h"
+#include "emit/Loops.h"
+
+using namespace clang;
+
+namespace hpf {
+
+std::string builtinName(QualType Type) {
+    const auto *Enumeration = Type->getAs<EnumType>();
+    Type = Enumeration ? Enumeration->getDecl()->getIntegerType() : Type;
+    return Type->isBooleanType() ? "_Bool" : Type.getCanonicalType().getUnqualifiedType().getAsString();
+}
+
+std::string typeOfElement(const Rewriter &R, const Reduction &Of) {
+    if (Of.isOfMembers())
+        return builtinName(Of.Element);
+    QualType Type = Of.Item->getType();
+    unsigned Stars = Of.Storage == Reduction::Scalar ? 0
+                     : Type->isPointerType()         ? 1 + arrayRank(Type->getPointeeType())
+                                                     : arrayRank(Type);
+    return "HPF_VALUE_TYPE(" + dereferenced(Stars, grouped(R.verbatim(Of.Item))) + ")";
+}
+
+bool startsFromValue(const Reduction &R) {
+    return R.isLogical() ? R.Storage != Reduction::Scatter
+                         : R.Storage == Reduction::Scalar && !R.Picks.Foreign.isNull();
+}
+
+static std::string farEnd(const ASTContext &Context, QualType Type, bool IsMax) {
+    if (Type->isFloatingType())
+        return IsMax ? "-__builtin_inf()" : "__builtin_inf()";
+    if (Type->isUnsignedIntegerOrEnumerationType())
+        return IsMax ? "0" : "-1";
+    const std::string Half = format("(({0})1 << {1})", builtinName(Type), Context.getIntWidth(Type) - 2);
+    return IsMax ? format("-{0} * 2", Half) : format("{0} - 1 + {0}", Half);
+}
+
+std::string identityOf(const Rewriter &Outside, const Reduction &R) {
+    if (R.isExtreme()) {
+        const bool IsForeign = !R.Picks.Foreign.isNull();
+        const std::string End =
+            farEnd(Outside.U.Context, IsForeign ? R.Picks.Foreign : R.Element, R.Op == ReductionOp::Max);
+        if (IsForeign)
+            return format("({0})({1})", builtinName(R.Element), End);
+        return R.Picks.OnNaN == Selection::TakesNumber && R.Storage != Reduction::Scalar
+                   ? "HPF_NO_NUMBER(" + End + ")"
+                   : End;
+    }
+    if (R.Op == ReductionOp::Add && R.Element->isFloatingType())
+        return R.Element->isRealFloatingType() ? "-0.0" : "-(" + builtinName(R.Element) + ")0";
+    return R.Op == ReductionOp::Multiply || R.Op == ReductionOp::And ? "1"
+           : R.Op == ReductionOp::BitAnd                             ? "-1"
+                                                                     : "0";
+}
+
+std::string isBetter(const Reduction &R, const std::string &One, const std::string &Other) {
+    const std::string Cast = R.Picks.Foreign.isNull() ? "" : "(" + builtinName(R.Picks.Foreign) + ")";
+    return Cast + One + (R.Op == ReductionOp::Max ? " > " : " < ") + Cast + Other;
+}
+
+std::string combined(const Reduction &R, const std::string &Into, const std::string &From,
+                     const std::string &Start) {
+    if (!R.isLogical() && !R.isExtreme())
+        return format(R.Element->isBooleanType() && R.Op == ReductionOp::Multiply ? "{0} && {2}"
+                                                                                  : "{0} {1} {2}",
+                      Into, spelling(R.Op), From);
+    const bool IsFloating = R.Element->isFloatingType();
+    std::string Test = R.isLogical() ? (R.Op == ReductionOp::And ? "!" : "") + From : isBetter(R, From, Into);
+    if (IsFloating && R.Picks.LastWins)
+        Test += format(" || {0} == {1}", From, Into);
+    if (R.Picks.OnNaN != Selection::KeepsHeld)
+        Test += format(" || ({0} != {0} && {1} != {2})", Into, From, Start);
+    // A copy that no iteration has changed must lose, whatever it holds.
+    auto isUnchanged = [&](const std::string &Copy) {
+        return format(R.Element->isRealFloatingType() ? "HPF_IS_SAME({0}, {1})" : "({0} == {1})", Copy,
+                      Start);
+    };
+    if (R.isLogical() || !R.Picks.Foreign.isNull())
+        Test = format("!{0} && ({1} || {2})", isUnchanged(From), isUnchanged(Into), Test);
+    return format("{0} ? {1} : {2}", Test, From, Into);
+}
+
+static bool isFloatingSum(const Reduction &R) {
+    return R.Op == ReductionOp::Add && R.Element->isFloatingType();
+}
+
+std::string simdOperator(const Reduction &R) { return isFloatingSum(R) ? "hpf_plus" : spelling(R.Op); }
+
+void declareSimdOperators(const LoopPlan &Plan, Code &Out) {
+    std::set<std::string> Types;
+    for (const auto &[For, Simd] : Plan.Simd)
+        for (const Reduction &R : Simd.Reductions)
+            if (isFloatingSum(R) && R.Storage == Reduction::Scalar)
+                Types.insert(builtinName(R.Element));
+    if (!Types.empty())
+        Out.directive(ompPragma(Plan.N->P.U, "declare reduction(hpf_plus : " + llvm::join(Types, ", ") +
+                                                 " : omp_out += omp_in) initializer(omp_priv = -0.0)"));
+}
+
+} // namespace hpf
