@@ -1,6 +1,7 @@
 """Steps whose loops call functions, with or without effects, in this file or another."""
+from arrays import Size
 from step import FOREIGN, INDEPENDENT
-from values import INT, TYPES, Field, Value, combine, integer, load, small
+from values import INT, TYPES, Field, Value, combine, integer, load, scalar, small
 
 
 def result(text):
@@ -49,11 +50,10 @@ def element(step, array, field):
     """The function gets a pointer to the iteration's element, and may go beyond it."""
     name, argument = step.name("change"), Field("", step.choose(*TYPES))
     reach = step.variant({"own": ("at[0]", "at[0]"), "reads": ("at[0]", "at[-1]"), "stores": ("at[1]", "at[0]")})
+    reach = ("at[0]", "at[0]") if array.is_table else reach
     step.may_fail = reach != ("at[0]", "at[0]")
     step.function(f"void {name}({array.element} *at, {argument.type.name} x)",
                   [step.update(reach[0], field, reach[1], load("x", argument))])
-    if array.is_table and step.may_fail:
-        return []
     step.margin = int(step.may_fail)
     value = step.assign("x", argument)
     return step.loop([f"{argument.type.name} {value}", f"{name}(&{step.at(array)}, x);"])
@@ -82,6 +82,34 @@ def kept(step, array, field):
             *step.loop([step.assign(step.at(array), field, combine(value, "+", step.value(0)))])]
 
 
+def by_name(step, array, field):
+    """The function uses a mapped array at file scope, which the loop may store to as well."""
+    count, name = step.extents[0].value + 1, step.name("use")
+    table, _ = step.declare(scalar(INT), [Size(str(count), count)], ["global"])
+    a = table.name
+    body, statement = step.variant({
+        "reads": ([f"return {a}[k + 1] - {a}[k / 2];"], ""), "stores": ([f"return {a}[k] = {a}[k] % 99 + k;"], ""),
+        "shifts": ([f"return {a}[k + 1] = {a}[k] % 99 + 1;"], ""), "counts": ([f"{a}[k % 2]++;", "return k;"], ""),
+        "behind": ([f"return {a}[k];"], f"{a}[i + 1] = x % 99 + 1;")})
+    step.may_fail = step.kind.endswith(("shifts", "counts", "behind"))
+    step.function(f"int {name}(int k)", body, step.choose(*(file for file in step.program.files if file != FOREIGN)))
+    place = array.at(["i", "0"][:array.rank])
+    return [*step.fill(table), INDEPENDENT, f"for (int i = 0; i < {step.n}; i++) {{", f"int x = {name}(i);",
+            *statement.splitlines(), step.assign(place, field, result("x")), "}", *step.check(table)]
+
+
+def row(step, array, field):
+    """The function goes through a few elements of its own, or through as many as it is told."""
+    (start, size), name = step.stretch(array), step.name("sweep")
+    step.may_fail = step.chance(0.3)
+    step.kind += "/beyond" * step.may_fail
+    change = step.update("at[k]", field, "at[k - 1]", Value("k", INT, 9))
+    step.function(f"void {name}({array.element} *at, int count)", step.choose(
+        ["for (int k = 1; k < count; k++)", f"    {change}"], ["int k = 1;", "for (; --count; at++)", f"    {change}"]))
+    return [INDEPENDENT, f"for (int i = 0; i < ({size.text} - 1) / 3; i++)",
+            f"    {name}({start} + 3 * i, {step.choose(str, step.hidden)(3 + step.may_fail)});"]
+
+
 def output(step, array, field):
     """The function adds to a variable of its caller."""
     name, step.may_fail = step.name("add"), True
@@ -92,6 +120,6 @@ def output(step, array, field):
 
 def callee(step):
     array = step.target()
-    write = step.variant({"effect": effect, "element": element, "value": by_value, "kept": kept, "output": output}
-                         if step.chance(0.55) else {"effect": effect})
+    writers = [effect] if step.chance(0.3) else [effect, element, by_value, kept, by_name, row]
+    write = step.variant({each.__name__: each for each in writers + [output] * step.chance(0.2)})
     return write(step, array, step.field(array))

@@ -1,6 +1,7 @@
 """Steps whose `independent` claim is true or false by the data. A false one may get an error."""
 from arrays import Size, operand
-from values import INT, LONG, SHORT, SIZE, UNSIGNED, scalar
+from step import INDEPENDENT
+from values import INT, LONG, SHORT, SIZE, UNSIGNED, Value, combine, load, scalar
 
 
 def index_array(step, right, wrong):
@@ -62,7 +63,7 @@ def planes(step, array, field):
     place, source = both.at(["next", "i"]), both.at(["now", step.choose("i - 1", "i + 1")])
     step.written.clear()
     return [*lines, *step.fill(both), f"int now = t % 2, next = (t + {step.hidden(1 + step.may_fail)}) % 2;",
-            "#pragma hpf independent", f"for (int i = 1; i < {step.n} - 1; i++)",
+            INDEPENDENT, f"for (int i = 1; i < {step.n} - 1; i++)",
             f"    {step.update(place, field, source, step.expressions.constant(INT))}", *step.check(both),
             *step.release(both)]
 
@@ -73,7 +74,7 @@ def overlap(step, array, field):
     offsets = [0, min(step.choose(1, 2, 17), half) if step.may_fail else half]
     step.random.shuffle(offsets)
     to, source = (f"{start} + {step.hidden(offset)}" for offset in offsets)
-    loop = ["#pragma hpf independent", "for (int i = 0; i < count; i++)",
+    loop = [INDEPENDENT, "for (int i = 0; i < count; i++)",
             f"    {step.update('to[i]', field, 'from[i]', step.expressions.constant(INT))}"]
     count = f"{operand(size.text)} / 2"
     if step.chance(0.4):
@@ -92,14 +93,51 @@ def divisor(step, array, field):
 
 def search(step, array, field):
     """Each iteration that finds something stores it to one place."""
-    found = step.condition() if step.may_fail else f"(i == {step.hidden(step.random.randrange(9))})"
+    found = step.choose(step.condition(), "(i % 7 == 3)") if step.may_fail else f"(i == {step.hidden(step.random.randrange(9))})"
     place = step.at(array, step.choose("0", f"{step.n} - 1", f"t % {step.n}"))
     return step.loop([f"if {found}", f"    {step.assign(place, field)}"])
+
+
+def ranges(step, array, field):
+    """Each iteration has a range of the array, from one table or from a run-time width."""
+    start, size = step.stretch(array)
+    count, extra = size.value // 3, step.hidden(int(step.may_fail))
+    low, high = step.choose(("first[i]", "first[i + 1] + extra"), ("first[i]", "first[i] + 3 + extra"),
+                            ("3 * i", "3 * i + 3 + extra"), ("i * width", "i * width + 3"))
+    place = f"({start})[k]"
+    return [f"int first[{count + 1}], extra = {extra}, width = 3 - extra;", f"for (int i = 0; i <= {count}; i++)",
+            "    first[i] = 3 * i;", INDEPENDENT, f"for (int i = 0; i < {step.hidden(count)} - 1; i++)",
+            f"    for (int k = {low}; k < {high}; k++)",
+            f"        {step.assign(place, field, combine(load(place, field), '-', Value('i', INT, 999)))}"]
+
+
+def pointers(step, array, field):
+    """A table of pointers, of which two may be equal."""
+    start, size = step.stretch(array)
+    count = operand(size.text)
+    return [f"{array.element} **at = malloc({count} * sizeof *at);", f"for (int i = 0; i < {count}; i++)",
+            f"    at[i] = {start} + {'(i % 5 == 4 ? 0 : i)' if step.may_fail else f'({count} - 1 - i)'};", INDEPENDENT,
+            f"for (int i = 0; i < {count}; i++)", f"    {step.assign('at[i][0]', field, Value('i', INT, 1031))}",
+            "free(at);"]
+
+
+def swapped(step, array, field):
+    """A stencil between two pointers, which may be one."""
+    other, lines = step.declare(array.parts, forms=["flat"])
+    start, size = step.stretch(array)
+    source = step.choose(f"one > {int(not step.may_fail)} ? {start} : {other.name}",
+                         f"(void *[]){{{other.name}, {start}}}[{step.hidden(int(step.may_fail))}]")
+    holder = step.choose("", "pair.")
+    declaration = f"{array.element} *to, *from;"
+    return [*lines, *step.fill(other), f"struct {{ {declaration} }} pair;" if holder else declaration,
+            f"{holder}to = {start}, {holder}from = {source};", INDEPENDENT, f"for (int i = 1; i < {size.text}; i++)",
+            f"    {step.update(f'{holder}to[i]', field, f'{holder}from[i - 1]', Value('t', INT, 9))}",
+            *step.release(other)]
 
 
 def claim(step):
     array, step.may_fail = step.target(), step.chance(0.7)
     step.kind += "/false" if step.may_fail else "/true"
     write = step.variant({each.__name__: each for each in (scatter, gather, distance, pivot, planes, overlap, divisor,
-                                                           search)})
+                                                           search, ranges, pointers, swapped)})
     return write(step, array, step.field(array))

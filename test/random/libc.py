@@ -87,7 +87,8 @@ def results(step):
 
 def grow(step):
     old, new = (step.choose(1, 7, 64, 300) for _ in range(2))
-    array, lines = step.declare(step.element(), [Size(str(old), old)], ["heap"])
+    array, lines = step.declare(step.element(), [Size(str(old), old)], ["heap"],
+                                formats=step.choose("[block]", "[cyclic]", "[cyclic(3)]"))
     lines += step.fill(array)
     array.extents = [Size(str(new), new)]
     name = array.name

@@ -16,18 +16,19 @@ from claims import claim
 from comments import commented
 from generate import indent
 from libc import library
-from reductions import complex_sum, location, reduction
+from reductions import complex_sum, location, reduction, several
+from sequential import sequential
 from step import FOREIGN, MAIN, OTHER, Step
 from stores import private, store
 from values import AGGREGATES, CHAR, TYPES, scalar
 
-STEPS = 3
-KINDS = {store: 12, private: 7, reduction: 26, location: 4, complex_sum: 1, claim: 15, callee: 13, library: 9,
-         allocator: 5, between: 6}
+STEPS = 6
+KINDS = {store: 18, private: 6, reduction: 22, several: 4, location: 4, complex_sum: 1, claim: 15, callee: 14,
+         library: 9, allocator: 5, between: 7, sequential: 6}
 SHAPES = [[n] for n in (1, 2, 5, 13, 31, 64, 64, 97, 97, 240, 1031)] + [[3, 5], [8, 8], [13, 7], [24, 3], [37, 24]]
 HEADER = "shared.h"
 
-PRELUDE = [*(f"#include <{name}.h>" for name in ("ctype", "math", "stdio", "stdlib", "string")),
+PRELUDE = [*(f"#include <{name}.h>" for name in ("ctype", "errno", "fenv", "math", "stdio", "stdlib", "string")),
            "#define MIN(a, b) ((a) < (b) ? (a) : (b))", "#define MAX(a, b) ((a) > (b) ? (a) : (b))", "extern int one;"]
 
 # A program gets those that it names.

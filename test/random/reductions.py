@@ -134,14 +134,42 @@ def into_array(step, reduction):
             each, "    " + step.show(reduction.shown.format(s=f"{array.name}[k]"))[0], *step.release(array)]
 
 
+def into_members(step, reduction):
+    """One member of each struct of an unmapped array, without a clause."""
+    if reduction.operator in ("&&", "||"):
+        return into_array(step, reduction)
+    each = "for (int k = 0; k < 5; k++)"
+    return [f"struct {{ short other; {reduction.type.name} s; }} cell[5];", each,
+            f"    cell[k].other = k, cell[k].s = {start(step, reduction.type)};",
+            *step.loop([*step.stores, "int key = i * 3 % 5;", reduction.statement.format(s="cell[key].s")]),
+            each, "    " + step.show(reduction.shown.format(s="cell[k].s"))[0], *step.show("cell[4].other")]
+
+
+OPERATORS = {"sum": total, "product": product, "bitwise": bitwise, "logical": logical, "extreme": extreme}
+
+
+def several(step):
+    """Reductions that share a loop, in variables or in the members of one struct."""
+    chosen = [step.variant(OPERATORS)(step) for _ in range(step.choose(2, 3))]
+    declarations, prefix = " ".join(f"{each.type.name} s{k};" for k, each in enumerate(chosen)), step.choose("", "all.")
+    names = [f"{prefix}s{k}" for k in range(len(chosen))]
+    loop = step.loop([each.statement.format(s=name) for each, name in zip(chosen, names)],
+                     f"{INDEPENDENT} reduction({', '.join(names)})")
+    if len(step.extents) == 2 and step.chance(0.5):
+        loop.insert(2, loop[0])
+    return [f"struct {{ {declarations} }} all;" if prefix else declarations,
+            *(f"{name} = {start(step, each.type)};" for each, name in zip(chosen, names)), *loop,
+            *step.show(*(each.shown.format(s=name) for each, name in zip(chosen, names)))]
+
+
 def reduction(step):
     step.margin, step.stores = step.choose(0, 0, 1), []
     if step.chance(0.25):
         array = step.target()
         step.stores = [step.assign(step.at(array), step.field(array))]
-    chosen = step.variant({"sum": total, "product": product, "bitwise": bitwise, "logical": logical,
-                           "extreme": extreme})(step)
-    return step.variant({"scalar": into_scalar, "array": into_array})(step, chosen)
+    chosen = step.variant(OPERATORS)(step)
+    places = {"array": into_array, "members": into_members} if step.chance(0.3) else {"array": into_array}
+    return step.variant({"scalar": into_scalar} if step.chance(0.55) else places)(step, chosen)
 
 
 def location(step):

@@ -68,7 +68,7 @@ class Step:
             return self.random.choice(AGGREGATES)
         return scalar(self.random.choice(TYPES), self.chance(0.6))
 
-    def declare(self, element, extents=None, forms=("heap", "flat", "automatic"), mapped=0.85):
+    def declare(self, element, extents=None, forms=("heap", "flat", "automatic"), mapped=0.85, formats=None):
         """A new array, and the lines that declare it. With no `forms`, it takes any that C allows."""
         extents = extents or self.extents
         array = Array(self.name("a"), element.name, extents, self.random.choice(forms or forms_for(extents)))
@@ -78,7 +78,7 @@ class Step:
             array.mapping = "distribute"
             name = "data" if array.form == "member" else array.name
             usual = extents == self.extents and self.chance(0.7)
-            formats = self.program.formats if usual else self.mapper.distribution(extents)
+            formats = formats or (self.program.formats if usual else self.mapper.distribution(extents))
             directives = [f"#pragma hpf distribute {name}{formats}"]
         top, lines = array.declare(directives)
         if array.form == "global":
@@ -104,7 +104,7 @@ class Step:
                 if field.type.is_real:
                     text = f"({text}) * {self.choose('0.25', '-0.5', '1.0')}"
                 elif field.type.bits >= 16 and self.chance(0.4):
-                    text = f"({text}) * {min(field.type.limit // 200, 2 ** 40 + 1)}"
+                    text = f"({text}) * {min(field.type.limit // 200, 2 ** 40 + 1)}L"
                 for _ in range(self.choose(1, 1, 2, 3) * field.is_special):
                     where = self.choose(0, count - 1, *self.random.choices(range(count), k=3))
                     text = f"{place} {self.choose('==', '==', '==', '>=')} {where} ? {self.choose(*SPECIALS)} : {text}"
