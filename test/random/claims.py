@@ -93,7 +93,8 @@ def divisor(step, array, field):
 
 def search(step, array, field):
     """Each iteration that finds something stores it to one place."""
-    found = step.choose(step.condition(), "(i % 7 == 3)") if step.may_fail else f"(i == {step.hidden(step.random.randrange(9))})"
+    found = step.choose(step.condition(), "(i % 7 == 3)") if step.may_fail else (
+        f"(i == {step.hidden(step.random.randrange(9))})")
     place = step.at(array, step.choose("0", f"{step.n} - 1", f"t % {step.n}"))
     return step.loop([f"if {found}", f"    {step.assign(place, field)}"])
 

@@ -4,8 +4,8 @@ import re
 
 TEXTS = ["#pragma omp parallel for", "#pragma omp atomic", "#pragma omp critical", "#pragma hpf independent",
          "#pragma hpf distribute a[cyclic]", '_Pragma("omp for")', "#define N 3", "#if 0", "#endif", "#include <mpi.h>",
-         "static int calls;", "for (;;) {", "}", "break; goto out; return", "it's \"open", "hpf_my_processor()", "errno",
-         "a[i - 1], (b", "__LINE__ __COUNTER__", "naïve ≤ ½", ""]
+         "static int calls;", "for (;;) {", "}", "break; goto out; return", "it's \"open", "hpf_my_processor()",
+         "errno", "a[i - 1], (b", "__LINE__ __COUNTER__", "naïve ≤ ½", ""]
 
 # A string is matched so that it can be left whole.
 GAP = re.compile(r'"[^"]*"|\'.\'|(?P<gap> |(?<=[(\[;])|(?=[)\];]))')

@@ -52,6 +52,7 @@ def text(step):
     length = step.choose(12, 40, 333)
     array, lines = step.declare(scalar(CHAR._replace(name="char")), [Size(str(length), length)])
     s, middle = array.name, step.random.randrange(length - 8)
+    term = step.choose(f"strlen({s} + i)", f"strspn(&{s}[i], digits)", f"!!isdigit({s}[i])")
     calls = [step.show(f"strlen({s} + {middle})"), step.show(f"strspn({s}, digits)"),
              step.show(f"strtol({s} + {middle}, &end, 10)", f"end - {s}", "*end"),
              [f"end = strrchr({s}, ' ');", "if (end) *end = '_';", *step.show(f"end ? end - {s} : -1")],
@@ -66,8 +67,7 @@ def text(step):
               *step.show("number")],
              step.show(f"strcmp({s}, {s} + {middle}) > 0", f"memcmp({s}, {s} + 2, {length - 2}) < 0"),
              [f"end = strdup({s});", *step.show("strlen(end)"), "free(end);"],
-             [f"{INDEPENDENT} reduction(number)", f"for (int i = 0; i < {length}; i++)",
-              f"    number += {step.choose('strlen({})', 'strspn({}, digits)', '!!isdigit(*({}))')};".format(f"{s} + i"),
+             [f"{INDEPENDENT} reduction(number)", f"for (int i = 0; i < {length}; i++)", f"    number += {term};",
               *step.show("number")]]
     return [*lines, 'char *end, digits[] = "0123456789";', "int number = 0;", f"for (int i = 0; i < {length}; i++)",
             f"    {s}[i] = i == {length - 1} ? 0 : i % {step.choose(3, 5)} == 2 ? ' ' : '0' + (i * 7 + t) % 10;",

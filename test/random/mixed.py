@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Prints a small random program of mixed types, calls and claims, whose plain build gives the right output.
 
-`main` declares a few arrays and takes numbered steps. Each line of its output starts with the number of the step that it
-checks. Leaving steps out does not change the text of the others.
+`main` declares a few arrays and takes numbered steps. Each line of its output starts with the number of the step that
+it checks. Leaving steps out does not change the text of the others.
 """
 import argparse
 import random

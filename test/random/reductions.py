@@ -129,7 +129,8 @@ def into_array(step, reduction):
                        [f"int key = {key};", reduction.statement.format(s=f"{array.name}[key]")])
     each = f"for (int k = 0; k < {count}; k++)"
     is_optional = reduction.operator not in ("&&", "||")
-    return [*lines, each, f"    {array.name}[k] = k % 2 ? {start(step, reduction.type)} : {start(step, reduction.type)};",
+    odd, even = (start(step, reduction.type) for _ in range(2))
+    return [*lines, each, f"    {array.name}[k] = k % 2 ? {odd} : {even};",
             *step.loop(step.stores + body, directive(step, reduction.operator, array.name, is_optional)),
             each, "    " + step.show(reduction.shown.format(s=f"{array.name}[k]"))[0], *step.release(array)]
 

@@ -120,7 +120,7 @@ def environment(step):
     before, value, after = step.variant({
         "rounding": ("fesetround(FE_UPWARD);", f"nearbyint({value} / (3.0 + one))", ["fesetround(FE_TONEAREST);"]),
         "flags": ("feclearexcept(FE_ALL_EXCEPT);", f"1.0 / !({rare})", step.show("!fetestexcept(FE_DIVBYZERO)")),
-        "errno": ("errno = 0;", f"log({rare} ? -1 : 1 + i)", step.show("errno"))})
+        "errno": ("errno = 0;", f"sqrt({rare} ? -1 : 1 + i)", step.show("errno"))})
     return [*lines, *step.fill(array), before, *step.loop([f"{step.at(array)} = {value};"]), *after,
             *step.check(array), *step.release(array)]
 
