@@ -76,11 +76,10 @@ def text(step):
 
 def results(step):
     """The library stores to an element through its address."""
-    array, lines = step.declare(scalar(INT))
+    target, (array, lines) = step.target(), step.declare(scalar(INT))
     place, value = step.at(array), small(integer(step.value(1))).text
     body = step.choose([f"frexp({value}, &{place});"], [f"{place} = div({value}, 7).rem;"],
                        ["char text[16];", f'sprintf(text, "%d", (int){value});', f'sscanf(text, "%d", &{place});'])
-    target = step.target()
     body.append(step.assign(step.at(target), step.field(target), Value(place, INT, 1000)))
     return [*lines, *step.fill(array), *step.loop(body), *step.check(array), *step.release(array)]
 
