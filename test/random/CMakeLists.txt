@@ -5,3 +5,8 @@ foreach(seed RANGE 1 3)
     hpf_add_test(random/sweeps-${seed} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --bin ${hpf_bin}
                  --sweeps ${seed})
 endforeach()
+
+foreach(seed 85 113 139 152 163)
+    hpf_add_test(random/mixed-${seed} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --bin ${hpf_bin}
+                 --mixed ${seed} --layouts "serial openmp:3+ mpi:3+ mpi:4 mpi:2! hybrid:2x2+")
+endforeach()
