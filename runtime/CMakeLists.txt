@@ -40,7 +40,7 @@ target_compile_options(hpf-numeric PRIVATE -fno-semantic-interposition -fopenmp-
 
 function(hpf_add_runtime mode processes threads)
     add_library(hpf-${mode} SHARED ${sources} $<TARGET_OBJECTS:hpf-numeric>)
-    target_link_libraries(hpf-${mode} PRIVATE ${CMAKE_DL_LIBS} ${backtrace})
+    target_link_libraries(hpf-${mode} PRIVATE ${CMAKE_DL_LIBS} ${backtrace} m)
     target_include_directories(hpf-${mode} PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
     target_compile_definitions(hpf-${mode} PUBLIC _GNU_SOURCE HPF_PROCESSES=${processes} HPF_THREADS=${threads})
     target_compile_options(hpf-${mode} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)

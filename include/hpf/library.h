@@ -86,7 +86,7 @@ void hpf_library_unpack(const hpf_request *hpf_asked);
  *
  *     call = hpf_extrinsic_open(kind, "f", file, line);
  *     x = hpf_extrinsic_pass(call, &actual, size, is_written);
- *     if (hpf_extrinsic_enter(call))
+ *     if (hpf_extrinsic_enter(call, "f@file"))
  *         result = f(x);
  *     hpf_extrinsic_close(call, &result, sizeof result);
  *
@@ -101,7 +101,7 @@ typedef struct hpf_extrinsic hpf_extrinsic;
 hpf_extrinsic *hpf_extrinsic_open(int hpf_kind, const char *hpf_name, const char *hpf_file, int hpf_line);
 void *hpf_extrinsic_pass(hpf_extrinsic *hpf_call, const hpf_actual *hpf_argument, hpf_bytes hpf_size,
                          int hpf_is_written);
-int hpf_extrinsic_enter(hpf_extrinsic *hpf_call);
+int hpf_extrinsic_enter(hpf_extrinsic *hpf_call, const char *hpf_symbol /* as in callees.h */);
 void hpf_extrinsic_close(hpf_extrinsic *hpf_call, void *hpf_result, hpf_bytes hpf_size);
 
 /* Opens the body of an extrinsic function. Stops the run if the caller did not know what it called. */

@@ -6,18 +6,39 @@
 #ifndef HPF_RUNTIME_H
 #define HPF_RUNTIME_H
 
+/* The program's flags and pragmas must not pack these structs. GCC's -fpack-struct overrules `pragma pack`,
+ * and comes back after each function, so it is turned off before each type. */
+#if defined HPF_PACKS_STRUCTS && !defined __clang__
+#pragma GCC push_options
+#define HPF_UNPACK _Pragma("GCC optimize(\"no-pack-struct\")")
+#define typedef HPF_UNPACK typedef
+HPF_UNPACK
+#endif
+#pragma pack(push, 16)
+
 #include "access.h"
 #include "base.h"
 #include "callees.h"
 #include "chain.h"
 #include "check.h"
 #include "collision.h"
+#include "globals.h"
 #include "library.h"
 #include "loop.h"
 #include "mapping.h"
 #include "profile.h"
 #include "region.h"
 #include "sweep.h"
+#include "watch.h"
+
+#ifdef HPF_UNPACK
+#undef typedef
+HPF_UNPACK
+#pragma pack(pop)
+#pragma GCC pop_options
+#else
+#pragma pack(pop)
+#endif
 
 /* GCC vectorizes no square root that may set errno. This leaves the library's own names as they are. */
 #ifdef __clang__
@@ -29,5 +50,10 @@
     extern float __builtin_sqrtf(float) __attribute__((__const__));                                          \
     _Pragma("GCC diagnostic pop")
 #endif
+
+/* A body that has to set errno declares this constant anew. */
+enum { hpf_roots_set_errno = 0 };
+#define HPF_SQUARE_ROOT(hpf_setting, hpf_silent, ...)                                                        \
+    (hpf_roots_set_errno ? hpf_setting(__VA_ARGS__) : hpf_silent(__VA_ARGS__))
 
 #endif

@@ -6,6 +6,7 @@
 #include "access/scatter.h"
 #include "access/service.h"
 #include "access/temporary.h"
+#include "process/flags.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <stdlib.h>
@@ -216,11 +217,13 @@ static hpf_partial_array *own_partial(int root) {
 }
 
 void *hpf_accumulator(int root, const volatile void *address, hpf_dense *known) {
+    HPF_HIDE_FLAGS;
     return hpf_partial_find(own_partial(root), &innermost.running->nest->hpf_roots[root], (uintptr_t)address,
                             known);
 }
 
 int hpf_dense_open(int root_number, hpf_index first, hpf_index last, hpf_index width, hpf_dense *known) {
+    HPF_HIDE_FLAGS;
     const hpf_root *root = &innermost.running->nest->hpf_roots[root_number];
     const uintptr_t base = (uintptr_t)root->hpf_pointer;
     const hpf_addresses range = {base + (uintptr_t)first, base + (uintptr_t)last + root->hpf_element};

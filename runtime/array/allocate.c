@@ -2,6 +2,7 @@
 #include "access/access.h"
 #include "array/record.h"
 #include "check/trace.h"
+#include "library/globals.h"
 #include <errno.h>
 #include <hpf/access.h>
 #include <malloc.h>
@@ -112,6 +113,7 @@ void hpf_free(void *address) {
         return;
     require_plain(address, "free");
     hpf_trace_release(address);
+    hpf_globals_release(address, true);
     free(address);
 }
 
@@ -212,8 +214,10 @@ static void *reallocate(const hpf_mapping *how, void *memory, size_t size) {
 
 void *hpf_realloc(void *memory, hpf_bytes size) {
     bool plain = HPF_PROCESSES ? !HPF_IN_ARENA(memory) : !hpf_array_find(memory);
-    if (plain)
+    if (plain) {
         hpf_trace_release(memory);
+        hpf_globals_release(memory, false);
+    }
     return plain ? realloc(memory, size) : reallocate(NULL, memory, size);
 }
 

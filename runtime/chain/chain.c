@@ -8,6 +8,7 @@
 #include "process/process.h"
 #include "transport/transport.h"
 #include <errno.h>
+#include <hpf/watch.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -212,6 +213,7 @@ void hpf_chain_settle(int touched) {
         run_in_team(omp_get_thread_num());
         hpf_team_leave(threads);
     }
+    hpf_team_end(threads);
 #else
     run_in_team(0);
 #endif

@@ -7,6 +7,8 @@
 #include "copy/region.h"
 #include "diagnostics/profile.h"
 #include "inspect/inspection.h"
+#include "process/flags.h"
+#include "process/parallel.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <errno.h>
@@ -108,6 +110,7 @@ void hpf_prober_note(hpf_prober *mine, int number, hpf_bytes begin, hpf_bytes en
 
 hpf_prober *hpf_prober_enter(void) {
     const int thread = hpf_thread_in_team(now.threads, &now.nest.hpf_site->hpf_at);
+    hpf_parallel_enter();
     hpf_thread_enter_loop(thread);
     hpf_access_enter(thread);
     return &now.probers[thread].shared;
@@ -200,10 +203,16 @@ static bool needs_test(const hpf_collision_test *test) {
     return hpf_thread_state() == HPF_IN_STEP && test->hpf_iterations->hpf_trips > 1;
 }
 
+/* A probe may compute what the loop's conditions leave out, so its exceptions do not count. */
+static hpf_bytes held_for_probe;
+
 void hpf_collisions_begin(const hpf_collision_test *test) {
+    if (!needs_test(test))
+        return;
     const int saved = errno;
-    if (needs_test(test))
-        start_test(test);
+    held_for_probe = hpf_flags_hold();
+    hpf_parallel_begin();
+    start_test(test);
     errno = saved;
 }
 
@@ -353,6 +362,8 @@ int hpf_collisions_found(const hpf_collision_test *test) {
     const int saved = errno;
     if (HPF_PROCESSES)
         hpf_sections_leave();
+    hpf_parallel_end();
+    HPF_RELEASE_FLAGS(held_for_probe, NULL);
     errno = saved;
     return now.inspection->failed;
 }

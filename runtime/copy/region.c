@@ -3,6 +3,7 @@
 #include "copy/demand.h"
 #include "diagnostics/profile.h"
 #include "diagnostics/slow.h"
+#include "process/flags.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <errno.h>
@@ -183,6 +184,7 @@ int hpf_region_begin(hpf_region *region, const hpf_obstacle *hindered) {
     const int flags = region->hpf_site->hpf_flags;
     if (hpf_thread_state() != HPF_IN_STEP)
         return !(flags & HPF_ONLY_TIMED) && hpf_needs_are_plain(region);
+    HPF_HIDE_FLAGS;
     if (hindered || !(flags & (HPF_IS_PARALLEL | HPF_HOLDS_PARALLEL)))
         return begin_sequential(region, hindered ? hindered : &region->hpf_site->hpf_why);
     return begin_parallel(region);
@@ -211,6 +213,7 @@ bool hpf_region_declines(hpf_region *region, const hpf_loop_cost *cost) {
 
 /* The loop is taken to have as many trips to come as it has had. */
 int hpf_region_retry(hpf_region *region) {
+    HPF_HIDE_FLAGS;
     const double growth = region->hpf_next_trial > 0 ? 2 : 1;
     region->hpf_next_trial = 2 * region->hpf_trips - HPF_USUAL_TRIPS;
     region->hpf_work *= growth;

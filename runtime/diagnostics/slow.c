@@ -1,6 +1,7 @@
 #include "diagnostics/slow.h"
 #include "access/hash.h"
 #include "io/io.h"
+#include "process/flags.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <errno.h>
@@ -119,6 +120,7 @@ static void report(hpf_slow_line *line, double run) {
 }
 
 int hpf_slow_begin(hpf_slow_line *line) {
+    HPF_HIDE_FLAGS;
     if (charged.line && charged.line->form == HPF_SLOW_SEQUENTIAL_ELEMENTS && line->array)
         hpf_slow_describe(charged.line, HPF_SLOW_WINDOWS, charged.line->why[charged.line->form], NULL, 0);
     if (!is_on || charged.line)
@@ -131,6 +133,7 @@ int hpf_slow_begin(hpf_slow_line *line) {
 }
 
 void hpf_slow_end(int ticket) {
+    HPF_HIDE_FLAGS;
     hpf_slow_line *line = charged.line;
     if (!line || ticket != charged.ticket)
         return;

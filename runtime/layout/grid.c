@@ -1,6 +1,7 @@
 /* Choosing the processor grid, by dynamic programming over the divisors of the processor count. */
 #include "layout/create.h"
 #include "process/process.h"
+#include <fenv.h>
 #include <stdlib.h>
 
 /* The best extents for the axes from some axis on, with some product. */
@@ -54,6 +55,10 @@ void hpf_grid_choose(int processors, int rank, const hpf_index wishes[], int gri
         grid[0] = processors;
     if (rank <= 1)
         return;
+    /* The program's rounding mode must not change the grid, nor the grid its flags. */
+    fenv_t programs;
+    fegetenv(&programs);
+    fesetenv(FE_DFL_ENV);
     int divisors[MOST_DIVISORS], count = list_divisors(processors, divisors);
     choice(*choices)[count] = hpf_new((size_t)rank, sizeof *choices);
     for (int axis = rank - 1; axis >= 0; axis--)
@@ -63,4 +68,5 @@ void hpf_grid_choose(int processors, int rank, const hpf_index wishes[], int gri
     for (int axis = 0, number = count - 1; axis < rank; number = choices[axis++][number].rest)
         grid[axis] = choices[axis][number].extent;
     free(choices);
+    fesetenv(&programs);
 }

@@ -6,8 +6,10 @@
 #include "io/apart.h"
 #include "io/generators.h"
 #include "library/arguments.h"
+#include "library/globals.h"
 #include "transport/transport.h"
 #include <errno.h>
+#include <fenv.h>
 #include <hpf/profile.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -33,6 +35,8 @@ struct hpf_extrinsic {
 /* What process 0 tells the others when a serial function ends. */
 typedef struct {
     int error, exits, status;
+    femode_t modes;
+    int flags;
 } outcome;
 
 static hpf_extrinsic *running;
@@ -169,13 +173,15 @@ void *hpf_extrinsic_pass(hpf_extrinsic *call, const hpf_actual *argument, size_t
     return address;
 }
 
-int hpf_extrinsic_enter(hpf_extrinsic *call) {
+int hpf_extrinsic_enter(hpf_extrinsic *call, const char *symbol) {
     if (!call)
         return true;
     const bool is_local = call->kind == HPF_EXTRINSIC_LOCAL;
     if (HPF_PROCESSES) {
         if (is_local)
             hpf_communicator_start();
+        else
+            hpf_globals_remember(&call->work, symbol);
         hpf_access_forget();
         hpf_apart_begin(is_local);
     }
@@ -186,12 +192,18 @@ int hpf_extrinsic_enter(hpf_extrinsic *call) {
 
 static outcome rejoin(hpf_extrinsic *call, outcome own) {
     running = NULL;
+    fegetmode(&own.modes);
+    own.flags = fetestexcept(FE_ALL_EXCEPT);
     if (HPF_PROCESSES)
         hpf_apart_end(&call->work.site, call->work.routine);
-    if (call->kind == HPF_EXTRINSIC_SERIAL)
-        hpf_broadcast(&own, sizeof own, 0);
-    if (call->kind == HPF_EXTRINSIC_SERIAL && hpf_process_count() > 1)
-        hpf_generators_share();
+    if (call->kind == HPF_EXTRINSIC_LOCAL || hpf_process_count() == 1)
+        return own;
+    hpf_broadcast(&own, sizeof own, 0);
+    hpf_generators_share();
+    hpf_globals_share(&call->work);
+    feclearexcept(FE_ALL_EXCEPT);
+    fesetmode(&own.modes);
+    fesetexcept(own.flags);
     return own;
 }
 
@@ -232,7 +244,7 @@ void hpf_extrinsic_close(hpf_extrinsic *call, void *result, size_t size) {
 void hpf_extrinsic_exit(int status) {
     hpf_extrinsic *call = running;
     if (call && call->kind == HPF_EXTRINSIC_SERIAL && hpf_thread_stands_apart())
-        finish(call, rejoin(call, (outcome){errno, true, status}).error);
+        finish(call, rejoin(call, (outcome){.error = errno, .exits = true, .status = status}).error);
 }
 
 void hpf_extrinsic_require(const char *name, const char *file, int line) {

@@ -3,6 +3,8 @@
 #include "array/record.h"
 #include "copy/hold.h"
 #include "diagnostics/slow.h"
+#include "process/flags.h"
+#include "process/parallel.h"
 #include "transport/transport.h"
 #include <errno.h>
 #include <stdlib.h>
@@ -51,6 +53,8 @@ void hpf_work_close(hpf_work *work) {
         release(&work->held);
     if (work->has_sections)
         hpf_sections_leave();
+    if (work->processes > 1)
+        hpf_flags_unite();
     errno = work->kept_errno;
 }
 
@@ -97,15 +101,20 @@ typedef struct {
 
 static void run_own_parts(void *data) {
     const team *all = data;
+    hpf_parallel_enter();
     for (int part = omp_get_thread_num(); part < all->parts; part += omp_get_num_threads())
         all->task(all->context, part, hpf_part_of(all->count, part, all->parts));
+    hpf_parallel_report();
 }
 #endif
 
 void hpf_run_parts(int threads, hpf_index count, hpf_task *task, void *context) {
 #if HPF_THREADS
     if (threads > 1) {
+        hpf_parallel_begin();
         GOMP_parallel(run_own_parts, &(team){threads, count, task, context}, (unsigned)threads, 0);
+        hpf_parallel_collect();
+        hpf_parallel_end();
         return;
     }
 #endif

@@ -11,7 +11,10 @@
 #include "loop/handover.h"
 #include "loop/merge.h"
 #include "loop/team.h"
+#include "loop/tile_state.h"
 #include "loop/traffic.h"
+#include "process/flags.h"
+#include "process/parallel.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <errno.h>
@@ -45,7 +48,8 @@ struct hpf_loop {
     _Alignas(128) const hpf_nest *nest;
     hpf_target *targets;
     int target_capacity;
-    bool finished, has_sections, has_inspected;
+    bool finished, has_sections, has_inspected, sets_errno;
+    int error;
     hpf_loop_past *past; /* if it has a region */
     int span;            /* of the profile */
     hpf_merge merge;
@@ -205,6 +209,17 @@ static hpf_loop *begin_divided(const hpf_nest *nest, hpf_region *region) {
     return loop;
 }
 
+/* Null if the region declines. */
+static hpf_loop *begin(const hpf_nest *nest, hpf_region *region) {
+    HPF_HIDE_FLAGS;
+    const hpf_loop_cost whole = hpf_cost_of_opaque_stores();
+    if (hpf_thread_state() != HPF_IN_STEP)
+        return begin_undivided(nest);
+    if (!hpf_has_opaque_stores(nest))
+        return begin_divided(nest, region);
+    return region && hpf_region_declines(region, &whole) ? NULL : begin_undivided(nest);
+}
+
 hpf_loop *hpf_loop_try(const hpf_nest *nest, hpf_region *region) {
     if (hpf_team_follows()) {
         hpf_team_wait();
@@ -212,12 +227,9 @@ hpf_loop *hpf_loop_try(const hpf_nest *nest, hpf_region *region) {
         return divided.is_declined ? NULL : &divided;
     }
     int saved = errno;
-    const hpf_loop_cost whole = hpf_cost_of_opaque_stores();
-    hpf_loop *loop = NULL;
-    if (hpf_thread_state() == HPF_IN_STEP && !hpf_has_opaque_stores(nest))
-        loop = begin_divided(nest, region);
-    else if (hpf_thread_state() != HPF_IN_STEP || !region || !hpf_region_declines(region, &whole))
-        loop = begin_undivided(nest);
+    hpf_loop *loop = begin(nest, region);
+    if (loop == &divided && !hpf_team_is_member())
+        hpf_parallel_begin();
     errno = saved;
     return loop;
 }
@@ -225,6 +237,11 @@ hpf_loop *hpf_loop_try(const hpf_nest *nest, hpf_region *region) {
 hpf_loop *hpf_loop_begin(const hpf_nest *nest) { return hpf_loop_try(nest, NULL); }
 
 int hpf_loop_threads(const hpf_loop *loop) { return loop->threads; }
+
+void hpf_loop_track_errno(hpf_loop *loop, int resets) {
+    if (loop == &divided && hpf_watches(HPF_WATCH_ERRNO))
+        hpf_tiles_track_errno(loop->nest, resets);
+}
 
 /* The inspector reads through accessors, and stores nothing. */
 static void begin_inspector(hpf_loop *loop) {
@@ -323,6 +340,7 @@ static bool enter_next_block(hpf_loop *loop, runner *self, int thread) {
 }
 
 static const hpf_tile *next_divided(hpf_loop *loop) {
+    HPF_HIDE_FLAGS;
     int thread = thread_in(loop);
     runner *self = &loop->runners[thread];
     if (!self->started) {
@@ -344,9 +362,13 @@ static const hpf_tile *next_divided(hpf_loop *loop) {
 }
 
 const hpf_tile *hpf_loop_next(hpf_loop *loop) {
+    if (loop == &divided)
+        hpf_tile_end();
     int saved = errno;
     const hpf_tile *tile = loop == &divided ? next_divided(loop) : next_undivided(loop);
     errno = saved;
+    if (loop == &divided)
+        hpf_tile_begin(tile);
     return tile;
 }
 
@@ -366,11 +388,15 @@ static void finish(hpf_loop *loop) {
     if (loop->finished)
         return;
     loop->finished = true;
+    if (loop == &divided) {
+        hpf_team_gather();
+        hpf_parallel_collect();
+    }
+    HPF_HIDE_FLAGS;
     if (loop != &divided) {
         hpf_access_finish_undivided();
         return;
     }
-    hpf_team_gather();
     hpf_access_finish();
     if (loop->plan->travels)
         hpf_traffic_return(loop->plan);
@@ -381,6 +407,7 @@ static void finish(hpf_loop *loop) {
                                 loop->stage == EXECUTING ? hpf_inspect_effort() : 0);
     if (HPF_PROCESSES)
         advance_versions(loop);
+    loop->sets_errno = hpf_tiles_merge_errno(&loop->error);
 }
 
 /* Returns whether this thread follows in a team; if so, the leader has finished the nest. */
@@ -401,6 +428,7 @@ int hpf_loop_merge(hpf_loop *loop, void **into, void **from) {
     }
     int saved = errno;
     finish(loop);
+    HPF_HIDE_FLAGS;
     bool more = hpf_merge_next(&loop->merge, into, from);
     if (!more && loop == &divided)
         hpf_team_release();
@@ -411,6 +439,7 @@ int hpf_loop_merge(hpf_loop *loop, void **into, void **from) {
 hpf_index hpf_loop_scatter(hpf_loop *loop, int root, void **into, void **from) {
     int saved = errno;
     finish(loop);
+    HPF_HIDE_FLAGS;
     hpf_index length = loop->stage == EXECUTING ? hpf_inspect_scatter(root, into, from)
                                                 : hpf_access_scatter(root, into, from);
     errno = saved;
@@ -422,6 +451,13 @@ void hpf_loop_end(hpf_loop *loop) {
         return;
     int saved = errno;
     finish(loop);
+    if (loop == &divided) {
+        hpf_flags_unite();
+        saved = loop->sets_errno ? loop->error : saved;
+        if (!hpf_team_is_member())
+            hpf_parallel_end();
+    }
+    HPF_HIDE_FLAGS;
     hpf_profile_end(&loop->span);
     if (loop == &divided) {
         if (loop->past)

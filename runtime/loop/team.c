@@ -1,9 +1,11 @@
 /* A barrier in two halves, for a team. */
 #include "loop/team.h"
 #include "loop/copies.h"
+#include "process/parallel.h"
 #include "process/process.h"
 #include <errno.h>
 #include <hpf/region.h>
+#include <hpf/watch.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -37,7 +39,13 @@ int hpf_team_begin(void) {
             memset(hpf_aligned_memory((size_t)size * sizeof *counters), 0, (size_t)size * sizeof *counters);
         errno = saved;
     }
+    hpf_parallel_begin();
     return size;
+}
+
+void hpf_team_end(int threads) {
+    if (threads > 1)
+        hpf_parallel_end();
 }
 
 void hpf_team_enter(int threads) {
@@ -48,6 +56,7 @@ void hpf_team_enter(int threads) {
         hpf_fail_alone(NULL, "OpenMP started %d threads instead of %d", omp_get_num_threads(), threads);
     self.number = omp_get_thread_num();
 #endif
+    hpf_parallel_enter();
     self.is_member = true;
     hpf_thread_lead_team(self.number == 0);
 }
@@ -59,6 +68,8 @@ int hpf_team_leave(int threads) {
     hpf_thread_lead_team(false);
     return self.number == 0;
 }
+
+bool hpf_team_is_member(void) { return self.is_member; }
 
 bool hpf_team_follows(void) { return self.is_member && self.number > 0 && hpf_thread_state() != HPF_IN_LOOP; }
 

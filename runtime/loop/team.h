@@ -7,7 +7,8 @@
 
 #include <stdbool.h>
 
-/* Whether this thread is in a team, and not its leader. */
+/* Whether this thread is in a team; and whether it is, but not as its leader. */
+bool hpf_team_is_member(void);
 bool hpf_team_follows(void);
 
 /* A follower: waits until the leader has gathered the team and then released it. */

@@ -5,7 +5,9 @@
  * integers, so order cannot matter. A sum keeps the highest bin that any term has reached and the two below
  * it: at least 80 bits below the leading bit of the largest term. */
 #include "numeric/types.h"
+#include "process/flags.h"
 #include <errno.h>
+#include <fenv.h>
 #include <math.h>
 #include <string.h>
 
@@ -124,10 +126,15 @@ static void add_parts(hpf_bins *sum, int type, const void *terms, hpf_index step
 }
 
 void hpf_bins_add(hpf_bins *sum, int type, const void *terms, hpf_index count) {
-    const int part = hpf_type_part(type);
+    HPF_HIDE_FLAGS;
+    const int part = hpf_type_part(type), rounding = fegetround();
+    if (rounding != FE_TONEAREST)
+        fesetround(FE_TONEAREST);
     add_parts(sum, part, terms, 1 + hpf_type_is_complex(type), count);
     if (hpf_type_is_complex(type))
         add_parts(sum + 1, part, (const char *)terms + hpf_type_size(part), 2, count);
+    if (rounding != FE_TONEAREST)
+        fesetround(rounding);
 }
 
 void hpf_bins_merge(hpf_bins *into, const hpf_bins *from, hpf_index count) {

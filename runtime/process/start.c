@@ -5,6 +5,7 @@
 #include "process/life.h"
 #include "transport/transport.h"
 #include <errno.h>
+#include <fenv.h>
 
 /* The environment is taken before MPI adds to it. */
 static void start_processes(void) {
@@ -21,11 +22,14 @@ static void start(void) {
         return;
     started = true;
     const int kept_errno = errno;
+    fenv_t kept_flags;
+    feholdexcept(&kept_flags);
     if (HPF_PROCESSES)
         start_processes();
     hpf_threads_start();
     hpf_profile_start();
     hpf_slow_start();
+    fesetenv(&kept_flags);
     errno = kept_errno;
 }
 

@@ -2,6 +2,8 @@
 #include "check/steps.h"
 #include "diagnostics/profile.h"
 #include "process/life.h"
+#include "process/parallel.h"
+#include "process/stacks.h"
 #include "transport/transport.h"
 
 #if HPF_THREADS
@@ -74,9 +76,7 @@ static int share_of_cores(void) {
     return share > 0 ? share : 1;
 }
 
-/* Loops count on teams of exactly this size, so OpenMP must not be free to give them fewer threads. */
 static int choose_thread_count(void) {
-    omp_set_dynamic(false);
     int count = omp_get_max_active_levels() > 0 ? smaller(omp_get_max_threads(), omp_get_thread_limit()) : 1;
     if (HPF_PROCESSES) {
         const char *wish = getenv("OMP_NUM_THREADS");
@@ -98,6 +98,8 @@ static bool in_team(void) { return omp_in_parallel && omp_in_parallel(); }
 void hpf_threads_start(void) {
     self.is_main = true;
     thread_count = choose_thread_count();
+    hpf_stacks_widen(false);
+    hpf_parallel_start();
 }
 
 int hpf_thread_count(void) { return thread_count; }

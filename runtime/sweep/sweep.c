@@ -6,7 +6,9 @@
 #include "loop/cache.h"
 #include "loop/copies.h"
 #include "loop/frames.h"
+#include "loop/tile_state.h"
 #include "loop/traffic.h"
+#include "process/flags.h"
 #include "process/process.h"
 #include "sweep/blocks.h"
 #include "sweep/faces.h"
@@ -82,6 +84,7 @@ static bool is_large(const hpf_nest *nest) {
 int hpf_sweep_fits(const hpf_nest *nest, const hpf_sweep *order) {
     if (hpf_has_opaque_stores(nest))
         return false;
+    HPF_HIDE_FLAGS;
     int saved = errno;
     bool fits = find_course(nest, order);
     if (!fits && order->hpf_flags & HPF_MAY_REMAP && hpf_process_count() > 1 && sweep.plan->part_count == 1 &&
@@ -100,6 +103,7 @@ int hpf_sweep_fits(const hpf_nest *nest, const hpf_sweep *order) {
 }
 
 int hpf_sweep_declines(hpf_region *region) {
+    HPF_HIDE_FLAGS;
     int saved = errno;
     const hpf_loop_cost cost = hpf_cost_of_plan(region, sweep.plan, sweep.targets, hpf_region_past(region));
     const bool declines = hpf_region_declines(region, &cost);
@@ -152,9 +156,12 @@ static void finish_fetch(void) {
 
 hpf_loop *hpf_sweep_begin(const hpf_nest *nest, const hpf_sweep *order) {
     int saved = errno;
+    const hpf_bytes held = hpf_flags_hold();
     if (!find_course(nest, order))
         hpf_fail(&nest->hpf_site->hpf_at, "internal error: the arrays of a sweep have moved");
+    HPF_RELEASE_FLAGS(held, NULL);
     hpf_loop *loop = hpf_loop_begin(nest);
+    HPF_HIDE_FLAGS;
     sweep.nest = nest;
     sweep.innermost = order->hpf_innermost;
     sweep.threads = order->hpf_flags & HPF_RELAY ? 1 : hpf_loop_threads(loop);
@@ -257,7 +264,8 @@ static void take_tile(runner *self, hpf_strip *strip) {
     }
 }
 
-const hpf_tile *hpf_sweep_next(hpf_strip *strip) {
+static const hpf_tile *next_tile(hpf_strip *strip) {
+    HPF_HIDE_FLAGS;
     int saved = errno, thread = hpf_thread_in_team(sweep.threads, &sweep.nest->hpf_site->hpf_at);
     runner *self = &sweep.runners[thread];
     if (self->stage < 0) {
@@ -277,6 +285,13 @@ const hpf_tile *hpf_sweep_next(hpf_strip *strip) {
     }
     errno = saved;
     return more ? &self->tile : NULL;
+}
+
+const hpf_tile *hpf_sweep_next(hpf_strip *strip) {
+    hpf_tile_end();
+    const hpf_tile *tile = next_tile(strip);
+    hpf_tile_begin(tile);
+    return tile;
 }
 
 /* The process that runs a trip of a relay, or -1 if there is no such trip. */

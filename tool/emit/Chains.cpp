@@ -1,4 +1,5 @@
 #include "emit/Chains.h"
+#include "analysis/ThreadState.h"
 #include "emit/Body.h"
 #include "emit/Loops.h"
 #include "emit/Sweeps.h"
@@ -20,7 +21,11 @@ public:
         function();
         Out.raw("{ HPF_BEGIN_LOOP");
         Out.line("int hpf_waits = 0;");
-        Out.open("if (hpf_chained)");
+        // What the program watches must be there when the nest has ended.
+        Out.open(format("if (hpf_chained && hpf_watches(HPF_WATCH_FLAGS{0}))",
+                        effectOnErrno(N.P, N.Mark.Loop) == ErrnoEffect::None ? "" : " | HPF_WATCH_ERRNO"));
+        Out.line("hpf_chain_settle(HPF_ELEMENTS);");
+        Out.reopen("else if (hpf_chained)");
         if (L.LoadsScalars)
             Out.line("hpf_chain_settle(HPF_SCALARS);");
         if (L.Like->Provided) {

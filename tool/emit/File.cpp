@@ -1,10 +1,13 @@
 // Puts the rewritten program between its prologue and its constructor.
 #include "emit/File.h"
+#include "analysis/ThreadState.h"
 #include "emit/Arrays.h"
 #include "emit/AsWritten.h"
 #include "emit/Checks.h"
+#include "emit/Globals.h"
 #include "emit/Library.h"
 #include "emit/Summaries.h"
+#include "source/OwnOpenMP.h"
 #include "source/Splicer.h"
 #include <llvm/ADT/SetVector.h>
 
@@ -108,10 +111,30 @@ static bool callsMPI(const Unit &U) {
     return Found;
 }
 
+static std::string prologue(const Unit &U) {
+    std::string Text = format("/* Written by hpf-c-rewrite -mode={0} */\n", U.Opts.Model.name());
+    Text += "#ifndef __HPF__\n#define __HPF__ 1\n#endif\n";
+    if (U.Opts.Model.Threads && !hasOwnOpenMP(U.Log.PP))
+        Text += "#undef _OPENMP\n";
+    if (U.Context.getLangOpts().PackStruct == 1)
+        Text += "#define HPF_PACKS_STRUCTS\n";
+    return Text + "#include <hpf/runtime.h>";
+}
+
+static void emitWatches(const Program &P, Code &Constructor) {
+    const WatchedState Watched = watchedState(P);
+    for (const auto &[Holds, Name] :
+         {std::pair(Watched.Errno, "HPF_WATCH_ERRNO"), std::pair(Watched.Flags, "HPF_WATCH_FLAGS"),
+          std::pair(Watched.StackLimit, "HPF_WATCH_STACK_LIMIT")})
+        if (Holds)
+            Constructor.line(format("hpf_watch({0});", Name));
+}
+
 std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled,
-                     const Regions &Safe) {
+                     const Regions &Safe, ArrayRef<SourceLocation> IdlePragmas) {
     const Unit &U = P.U;
     Printer Print(U.Log, U.Report);
+    const Replacements Omissions = omitPragmas(Print, IdlePragmas);
     Output Out(P, Print, Tiled, Safe);
     for (const auto &[Loop, Second] : Safe.ByLoop)
         if (!(Second.Flags & rt::HPF_IS_PARALLEL))
@@ -136,11 +159,18 @@ std::string emitFile(const Program &P, const std::vector<Construct> &Constructs,
     for (const auto &[For, Waiting] : Tiled.Links)
         for (const Level &L : Waiting.Plan.Levels)
             Print.dropLoopPragmas(L.L->For->getForLoc());
-    std::string Program = printProgram(Print, rewriteProgram(Out), U.Report);
+    Replacements Edits = rewriteProgram(Out);
+    llvm::append_range(Edits, Omissions);
+    std::optional<GlobalUses> Globals;
+    if (U.Opts.Model.Processes)
+        llvm::append_range(Edits, describeStaticLocals(U, Globals.emplace(P)));
+    std::string Program = printProgram(Print, std::move(Edits), U.Report);
 
     FileArrays Arrays = emitFileArrays(Out);
     if (std::optional<std::string> Registration = emitSummaries(Out, Arrays.After))
         Arrays.Creation.push_back(*Registration);
+    if (Globals)
+        Arrays.Creation.push_back(emitGlobals(U, *Globals, Arrays.After));
     for (const FunctionDecl *Function : Tiled.Joiners)
         Arrays.Creation.push_back(format("hpf_chain_register((hpf_function){0})", Function->getName()));
     if (U.Opts.Model.Processes && callsMPI(U)) {
@@ -150,15 +180,13 @@ std::string emitFile(const Program &P, const std::vector<Construct> &Constructs,
     Code &End = Arrays.After;
     End.open("static __attribute__((__constructor__(101))) void hpf_start_file(void)");
     End.line(format("hpf_this_object_must_be_linked_with_mode_{0}();", U.Opts.Model.name()));
+    emitWatches(P, End);
     if (U.Opts.Check)
         End.line("hpf_check_start();");
     for (const std::string &Statement : Arrays.Creation)
         End.line(Statement + ";");
     End.close();
-    return format("/* Written by hpf-c-rewrite -mode={0} */\n#ifndef __HPF__\n#define __HPF__ "
-                  "1\n#endif\n#include <hpf/runtime.h>",
-                  U.Opts.Model.name()) +
-           Arrays.Before.Text + Program + "\n" + End.Text + "\n";
+    return prologue(U) + Arrays.Before.Text + Program + "\n" + End.Text + "\n";
 }
 
 } // namespace hpf

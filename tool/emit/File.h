@@ -8,7 +8,7 @@
 namespace hpf {
 
 std::string emitFile(const Program &P, const std::vector<Construct> &Constructs, const Chains &Tiled,
-                     const Regions &Safe);
+                     const Regions &Safe, llvm::ArrayRef<clang::SourceLocation> IdlePragmas);
 
 } // namespace hpf
 

@@ -240,7 +240,8 @@ std::string emitVectorRoot(Rewriter &Body, const CallExpr *Call) {
     const char *Declaration = "HPF_ROOTS_WITHOUT_ERRNO ";
     if (!StringRef(Body.Out.Ahead).contains(Declaration))
         Body.Out.Ahead += Declaration;
-    return format("__builtin_{0}({1})", libraryName(Call->getDirectCallee()), Body.text(Call->getArg(0)));
+    return format("HPF_SQUARE_ROOT({0}, __builtin_{1}, {2})", Call->getDirectCallee()->getName(),
+                  libraryName(Call->getDirectCallee()), Body.text(Call->getArg(0)));
 }
 
 } // namespace hpf

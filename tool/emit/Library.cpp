@@ -2,6 +2,7 @@
 #include "emit/Library.h"
 #include "analysis/Extrinsics.h"
 #include "analysis/Routines.h"
+#include "analysis/Symbols.h"
 #include "mapping/Callees.h"
 
 using namespace clang;
@@ -115,8 +116,8 @@ public:
         for (auto [Number, Passed] : llvm::enumerate(Pointers))
             if (Passed)
                 pass(*Passed, Arguments[Number]);
-        Text +=
-            format("if (hpf_extrinsic_enter({0})) {1}{2}; ", Handle, HasResult ? Result + " = " : "", Made);
+        Text += format("if (hpf_extrinsic_enter({0}, {1})) {2}{3}; ", Handle,
+                       stringLiteral(symbolOf(U, Callee)), HasResult ? Result + " = " : "", Made);
         // The value is that of an assignment, so that no compiler warns if the program ignores it.
         Text += HasResult
                     ? format("hpf_extrinsic_close({0}, &{1}, sizeof {1}); {1}_value = {1}; ", Handle, Result)

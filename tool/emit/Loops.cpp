@@ -1,5 +1,6 @@
 // Prints a marked loop: its variants, their steps, and each step's calls of the runtime.
 #include "emit/Loops.h"
+#include "analysis/ThreadState.h"
 #include "emit/AliasCheck.h"
 #include "emit/AsWritten.h"
 #include "emit/Body.h"
@@ -8,6 +9,7 @@
 #include "emit/CollisionCheck.h"
 #include "emit/Regions.h"
 #include "emit/Sweeps.h"
+#include "plan/Lanes.h"
 #include "plan/SweepPlan.h"
 #include "report/Remarks.h"
 
@@ -70,6 +72,7 @@ private:
             Out.line("hpf_is_plain = !hpf_running;");
             Out.open("if (hpf_running)");
         }
+        trackErrno();
         if (R.U.Opts.Model.Threads && !R.Out.Constructs.lookup(N.Mark.Loop)->Spanned)
             Out.directive(ompPragma(R.U, "parallel num_threads(hpf_loop_threads(hpf_running))"));
         Out.open("");
@@ -82,7 +85,7 @@ private:
         Private.beginTile(Out);
         bool HasBoth = Plan.hasCountedBody() && Plan.hasGeneralBody();
         Out.open(HasBoth ? "if (hpf_now->hpf_counted)" : "");
-        firstBody();
+        withErrnoOfRoots([&] { firstBody(); });
         if (HasBoth) {
             Out.reopen("else");
             emitBody(R.Out, Plan, Private, false, Out);
@@ -95,6 +98,27 @@ private:
         Private.combine(Out);
         if (Tries)
             Out.close();
+    }
+
+    void trackErrno() {
+        if (const ErrnoEffect Effect = effectOnErrno(N.P, N.Mark.Loop); Effect != ErrnoEffect::None)
+            Out.line(format("hpf_loop_track_errno(hpf_running, {0});", int{Effect == ErrnoEffect::Resets}));
+    }
+
+    /// A vectorized square root does not set errno, so a program that reads it gets a second body.
+    void withErrnoOfRoots(llvm::function_ref<void()> Body) {
+        if (!anyPart(N.Mark.Loop, [&](const Stmt *S) {
+                return isa<CallExpr>(S) && isVectorRoot(Plan, cast<CallExpr>(S));
+            }))
+            return Body();
+        Out.open("if (hpf_watches(HPF_WATCH_ERRNO))");
+        Out.line("enum { hpf_roots_set_errno = 1 };");
+        Out.open("");
+        Body();
+        Out.close();
+        Out.reopen("else");
+        Body();
+        Out.close();
     }
 
     void firstBody() {
@@ -119,6 +143,7 @@ private:
             Out.line("hpf_fits = hpf_fits && !(hpf_is_plain = hpf_sweep_declines(&hpf_text));");
         Out.reopen("else");
         Out.line("hpf_loop *const hpf_running = hpf_sweep_begin(&hpf_described, &hpf_order);");
+        trackErrno();
         if (R.U.Opts.Model.Threads && N.Carried.empty())
             Out.directive(ompPragma(R.U, "parallel num_threads(hpf_loop_threads(hpf_running))"));
         Out.open("");
@@ -129,7 +154,7 @@ private:
         Out.open("while ((hpf_now = hpf_sweep_next(&hpf_lean)))");
         emitRelay(N.Carried, "hpf_relay_take", Out);
         Private.beginTile(Out);
-        emitSweepTile(R.Out, Plan, Private, Out);
+        withErrnoOfRoots([&] { emitSweepTile(R.Out, Plan, Private, Out); });
         Private.endTile(Out);
         Out.close();
         emitRelay(N.Carried, "hpf_relay_pass", Out);
@@ -348,6 +373,7 @@ std::string emitTeam(Rewriter &Outside, const Team &T, const std::string &Loop) 
     each("hpf_after_{0} = {0};");
     Out.close();
     Out.close();
+    Out.line("hpf_team_end(hpf_team);");
     each("{0} = hpf_after_{0};");
     Out.line("HPF_END_LOOP");
     Out.close();

@@ -123,7 +123,9 @@ void describeRegion(Rewriter &Outside, const Stmt *Loop, const Region &R, Code &
                             HPF_FLAG(HPF_OPEN_ENDED), HPF_FLAG(HPF_ONLY_TIMED), HPF_FLAG(HPF_QUIET)});
     Out.line(format("static hpf_region_site hpf_place = {{{0}, {1}, {2}, 0};",
                     siteOf(Outside.U, Loop->getBeginLoc()), Flags, R.Why ? obstacleText(*R.Why) : "{0, 0}"));
+    Out.line("const hpf_bytes hpf_old_flags = hpf_flags_hold();");
     RegionDescriber(Outside.Out, R.Print, Out).run();
+    Out.line("HPF_RELEASE_FLAGS(hpf_old_flags, &hpf_text);");
 }
 
 std::string emitRegion(Rewriter &Outside, const Stmt *Loop, const Region &R,

@@ -9,6 +9,7 @@
 #include "report/Regions.h"
 #include "report/Remarks.h"
 #include "source/Identity.h"
+#include "source/OwnOpenMP.h"
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -29,6 +30,7 @@ public:
           Log(Compiler.getPreprocessor()), Reader(Log, Compiler.getASTContext(), Report) {
         if (!Work.Opts.Predefines.empty())
             poseAsRealCompiler(Compiler.getPreprocessor(), Work.Opts.Predefines);
+        collectIdlePragmas(Compiler.getPreprocessor(), IdlePragmas);
     }
 
     void HandleTranslationUnit(ASTContext &Context) override {
@@ -70,8 +72,9 @@ private:
             return;
         advise(P, Constructs);
         Report.enterStage("hpf-unsupported");
-        std::string Text = Work.Opts.Explain == ExplainFormat::None ? emitFile(P, Constructs, Tiled, Safe)
-                                                                    : explain(P, Constructs);
+        std::string Text = Work.Opts.Explain == ExplainFormat::None
+                               ? emitFile(P, Constructs, Tiled, Safe, IdlePragmas)
+                               : explain(P, Constructs);
         if (!Report.failed())
             Result = std::move(Text);
     }
@@ -82,6 +85,7 @@ private:
     Reporter Report;
     TokenLog Log;
     DirectiveReader Reader;
+    std::vector<SourceLocation> IdlePragmas;
 };
 
 class Action : public ASTFrontendAction {

@@ -2,6 +2,7 @@
 #include "frontend/Compilation.h"
 #include "frontend/Switches.h"
 #include "frontend/Versions.h"
+#include "source/OwnOpenMP.h"
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Tooling/CompilationDatabase.h>
@@ -51,14 +52,16 @@ static std::vector<std::string> parsingFlags(const std::vector<std::string> &Fla
     opt::InputArgList Parsed =
         hpf::getDriverOptTable().ParseArgs(Words, MissingAt, MissingCount, opt::Visibility(ClangOption));
 
+    // The program's own OpenMP is the real compiler's business; we only need to know whether it is on.
     std::vector<std::string> Result;
+    if (Parsed.hasFlag(OPT_fopenmp, OPT_fopenmp_EQ, OPT_fno_openmp, false))
+        Result.push_back(std::string("-D") + OpenMPMacro);
+    if (Parsed.hasFlag(OPT_fopenmp_simd, OPT_fno_openmp_simd, false))
+        Result.push_back(std::string("-D") + OpenMPSimdMacro);
     for (const opt::Arg *Flag : Parsed) {
         auto is = [&](std::initializer_list<ID> Kinds) {
             return any_of(Kinds, [&](ID Kind) { return Flag->getOption().matches(Kind); });
         };
-        // The program's own OpenMP is the real compiler's business; we only need its conditionals.
-        if (is({OPT_fopenmp, OPT_fopenmp_EQ}))
-            Result.emplace_back("-D_OPENMP=201511");
         if (!is({OPT_I_Group,
                  OPT_clang_i_Group,
                  OPT_D,
@@ -72,7 +75,16 @@ static std::vector<std::string> parsingFlags(const std::vector<std::string> &Fla
                  OPT_m64,
                  OPT_fsigned_char,
                  OPT_funsigned_char,
+                 OPT_fno_signed_char,
+                 OPT_fno_unsigned_char,
                  OPT_fshort_enums,
+                 OPT_fno_short_enums,
+                 OPT_fshort_wchar,
+                 OPT_fpack_struct,
+                 OPT_fpack_struct_EQ,
+                 OPT_fno_pack_struct,
+                 OPT_mms_bitfields,
+                 OPT_mno_ms_bitfields,
                  OPT_fms_extensions,
                  OPT_pthread,
                  OPT_nostdinc,
@@ -123,10 +135,8 @@ static Error takeOptions(std::vector<std::string> &Flags, Options &Opts) {
     return Error::success();
 }
 
-void adaptInvocation(CompilerInvocation &Invocation, const Options &Opts, StringRef Prefix) {
+void adaptInvocation(CompilerInvocation &Invocation, StringRef Prefix) {
     PreprocessorOptions &Macros = Invocation.getPreprocessorOpts();
-    if (Opts.Model.Threads)
-        Macros.Macros.insert(Macros.Macros.begin(), {"_OPENMP=201511", /*IsUndef=*/false});
     Macros.addMacroDef("__HPF__=1");
     Macros.addMacroUndef("_FORTIFY_SOURCE");
     // Ours follow Clang's own headers, which those in /usr/include must not hide, and precede the system's.
@@ -170,7 +180,7 @@ Expected<Job> prepare(Compilation Command, Options Opts, StringRef Prefix) {
     if (!Invocation || !Said.Errors.empty())
         return createStringError(Said.Findings.empty() ? "cannot use these compiler flags"
                                                        : Said.Findings.front().Main.Text);
-    adaptInvocation(*Invocation, Opts, Prefix);
+    adaptInvocation(*Invocation, Prefix);
     return Job{std::move(Opts), std::move(Invocation), Disk, nullptr, nullptr};
 }
 

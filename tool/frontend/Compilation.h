@@ -25,7 +25,7 @@ std::optional<Compilation> findCompilation(const clang::tooling::CompilationData
                                            llvm::StringRef Source);
 
 /// Makes Clang see the file as `hpfcc` has it compiled, and keep its warnings to itself.
-void adaptInvocation(clang::CompilerInvocation &Invocation, const Options &Opts, llvm::StringRef Prefix);
+void adaptInvocation(clang::CompilerInvocation &Invocation, llvm::StringRef Prefix);
 
 /// `HPF_MODE`, and then the flags, override `Opts`.
 llvm::Expected<Job> prepare(Compilation Command, Options Opts, llvm::StringRef Prefix);

@@ -12,7 +12,7 @@
 
 static void add_flags(hpf_words *command, const hpf_request *request, unsigned destinations) {
     hpf_request_add_options(command, request, destinations);
-    hpf_toolchain_add_compile_flags(command, request->mode);
+    hpf_toolchain_add_compile_flags(command, request);
 }
 
 /* The file of the real compiler's own macros, by which the rewriter takes the same conditional branches.

@@ -114,7 +114,7 @@ int hpf_request_finish(const hpf_request *request) {
     hpf_words arguments = {0};
     add_arguments(&arguments, request, false);
     if (headers)
-        hpf_toolchain_add_compile_flags(&arguments, request->mode);
+        hpf_toolchain_add_compile_flags(&arguments, request);
     if (links)
         check_modes(request);
     if (links && !hpf_request_has(request, HPF_MEANS_PARTIAL_LINK))
@@ -126,6 +126,6 @@ void hpf_request_delegate(const hpf_request *request) {
     hpf_words command = hpf_toolchain_compiler(request);
     add_arguments(&command, request, true);
     if (request->goal == HPF_GOAL_LISTING)
-        hpf_toolchain_add_compile_flags(&command, request->mode);
+        hpf_toolchain_add_compile_flags(&command, request);
     hpf_words_execute(&command);
 }

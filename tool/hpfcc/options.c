@@ -55,11 +55,14 @@ static const struct {
     {"-include: -imacros: --include=*", PARSING & ~HPF_TO_PREDEFINES, HPF_MEANS_NOTHING},
     {"-mllvm: -Xclang: -B: -A: --param=* --param: -specs=* -specs: -wrapper: -imultilib:", COMPILER,
      HPF_MEANS_NOTHING},
+    {"-fopenmp -fopenmp=*", PARSING, HPF_MEANS_OPENMP},
+    {"-fno-openmp", PARSING, HPF_MEANS_NO_OPENMP},
     {"-I: -D: -U: -isystem: -iquote: -idirafter: -iprefix: -iwithprefixbefore: -iwithprefix: -isysroot: "
      "--sysroot=* --sysroot: --target=* -target: -nostdinc -undef -Wp,* -Xpreprocessor: "
-     "-std=* --std=* --std: -ansi -trigraphs -O* -m* -pthread -fopenmp "
+     "-std=* --std=* --std: -ansi -trigraphs -O* -m* -pthread -fopenmp-simd -fno-openmp-simd "
      "-fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char -fshort-enums -fno-short-enums "
-     "-fshort-wchar -fpack-struct* -fms-extensions -fgnu89-inline -ffreestanding -fno-builtin* -fwrapv "
+     "-fshort-wchar -fpack-struct* -fno-pack-struct -fms-extensions -fgnu89-inline -ffreestanding "
+     "-fno-builtin* -fwrapv "
      "-w -Werror -Wno-error -fdiagnostics-color* -fno-diagnostics-color -fcolor-diagnostics "
      "-fno-color-diagnostics",
      PARSING, HPF_MEANS_NOTHING},

@@ -77,6 +77,10 @@ static void note_option(hpf_request *request, const hpf_option *option) {
     case HPF_MEANS_RULE_FILE:
         request->rule.file = option->value;
         break;
+    case HPF_MEANS_OPENMP:
+    case HPF_MEANS_NO_OPENMP:
+        request->has_own_openmp = option->meaning == HPF_MEANS_OPENMP;
+        break;
     default:
         break;
     }

@@ -41,7 +41,8 @@ typedef struct {
     const hpf_mode *mode;
     const char *compiler; /* NULL without --real-compiler */
     hpf_goal goal;
-    const char *output; /* NULL without -o */
+    bool has_own_openmp; /* -fopenmp */
+    const char *output;  /* NULL without -o */
     struct {
         const char *flag; /* "-M" for -MD, "-MM" for -MMD; NULL if no rule is wanted beside the output */
         const char *file; /* NULL for the default */

@@ -41,13 +41,16 @@ void hpf_toolchain_add_openmp_flag(hpf_words *command, const hpf_mode *mode) {
     hpf_words_add(command, mode->threads ? "-fopenmp" : "-fopenmp-simd");
 }
 
-void hpf_toolchain_add_compile_flags(hpf_words *command, const hpf_mode *mode) {
+void hpf_toolchain_add_compile_flags(hpf_words *command, const hpf_request *request) {
+    const hpf_mode *mode = request->mode;
     hpf_words_add(command, "-D__HPF__=1");
     /* The compiler has this folder already, and naming it would put it before the compiler's own headers. */
     if (strcmp(installed("include"), "/usr/include") != 0)
         HPF_WORDS_ADD(command, "-isystem", installed("include"));
     hpf_toolchain_add_mpi_includes(command, mode);
     hpf_toolchain_add_openmp_flag(command, mode);
+    if (mode->threads && !request->has_own_openmp)
+        hpf_words_add(command, "-U_OPENMP");
     /* A short inner loop that straddles a cache line takes a fifth longer. The program's own flag overrides
      * this. */
     hpf_words_add(command, "-falign-loops=64");

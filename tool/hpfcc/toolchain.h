@@ -16,7 +16,7 @@ hpf_words hpf_toolchain_rewriter(void);
 void hpf_toolchain_add_mpi_includes(hpf_words *command, const hpf_mode *mode);
 void hpf_toolchain_add_openmp_flag(hpf_words *command, const hpf_mode *mode);
 /* Those two, __HPF__ and the runtime's headers. */
-void hpf_toolchain_add_compile_flags(hpf_words *command, const hpf_mode *mode);
+void hpf_toolchain_add_compile_flags(hpf_words *command, const hpf_request *request);
 void hpf_toolchain_add_libraries(hpf_words *command, const hpf_mode *mode);
 
 /* Runs a command, showing it under -v. `input` may be NULL. Returns its exit status. */

@@ -67,6 +67,13 @@ std::vector<FileText::Line> FileText::dropLoopPragmas(unsigned Begin, unsigned E
     return Dropped;
 }
 
+void FileText::blank(unsigned Begin, unsigned End) {
+    if (Blanked.empty())
+        Text = Blanked = Text.str();
+    std::replace_if(&Blanked[Begin], &Blanked[End], [](char C) { return C != '\n'; }, ' ');
+    llvm::erase_if(Lines, [&](const Line &L) { return Begin <= L.Begin && L.Begin < End; });
+}
+
 std::string FileText::portable(unsigned Begin, unsigned End) const {
     std::string Result;
     auto copy = [&](unsigned To, bool Keep) {

@@ -31,6 +31,10 @@ public:
     /// Takes out the pragmas in this range that must be followed by a loop, and returns them.
     std::vector<Line> dropLoopPragmas(unsigned Begin, unsigned End);
 
+    /// Turns this range into white space, with the lines that start in it.
+    void blank(unsigned Begin, unsigned End);
+    bool hasBlanks() const { return !Blanked.empty(); }
+
     /// The text between two tokens, fit to be copied anywhere: comments, pragmas and line breaks stay, while
     /// other directives and skipped branches go.
     std::string portable(unsigned Begin, unsigned End) const;
@@ -43,6 +47,7 @@ private:
     llvm::ArrayRef<Line> linesWithin(unsigned Begin, unsigned End) const;
 
     llvm::StringRef Text;
+    std::string Blanked; ///< The copy that `Text` names once it differs from the file.
     std::vector<Line> Lines;
     std::map<unsigned, unsigned> Skipped;
 };

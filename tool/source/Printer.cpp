@@ -84,6 +84,10 @@ Printer::LoopPragmas Printer::takeLoopPragmas(SourceLocation For) {
     return Result;
 }
 
+void Printer::blank(FileID File, unsigned Begin, unsigned End) {
+    Texts.try_emplace(File, Log, File).first->second.blank(Begin, End);
+}
+
 TokenRange Printer::unit(unsigned Index) const {
     auto joined = [&](unsigned Second) {
         const TokenLog::Entry &A = Log[Second - 1], &B = Log[Second];
@@ -126,7 +130,8 @@ std::string Printer::printUnits(TokenRange Range, ArrayRef<Replacement> Edits) c
         StringRef Written =
             First.File == Last.File ? text(First.File).slice(First.BeginOffset, Last.EndOffset) : "";
         std::string Text;
-        if (Count == 0 && Unit.Begin == At && Unit.End == End && !First.InDirective && Log.isStable(At)) {
+        if (Count == 0 && Unit.Begin == At && Unit.End == End && !First.InDirective && Log.isStable(At) &&
+            !WithoutOpenMP.count(At)) {
             Text = Written;
         } else {
             std::vector<Item> Items;
@@ -191,7 +196,9 @@ std::string Printer::printItems(ArrayRef<Item> Items, ArrayRef<Replacement> Edit
         unsigned Index = Items[K].Index;
         auto [Pragma, LastPragma] = Log.Pragmas.equal_range(Index);
         for (; K > 0 && Pragma != LastPragma; ++Pragma)
-            append(Result, Pragma->second);
+            if (!StringRef(Pragma->second).starts_with("_Pragma(\"omp") ||
+                !WithoutOpenMP.count(unit(Index).Begin))
+                append(Result, Pragma->second);
 
         SourceLocation Macro = Log[Index].InDirective ? SourceLocation() : systemMacroOf(Items[K].Loc, Open);
         ArrayRef<Item> Inside = Items.drop_front(K).take_while(

@@ -42,6 +42,11 @@ public:
     };
     LoopPragmas takeLoopPragmas(clang::SourceLocation For);
 
+    /// Leaves out text that holds no token.
+    void blank(clang::FileID File, unsigned Begin, unsigned End);
+    /// Has the macro invocation that starts with this token printed as its expansion, less its `omp` pragmas.
+    void expandWithoutOpenMP(unsigned Index) { WithoutOpenMP.insert(Index); }
+
     /// All the tokens that came from the same text as this one.
     TokenRange unit(unsigned Index) const;
     const FileText &text(clang::FileID File) const;
@@ -69,6 +74,7 @@ private:
 
     Reporter &Report;
     mutable std::map<clang::FileID, FileText> Texts;
+    std::set<unsigned> WithoutOpenMP;
 };
 
 } // namespace hpf

@@ -60,8 +60,8 @@ private:
     /// A header is spliced if it changes, or includes one that is spliced, even if that had no effect there.
     void chooseHeaders() {
         for (const TokenLog::Include &I : Log.Includes)
-            if (isOwn(I.Entered) &&
-                (Changes.count(I.Entered) || llvm::any_of(Print.text(I.Entered).lines(), isSkippedDirective)))
+            if (isOwn(I.Entered) && (Changes.count(I.Entered) || Print.text(I.Entered).hasBlanks() ||
+                                     llvm::any_of(Print.text(I.Entered).lines(), isSkippedDirective)))
                 Spliced.insert(I.Entered);
         for (size_t Before = 0; Before != Spliced.size();) {
             Before = Spliced.size();

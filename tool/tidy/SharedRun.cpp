@@ -2,6 +2,7 @@
 #include "tidy/SharedRun.h"
 #include "frontend/Compilation.h"
 #include "frontend/Switches.h"
+#include "source/OwnOpenMP.h"
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Lex/HeaderSearch.h>
@@ -44,7 +45,7 @@ static std::shared_ptr<CompilerInvocation> invocationOf(const Preprocessor &PP) 
     Invocation->getPreprocessorOpts().SetUpStaticAnalyzer = false;
     // The program's own OpenMP is the real compiler's business.
     if (Invocation->getLangOpts().OpenMP && !Invocation->getLangOpts().OpenMPSimd)
-        Invocation->getPreprocessorOpts().addMacroDef("_OPENMP=201511");
+        Invocation->getPreprocessorOpts().addMacroDef(OpenMPMacro);
     Invocation->getLangOpts().OpenMP = 0;
     Invocation->getLangOpts().OpenMPSimd = false;
     const SourceManager &SM = PP.getSourceManager();
@@ -57,7 +58,7 @@ const std::vector<Finding> &SharedRun::findings() {
     if (Findings)
         return *Findings;
     Job Work{Opts, invocationOf(*PP), PP->getFileManager().getVirtualFileSystemPtr(), nullptr, nullptr};
-    adaptInvocation(*Work.Invocation, Opts, ownPrefix());
+    adaptInvocation(*Work.Invocation, ownPrefix());
     Findings = run(Work).Findings;
     // clang-tidy reports errors in the C itself, unless only the rewriter meets them, as under `#ifdef
     // __HPF__`.

@@ -1,0 +1,32 @@
+/* The state that each thread has for itself, where a plain program has one of it. Rounding modes always reach
+ * the threads. The rest has a price, which only programs pay that look at it. */
+#ifndef HPF_WATCH_H
+#define HPF_WATCH_H
+
+#include "loop.h"
+
+enum {
+    HPF_WATCH_ERRNO = 1,
+    HPF_WATCH_FLAGS = 2,      /* floating-point exceptions, tested or trapped */
+    HPF_WATCH_STACK_LIMIT = 4 /* the program may raise it */
+};
+
+/* A file's constructor says what it looks at, and from then on the whole program watches that. */
+void hpf_watch(int hpf_what);
+int hpf_watches(int hpf_any_of);
+
+/* Follows hpf_loop_begin for a nest that may set errno. If that is watched, hpf_loop_end gives it the value
+ * of the last tile that has set it; if the body also `hpf_resets` it to 0, of the last tile of all. */
+void hpf_loop_track_errno(hpf_loop *hpf_running, int hpf_resets);
+
+/* Around arithmetic that is not the program's, which then neither traps nor leaves a flag. The first gives 0
+ * if flags are not watched. The compiler has to finish `*hpf_result` before the second. */
+hpf_bytes hpf_flags_hold(void);
+void hpf_flags_release(hpf_bytes hpf_before, const void *hpf_result);
+#define HPF_RELEASE_FLAGS(hpf_before, hpf_result)                                                            \
+    HPF_DO(release, hpf_before ? hpf_flags_release(hpf_before, hpf_result) : (void)0)
+
+/* Follows the parallel region of hpf_team_begin. */
+void hpf_team_end(int hpf_threads);
+
+#endif

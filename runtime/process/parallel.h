@@ -1,0 +1,31 @@
+/* The life of a parallel region of ours, with threads on:
+ *
+ *     hpf_parallel_begin();
+ *     #pragma omp parallel num_threads(hpf_thread_count())
+ *     {
+ *         hpf_parallel_enter();
+ *         <the program's arithmetic>
+ *         hpf_parallel_report();
+ *     }
+ *     hpf_parallel_collect();
+ *     hpf_parallel_end();
+ *
+ * The main thread begins it, in step. */
+#ifndef HPF_PROCESS_PARALLEL_H
+#define HPF_PROCESS_PARALLEL_H
+
+/* Once, at start-up. From then on, both sides of a `fork` can start regions. */
+void hpf_parallel_start(void);
+
+/* Between these, OpenMP gives a region all the threads that it asks for, whatever the program has set. */
+void hpf_parallel_begin(void);
+void hpf_parallel_end(void);
+
+/* Gives the thread the floating-point modes that the main thread had at the beginning. May be repeated. */
+void hpf_parallel_enter(void);
+
+/* If flags are watched: a thread hands in its own, and the main thread takes all that were handed in. */
+void hpf_parallel_report(void);
+void hpf_parallel_collect(void);
+
+#endif
