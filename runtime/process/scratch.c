@@ -10,7 +10,7 @@ void *hpf_scratch_create(hpf_bytes size, const volatile void *original) {
     char *copy = hpf_new(1, size);
     for (size_t at = 0; original && at < size; at += PAGE) {
         const char *page = (const char *)original + at;
-        const size_t length = hpf_least(PAGE, size - at);
+        const size_t length = size - at < PAGE ? size - at : PAGE;
         if (memcmp(page, zeros, length) != 0)
             memcpy(copy + at, page, length);
     }

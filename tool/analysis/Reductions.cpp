@@ -150,7 +150,7 @@ private:
     void recognizeStore(Reduction &R, const Expr *Store) {
         const Expr *Target = storedBy(Store);
         Explained.insert(Target);
-        ReductionOp Op = storeOp(R, Store, Target);
+        ReductionOp Op = storeOp(R, Store);
         if (Op == NoOp || !U.isDiscarded(Store))
             return U.Report.error(Store->getSourceRange(),
                                   "this is not a reduction statement for " + U.quote(R.Item));
@@ -198,7 +198,7 @@ private:
                keeps(Binary->getLHS()) && keeps(Binary->getRHS());
     }
 
-    ReductionOp storeOp(Reduction &R, const Expr *Store, const Expr *Target) {
+    ReductionOp storeOp(Reduction &R, const Expr *Store) {
         const auto *Assignment = dyn_cast<BinaryOperator>(Store);
         if (!Assignment)
             return ReductionOp::Add;
