@@ -99,9 +99,11 @@ static hpf_target bind_view(const hpf_nest *nest, int number) {
     return bind_pointer(view, view->hpf_root);
 }
 
+/* Whether its elements have owners of their own: along some axis, a dimension is divided, or the whole array
+ * is aligned with one place. */
 static bool is_distributed(const hpf_array *array) {
-    for (int dim = 0; array && dim < array->layout->rank; dim++)
-        if (array->layout->dims[dim].axis >= 0)
+    for (int axis = 0; array && axis < array->layout->axis_count; axis++)
+        if (array->layout->pinned[axis] < 0 || !array->layout->is_replicated[axis])
             return array->size > 0;
     return false;
 }
