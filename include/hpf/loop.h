@@ -39,7 +39,9 @@ enum {
     /* The counted body runs this level inside all later ones. */
     HPF_INNERMOST = 32,
     /* Level 0, with processes off: nothing depends on which thread runs an iteration. */
-    HPF_MOVABLE = 64
+    HPF_MOVABLE = 64,
+    /* The index and the bound are compared as unsigned numbers. */
+    HPF_UNSIGNED = 128
 };
 
 /* Local. Counts the trips of `for (i = first; i RELATION bound; i += step)` and returns whether there are
@@ -136,7 +138,7 @@ typedef struct {
     const hpf_level *hpf_levels;
     int hpf_view_count;
     const hpf_view *hpf_views;
-    /* The first of these views that is mapped, with a distributed dimension, is the home: an iteration runs
+    /* The first of these views that is mapped, and not just replicated, is the home: an iteration runs
      * on the owner of its first reference. If there is none, level 0 is divided in blocks. */
     int hpf_home_count;
     const int *hpf_homes;
@@ -273,7 +275,7 @@ hpf_span hpf_clip(const hpf_tile *hpf_within, int hpf_number, hpf_index hpf_firs
                   hpf_index hpf_step, int hpf_relation, const hpf_site *hpf_at);
 
 /* When an iteration last assigned something: hpf_one[0] says whether any has, and the indices of the levels
- * follow, negated where they count down. Returns whether the first comes later in the sequential loop. */
+ * follow, changed to rise with the trips. Returns whether the first comes later in the sequential loop. */
 HPF_INLINE int hpf_is_later(const hpf_index *hpf_one, const hpf_index *hpf_other, int hpf_depth) {
     int hpf_k = 0;
     while (hpf_k < hpf_depth && hpf_one[0] && hpf_one[hpf_k] == hpf_other[hpf_k])

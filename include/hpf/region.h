@@ -85,7 +85,7 @@ int hpf_region_begin(hpf_region *hpf_text, const hpf_obstacle *hpf_hindered);
 hpf_loop *hpf_loop_try(const hpf_nest *hpf_description, hpf_region *hpf_text);
 
 /* What a loop is taken to have if its trips are not known beforehand; and such a loop inside another. */
-enum { HPF_USUAL_TRIPS = 16, HPF_FEW_TRIPS = 2 };
+enum { HPF_USUAL_TRIPS = 16, HPF_FEW_TRIPS = 2, HPF_MANY_TRIPS = 1 << 20 };
 
 /* A region of that kind asks between its trips, ever more rarely, whether to run the rest as written. */
 int hpf_region_retry(hpf_region *hpf_text);

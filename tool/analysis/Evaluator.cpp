@@ -195,8 +195,36 @@ Poly Evaluator::bounded(const Poly &Value) const {
     return Value.size() <= Largest ? Value : N.Pool.opaque(Current);
 }
 
+/// Whether an unsigned value is one of 2^62 or more, as `SIZE_MAX` and `SIZE_MAX - step` are.
+static bool seemsHuge(const Poly &Value) {
+    constexpr int64_t Huge = int64_t{1} << 62;
+    return Value != 0 && (llvm::all_of(Value.Terms, [](const auto &Term) { return Term.second < 0; }) ||
+                          llvm::any_of(Value.Terms, [](const auto &Term) {
+                              return Term.second >= Huge || Term.second <= -Huge;
+                          }));
+}
+
+/// Whether only the value modulo 2^64 matters to what uses it.
+static bool isUsedModulo(const Unit &U, const Expr *E) {
+    const Stmt *User = U.parentOf(E);
+    if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(User))
+        return !Binary->isRelationalOp() &&
+               !llvm::is_contained({BO_Assign, BO_Div, BO_Rem}, Binary->getOpcode());
+    if (isa_and_nonnull<ParenExpr>(User))
+        return isUsedModulo(U, cast<Expr>(User));
+    return !User || isa<CastExpr, UnaryOperator, ArraySubscriptExpr>(User);
+}
+
 Poly Evaluator::integer(const Expr *E) const {
     E = E->IgnoreParens();
+    const Poly Value = modular(E);
+    // As a polynomial it would count as negative. As an invariant of its own, the run can test it.
+    const bool IsHuge = isWide(E->getType()) && Value.isInvariant() && seemsHuge(Value) &&
+                        !isUsedModulo(U, E) && isInvariant(E);
+    return IsHuge ? N.Pool.invariant(E) : Value;
+}
+
+Poly Evaluator::modular(const Expr *E) const {
     if (std::optional<Poly> Index = HomeOf ? homeIndex(E) : std::nullopt)
         return *Index;
     if (!E->getType()->isIntegerType())

@@ -74,6 +74,8 @@ private:
     /// The callee's body, unless calls are nested too deeply.
     const clang::FunctionDecl *definitionOf(const clang::CallExpr *Call) const;
     const Writes &writesOf(const clang::Stmt *S) const;
+    /// `integer`, with every number taken modulo 2^64.
+    Poly modular(const clang::Expr *E) const;
     Poly unknown(const clang::Expr *E) const;
     Poly arithmetic(const clang::BinaryOperator *E) const;
     std::optional<Poly> called(const clang::CallExpr *Call) const;

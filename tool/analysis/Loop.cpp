@@ -112,6 +112,13 @@ Header parseHeader(const ForStmt *For) {
     return H;
 }
 
+bool isWide(QualType Type) {
+    if (const auto *Enumeration = Type->getAs<EnumType>())
+        Type = Enumeration->getDecl()->getIntegerType();
+    return Type->isSpecificBuiltinType(BuiltinType::ULong) ||
+           Type->isSpecificBuiltinType(BuiltinType::ULongLong);
+}
+
 int Loop::direction() const {
     if (Head.Relation != BO_NE)
         return Head.Relation == BO_LT || Head.Relation == BO_LE ? 1 : -1;

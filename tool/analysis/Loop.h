@@ -26,6 +26,9 @@ struct Header {
 
 Header parseHeader(const clang::ForStmt *For);
 
+/// Whether the type is unsigned, with values that the runtime's signed indices cannot hold.
+bool isWide(clang::QualType Type);
+
 struct Loop {
     const clang::Stmt *Statement = nullptr; ///< for, while or do
     const clang::ForStmt *For = nullptr;

@@ -1,5 +1,6 @@
-// Prints what the runtime is told about a nest, and the invariant expressions in it.
+// Prints what the runtime is told about a nest.
 #include "emit/Inspector.h"
+#include "emit/Invariants.h"
 #include "emit/Loops.h"
 #include "emit/Tables.h"
 #include "plan/Inspection.h"
@@ -8,73 +9,6 @@ using namespace clang;
 using namespace hpf::rt;
 
 namespace hpf {
-
-/// The body might never get as far as an expression, so code that runs before the nest tests its pointers and
-/// divisors first.
-static std::string early(Rewriter &R, const Expr *E) {
-    std::vector<std::string> Tests;
-    forEachPart(R.IsInLoop ? nullptr : E, [&](const Stmt *S) {
-        const Expr *Pointer = loadedBy(S) ? pointerOf(loadedBy(S)) : nullptr;
-        const auto *Binary = dyn_cast<BinaryOperator>(S);
-        if (variableOf(Pointer) && variableOf(Pointer)->getType()->isPointerType())
-            Tests.insert(Tests.begin(), R.text(Pointer));
-        else if (Binary && (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&
-                 Binary->getType()->isIntegerType() && !constantOf(Binary->getRHS(), R.U.Context))
-            Tests.insert(Tests.begin(), grouped(R.text(Binary->getRHS())) + " != 0");
-    });
-    bool Chooses = anyPart(E, [](const Stmt *S) {
-        return isa<AbstractConditionalOperator>(S) ||
-               (isa<BinaryOperator>(S) && cast<BinaryOperator>(S)->isLogicalOp());
-    });
-    std::string Value = grouped(R.value(E));
-    return Tests.empty() || Chooses ? Value : format("({0} ? {1} : 0)", llvm::join(Tests, " && "), Value);
-}
-
-static std::string atomText(Rewriter &R, const Nest &N, const Atom &A) {
-    auto operand = [&](size_t Number) { return grouped(polyText(R, N, A.Operands[Number])); };
-    switch (A.Kind) {
-    case Atom::Invariant:
-        if (A.Source == N.outermost().Head.First)
-            return "hpf_levels[0].hpf_first";
-        return "(hpf_index)" + early(R, A.Source);
-    case Atom::Index:
-        return "(hpf_index)" + A.Of->Head.Index->getName().str();
-    case Atom::Divide:
-    case Atom::Remainder:
-    case Atom::Residue:
-        return format(R.IsInLoop || A.Operands[1].constant() ? "({0} {2} {1})" : "({1} ? {0} {2} {1} : 0)",
-                      operand(0), operand(1), A.Kind == Atom::Divide ? "/" : "%");
-    case Atom::IfPositive:
-    case Atom::IfZero:
-        return format("({0} {1} 0 ? {2} : {3})", operand(0), A.Kind == Atom::IfZero ? "==" : ">=", operand(1),
-                      operand(2));
-    case Atom::Opaque:
-        break;
-    }
-    llvm_unreachable("plans print no opaque value");
-}
-
-std::string polyText(Rewriter &R, const Nest &N, const Poly &Value) {
-    std::string Text;
-    for (const auto &[Product, Factor] : Value.Terms) {
-        uint64_t Size = Factor < 0 ? 0 - static_cast<uint64_t>(Factor) : Factor;
-        std::vector<std::string> Factors;
-        if (Size != 1 || Product.empty())
-            Factors.push_back(Size > INT64_MAX ? "HPF_INDEX_MAX"
-                                               : std::to_string(Size) + (Size > INT32_MAX ? "L" : ""));
-        for (const Atom *A : Product)
-            Factors.push_back(atomText(R, N, *A));
-        Text += (Text.empty() ? (Factor < 0 ? "-" : "") : (Factor < 0 ? " - " : " + ")) +
-                llvm::join(Factors, " * ");
-    }
-    return Text.empty() ? "0" : Text;
-}
-
-std::string rootText(Rewriter &R, const Nest &N, const Root &Base, const std::optional<Poly> &Row) {
-    if (Base.TakesAddress)
-        return "&" + R.text(Base.Value);
-    return early(R, Base.Value) + (Row ? "[" + polyText(R, N, *Row) + "]" : "");
-}
 
 std::string guardText(Rewriter &R, const Nest &N, const std::vector<Guard> &Guards) {
     std::vector<std::string> Tests;
@@ -96,7 +30,7 @@ std::string relationText(const Loop &L) {
                                                                      {BO_GT, "HPF_GREATER"},
                                                                      {BO_GE, "HPF_GREATER_EQUAL"},
                                                                      {BO_NE, "HPF_NOT_EQUAL"}};
-    return Names.at(L.Head.Relation);
+    return Names.at(L.Head.Relation) + std::string(comparesWide(L) ? " | HPF_UNSIGNED" : "");
 }
 
 std::string indexType(const Loop &L) {
@@ -158,6 +92,8 @@ public:
                            guardText(R, N, Plan.Guards));
         if (Plan.Inspected && !Plan.Inspected->Guards.empty())
             Flags += format(" | ({0} ? 0 : HPF_GENERAL_ONLY)", guardText(R, N, Plan.Inspected->Guards));
+        if (const WideValues Wide = wideValues(); !Wide.empty())
+            Flags += format(" | ({0} ? HPF_GENERAL_ONLY : 0)", hugeText(R, N, Wide));
         Fields Nest;
         Nest.set("site", "&hpf_here")
             .set("flags", Flags)
@@ -175,6 +111,14 @@ public:
 
 private:
     std::string poly(const Poly &Value) const { return polyText(R, N, Value); }
+
+    WideValues wideValues() const {
+        WideValues Found;
+        for (const View &V : Plan.Views)
+            for (const Reference &Ref : V.isAccessed() ? ArrayRef(V.References) : ArrayRef<Reference>())
+                addWideValues(N, *Ref.Of, Found);
+        return Found;
+    }
 
     void list(Fields &Nest, StringRef Type, const std::string &Noun, const std::vector<std::string> &Items) {
         if (Items.empty())

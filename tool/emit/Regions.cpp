@@ -1,5 +1,6 @@
 #include "emit/Regions.h"
 #include "emit/AsWritten.h"
+#include "emit/Invariants.h"
 #include "emit/Loops.h"
 #include "emit/Tables.h"
 
@@ -37,6 +38,7 @@ public:
                                                        poly(T.Span->second), poly(T.Step))
                                 : T.IsInGuess ? "HPF_FEW_TRIPS"
                                               : "HPF_USUAL_TRIPS";
+            Trips = unlessHuge(T, Trips);
             if (T.Parent > 0)
                 Trips = format("hpf_runs{0} > 0 ? hpf_runs{0} * {1} : 0", T.Parent, Trips);
             Out.line(format("const double hpf_runs{0} = {1};", Number, Trips));
@@ -70,6 +72,19 @@ public:
 private:
     std::string poly(const Poly &Value) { return polyText(R, *Print.N, Value); }
 
+    /// Once a bound has been huge, `hpf_is_huge` says that no later loop's trips are known.
+    std::string unlessHuge(const Tally &T, const std::string &Trips) {
+        WideValues Wide;
+        for (const Poly &End : T.Span ? std::vector{T.Span->first, T.Span->second} : std::vector<Poly>())
+            addWideValues(End, Wide);
+        if (Wide.empty())
+            return MayBeHuge ? format("(hpf_is_huge ? HPF_USUAL_TRIPS : {0})", Trips) : Trips;
+        if (!std::exchange(MayBeHuge, true))
+            Out.line("int hpf_is_huge = 0;");
+        return format("(hpf_is_huge || (hpf_is_huge = {0}) ? HPF_MANY_TRIPS : {1})",
+                      hugeText(R, *Print.N, Wide), Trips);
+    }
+
     std::string total(double Costs::*Member) const {
         std::vector<std::string> Terms;
         for (auto [Number, T] : llvm::enumerate(Print.Tallies))
@@ -80,10 +95,19 @@ private:
     }
 
     std::string need(const Need &Each) {
-        const std::string Flags =
+        std::string Flags =
             flagsText(Each.Flags, {HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_GUARDED),
                                    HPF_FLAG(HPF_UNBOUNDED), HPF_FLAG(HPF_UNROOTED)});
         const bool IsTable = Each.Flags & HPF_TABLE;
+        const std::string Everything = format("hpf_need_of(0, {0} | HPF_UNROOTED, 0, 0, 0, 0)", Flags);
+        WideValues Wide;
+        for (const auto &[Low, High] : Each.Hull) {
+            addWideValues(Low, Wide);
+            addWideValues(High, Wide);
+        }
+        if (!Wide.empty())
+            Flags += format(" | ({0} ? {1} : 0)", hugeText(R, *Print.N, Wide),
+                            IsTable ? "HPF_UNROOTED" : "HPF_UNBOUNDED");
         std::vector<std::string> Begin, End;
         for (size_t Dim = IsTable ? 1 : 0; Dim < Each.Hull.size(); ++Dim) {
             const std::string Size = "(hpf_index)sizeof " + dereferenced(Dim + 1, grouped(R.text(Each.Root)));
@@ -102,13 +126,16 @@ private:
             format("hpf_need_of({0}, {1}, {2}, {3}, {4}, {5})",
                    Each.Root ? rootText(R, *Print.N, {Each.Root}) : "0", Flags, sum(Begin), sum(End),
                    IsTable ? poly(Each.Hull[0].first) : "0", IsTable ? poly(Each.Hull[0].second) : "0");
-        return Each.Guard ? format("hpf_runs{0} > 0 ? {1} : hpf_need_of(0, 0, 0, 0, 0, 0)", Each.Guard, Text)
-                          : Text;
+        if (!Each.Guard)
+            return Text;
+        return format("{0}hpf_runs{1} > 0 ? {2} : hpf_need_of(0, 0, 0, 0, 0, 0)",
+                      MayBeHuge ? "hpf_is_huge ? " + Everything + " : " : "", Each.Guard, Text);
     }
 
     EarlyRewriter R;
     const Footprint &Print;
     Code &Out;
+    bool MayBeHuge = false;
 };
 
 } // namespace

@@ -126,6 +126,14 @@ private:
                });
     }
 
+    /// A compound literal ends with its block, and is set anew in each trip.
+    static bool pointsToLiteral(const Stmt *S) {
+        const auto *Unary = dyn_cast<UnaryOperator>(S);
+        if (Unary && Unary->getOpcode() == UO_AddrOf)
+            return isa<CompoundLiteralExpr>(withoutMembers(Unary->getSubExpr()->IgnoreParens()));
+        return isa<CompoundLiteralExpr>(S) && holdsArray(cast<Expr>(S)->getType());
+    }
+
     /// Whether settling before statements and expressions covers all that the statement does.
     bool isOrderly(const Stmt *S) {
         if (Constructs.count(S))
@@ -144,10 +152,7 @@ private:
             if (Declaration &&
                 llvm::any_of(Declaration->decls(), [&](const Decl *D) { return mayDangle(D, S); }))
                 return false;
-            bool MakesArray = isa<Expr, DeclStmt>(Part) && anyPart(Part, [](const Stmt *E) {
-                                  return isa<CompoundLiteralExpr>(E) && holdsArray(cast<Expr>(E)->getType());
-                              });
-            return !MakesArray &&
+            return !(isa<Expr, DeclStmt>(Part) && anyPart(Part, pointsToLiteral)) &&
                    (!isa<SwitchCase>(Part) || isa<SwitchCase>(S) || isa<SwitchStmt>(U.parentOf(S))) &&
                    isOrderly(Part);
         });

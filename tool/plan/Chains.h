@@ -44,10 +44,10 @@ public:
     Touch of(const clang::Stmt *S) const;
     /// Whether the block has effects that none of its expressions shows: directives, or at its end.
     bool actsItself(const clang::CompoundStmt *Block) const;
+    Touch ofLvalue(const clang::Expr *Lvalue, bool Stores) const;
 
 private:
     Touch ofNode(const clang::Stmt *S) const;
-    Touch ofLvalue(const clang::Expr *Lvalue, bool Stores) const;
     Touch ofCall(const clang::CallExpr *Call) const;
     bool isAddressTaken(const clang::VarDecl *Variable) const;
 

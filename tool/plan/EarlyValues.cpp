@@ -1,10 +1,20 @@
 #include "plan/EarlyValues.h"
+#include <clang/AST/Attr.h>
 
 using namespace clang;
 
 namespace hpf {
 
+/// Whether C lets the lvalue name an object of another type.
+static bool mayPun(const Expr *Lvalue) {
+    const auto *Alias = Lvalue->getType()->getAs<TypedefType>();
+    return isInUnion(Lvalue) || (Alias && Alias->getDecl()->hasAttr<MayAliasAttr>());
+}
+
+/// The type is null if it says nothing about the object.
 EarlyValues::Place EarlyValues::placeOf(const Expr *Lvalue) {
+    if (mayPun(Lvalue))
+        return {QualType(), nullptr, objectOf(Lvalue)};
     const auto *Member = dyn_cast<MemberExpr>(Lvalue->IgnoreParens());
     return {Lvalue->getType(), Member ? Member->getMemberDecl() : nullptr, objectOf(Lvalue)};
 }
@@ -14,8 +24,8 @@ void EarlyValues::noteStore(const Expr *Lvalue) {
     if (const VarDecl *Variable = variableOf(Lvalue))
         Assigned.insert(Variable);
     // Mapped bytes and structs are not where a program keeps its sizes.
-    const bool IsAnything = New.Type->isCharType() || (New.Type->isRecordType() && !holdsPointer(New.Type));
-    if ((N.P.Pointers.mayBeMapped(Lvalue) && IsAnything) || New.Type->isFloatingType() ||
+    const bool IsAnything = New.Type.isNull() || New.Type->isCharType() || New.Type->isRecordType();
+    if ((N.P.Pointers.mayBeMapped(Lvalue) && (IsAnything || New.Type->isFloatingType())) ||
         llvm::any_of(Stores, [&](const Place &Old) {
             return Old.Type == New.Type && Old.Member == New.Member && Old.Object == New.Object;
         }))
@@ -53,13 +63,16 @@ bool EarlyValues::mayOverwrite(const Place &Read) const {
         const bool MayMeet = Store.Object && Read.Object ? Store.Object == Read.Object
                              : Store.Object              ? isReachable(Store.Object)
                                                          : IsReachable;
-        if (!MayMeet || Store.Type->isVoidType() || Store.Type->isRecordType() ||
-            (Store.Type->isCharType() && !Store.Member))
+        auto isUntyped = [](const Place &Each) {
+            return Each.Type.isNull() || Each.Type->isVoidType() || Each.Type->isRecordType() ||
+                   (Each.Type->isCharType() && !Each.Member);
+        };
+        if (!MayMeet || isUntyped(Store) || isUntyped(Read))
             return MayMeet;
-        if (Store.Member && Read.Member && !cast<RecordDecl>(Read.Member->getDeclContext())->isUnion())
+        if (Store.Member && Read.Member)
             return Store.Member == Read.Member;
         return Store.Type->isPointerType() == Read.Type->isPointerType() && Read.Type->isScalarType() &&
-               !Store.Type->isFloatingType() &&
+               Store.Type->isFloatingType() == Read.Type->isFloatingType() &&
                U.Context.getTypeSize(Store.Type) == U.Context.getTypeSize(Read.Type);
     });
 }

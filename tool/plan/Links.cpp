@@ -1,6 +1,7 @@
 // Whether a nest can wait: its body must make sense in a function of its own, given views and a few values.
 #include "directive/Placement.h"
 #include "plan/Chains.h"
+#include "plan/Entries.h"
 #include "plan/Planner.h"
 
 using namespace clang;
@@ -53,11 +54,33 @@ private:
             return llvm::any_of(Use.Does.Statics,
                                 [&](const VarDecl *V) { return !V->getType().isConstant(U.Context); });
         });
-        auto computes = [](const CallUse &Use) {
-            return Use.Does.isPure() && !Use.Does.ReadsMemory && !Use.Does.MayStop;
+        // The code between nests exchanges pointers freely.
+        auto isPointer = [](const ValueDecl *D) { return D->getType()->isPointerType(); };
+        auto computes = [&](const CallUse &Use) {
+            return Use.Does.isPure() && !Use.Does.ReadsMemory && !Use.Does.MayStop &&
+                   llvm::none_of(Use.Does.Members, isPointer) &&
+                   llvm::none_of(Use.Does.Statics, [&](const VarDecl *V) {
+                       return isPointer(V) && !V->getType().isConstant(U.Context);
+                   });
         };
         return Header != Touch::Elements && N.Reductions.empty() && N.Initialized.empty() && !N.HasLabels &&
-               llvm::all_of(N.Calls, computes) && !namesLocalType();
+               llvm::all_of(N.Calls, computes) && !namesLocalType() && !isDescribedByElements();
+    }
+
+    /// The description is made, and values are captured, before earlier nests have run.
+    bool isDescribedByElements() const {
+        auto loads = [&](const Poly &Value) {
+            return Value.any([&](const Atom *A) { return Touches.of(A->Source) == Touch::Elements; });
+        };
+        auto isUnsettled = [&](const Access &A) {
+            return (!A.Store && !A.Escapes && isCapturedMember(A.Source) &&
+                    Touches.ofLvalue(A.Source, false) == Touch::Elements) ||
+                   Touches.of(A.Place.Base.Value) == Touch::Elements ||
+                   llvm::any_of(A.Place.Subscripts, [&](const Subscript &S) { return loads(S.Value); });
+        };
+        return llvm::any_of(N.Accesses, isUnsettled) || llvm::any_of(N.Loops, [&](const Loop &L) {
+                   return loads(L.First) || loads(L.Bound) || loads(L.Step);
+               });
     }
 
     /// A local constant counts where it is part of a type, since only expressions get its value instead.
@@ -194,9 +217,17 @@ private:
         return !Same->Type.empty();
     }
 
+    /// Such a loop may have no trips, although the nest has.
+    bool isInWrittenLoop(const Expr *E) const {
+        return llvm::any_of(N.Loops, [&](const Loop &L) {
+            const std::optional<Entry> Ends = entryOf(N, L);
+            return Plan.levelOf(&L) < 0 && U.isWithin(E, L.Statement) && !(Ends && Ends->IsCertain);
+        });
+    }
+
     bool captureMember(const Expr *Lvalue) {
         const Expr *Pointer = pointerOf(Lvalue);
-        bool IsSure = !Pointer || N.isSurelyLoaded(Lvalue);
+        bool IsSure = !Pointer || (N.isSurelyLoaded(Lvalue) && !isInWrittenLoop(Lvalue));
         for (const Expr *E = Lvalue; isa<MemberExpr>(E);
              E = cast<MemberExpr>(E)->getBase()->IgnoreParenImpCasts())
             if (Stored.count(cast<RecordDecl>(cast<MemberExpr>(E)->getMemberDecl()->getDeclContext())))

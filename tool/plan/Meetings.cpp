@@ -96,7 +96,7 @@ private:
                 return false;
             QualType Stored = Writer.Source->getType();
             if (Stored->isRealFloatingType() && !Loaded->getType()->isRealFloatingType() &&
-                !isInUnion(Loaded))
+                !Loaded->getType()->isCharType() && !isInUnion(Loaded) && !isInUnion(Writer.Source))
                 return false;
             if (Writer.Hint.Mapped)
                 return N.P.Pointers.mayBeMapped(Loaded);

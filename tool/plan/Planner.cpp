@@ -5,6 +5,7 @@
 #include "plan/DenseCopies.h"
 #include "plan/Inspection.h"
 #include "plan/Lanes.h"
+#include "plan/Magnitudes.h"
 #include "plan/Order.h"
 #include "plan/Ranges.h"
 #include "plan/Strides.h"
@@ -247,7 +248,7 @@ private:
             std::optional<Poly> First = extreme(N, L.First, L.direction() < 0),
                                 Last = extreme(N, L.limit(), L.direction() > 0);
             if (!First || !Last || L.direction() == 0 || New.IsIndexLive || !L.Step.isInvariant() ||
-                mentions(L.Head.First, L.Head.Index))
+                mentions(L.Head.First, L.Head.Index) || mayLeap(L))
                 return false;
             New.Hull = {*First, *Last};
         }

@@ -1,4 +1,5 @@
 // Completes what the run must check before it takes a variant that no directive vouches for.
+#include "plan/Magnitudes.h"
 #include "plan/Ranges.h"
 #include "plan/Sweeps.h"
 #include "plan/Views.h"
@@ -28,11 +29,17 @@ std::optional<Variant> provisional(std::vector<LoopPlan> Steps, Assumptions Assu
     llvm::erase_if(Provided.Mapped,
                    [&](const Access *A) { return A->Place.Base == Provided.Home->Place.Base; });
     const Nest &N = *Homed->N;
+    WideValues Wide;
     for (const Access &A : N.Accesses) {
+        if (!A.Place.IsPrivate)
+            addWideValues(N, A, Wide);
         auto isBeside = [&](const CallUse &Use) { return A.Store && Use.In == A.In; };
         Provided.Accesses =
             Provided.Accesses + repeatsOf(N, A) * (1 + AccessesPerCall * llvm::count_if(N.Calls, isBeside));
     }
+    for (const Atom *Each : Wide)
+        Provided.NotNegative.push_back(
+            N.Pool.select(Atom::IfPositive, Poly(Each), Poly((int64_t{1} << HugeBit) - 1) - Poly(Each), -1));
     return Variant{std::move(Assumed.Guards), std::move(Steps), 0,
                    std::make_shared<Proviso>(std::move(Provided))};
 }

@@ -1,5 +1,5 @@
 // Whether sequential code could notice that nests are waiting. Those store only to mapped arrays that hold no
-// pointers, and read variables and members only before they wait.
+// pointers, and read no pointer once they wait.
 #include "directive/Placement.h"
 #include "plan/Chains.h"
 #include <clang/AST/Attr.h>
@@ -22,9 +22,11 @@ Touch TouchAnalysis::ofLvalue(const Expr *Lvalue, bool Stores) const {
     bool Mapped = P.Pointers.mayBeMapped(Lvalue);
     if (const VarDecl *Object = Mapped ? nullptr : objectOf(Lvalue))
         return Stores && isAddressTaken(Object) ? Touch::Scalars : Touch::Nothing;
-    const Expr *Whole = withoutMembers(Lvalue);
-    bool IsRecord = isa<MemberExpr>(Lvalue) || Type->isRecordType();
-    return IsRecord && !(Mapped && isa<ArraySubscriptExpr>(Whole)) ? Touch::Scalars : Touch::Elements;
+    // A struct may lie over elements of any type, unless it holds a pointer.
+    const Expr *Pointer = pointerOf(Lvalue);
+    const bool IsRecord = isa<MemberExpr>(Lvalue) || Type->isRecordType();
+    const bool IsElement = Mapped && !holdsPointer(Pointer->getType()->getPointeeType());
+    return IsRecord && !IsElement ? Touch::Scalars : Touch::Elements;
 }
 
 Touch TouchAnalysis::ofCall(const CallExpr *Call) const {
@@ -32,7 +34,8 @@ Touch TouchAnalysis::ofCall(const CallExpr *Call) const {
     if (StringRef Name = libraryName(Callee); !Name.empty()) {
         Effects Does = P.Calls.of(Call);
         bool Computes = Does.isPure() && !Does.ReadsMemory && !Does.MayStop && !Name.starts_with("hpf_") &&
-                        !Name.starts_with("fe") && Call->getType()->isArithmeticType();
+                        !Name.starts_with("fe") && !Name.contains("csr") &&
+                        Call->getType()->isArithmeticType();
         return Computes ? Touch::Nothing : Touch::Elements;
     }
     const FunctionDecl *Definition = Callee ? Callee->getDefinition() : nullptr;

@@ -1,5 +1,6 @@
 // Describes references to the runtime, as views.
 #include "plan/Views.h"
+#include "plan/Entries.h"
 #include "plan/Ranges.h"
 #include <numeric>
 
@@ -8,13 +9,24 @@ using namespace hpf::rt;
 
 namespace hpf {
 
+/// A call is made early only if a test can tell that the loops around it have trips.
+static bool isAvailableEarly(const Nest &N, const Access &A, const Expr *E) {
+    if (A.IsConditional)
+        return N.isSafeEarly(E);
+    if (anyPart(E, [](const Stmt *S) { return isa<CallExpr>(S) && mayTrap(cast<CallExpr>(S)); }))
+        for (const Loop *L = A.In; L->Parent; L = L->Parent)
+            if (L->For && N.P.U.isWithin(E, L->For->getBody()) && !entryOf(N, *L))
+                return false;
+    return true;
+}
+
 bool isAvailableEarly(const Nest &N, const Access &A, const Poly &Value) {
-    return !A.IsConditional ||
-           !Value.any([&](const Atom *Part) { return Part->Source && !N.isSafeEarly(Part->Source); });
+    return !Value.any(
+        [&](const Atom *Part) { return Part->Source && !isAvailableEarly(N, A, Part->Source); });
 }
 
 bool isAvailableEarly(const Nest &N, const Access &A, const Root &Base) {
-    return Base && (!A.IsConditional || N.isSafeEarly(Base.Value));
+    return Base && isAvailableEarly(N, A, Base.Value);
 }
 
 unsigned rankOf(const Root &Base, bool IsTable) {

@@ -1,0 +1,212 @@
+#include "emit/Invariants.h"
+#include "analysis/Unmarked.h"
+#include "emit/Loops.h"
+#include "plan/Entries.h"
+
+using namespace clang;
+
+namespace hpf {
+namespace {
+
+/// Conditions that are evaluated in order.
+using Tests = llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
+
+std::string conjunction(const Tests &All) { return All.empty() ? "1" : llvm::join(All, " && "); }
+
+class InvariantWriter {
+public:
+    /// With `IsReached`, the loops around the values are known to have trips.
+    InvariantWriter(Rewriter &R, const Nest &N, bool IsReached = false)
+        : R(R), N(N), U(R.U), IsReached(IsReached || !N.Mark.Loop) {}
+
+    std::string poly(const Poly &Value) const {
+        std::string Text;
+        for (const auto &[Product, Factor] : Value.Terms) {
+            uint64_t Size = Factor < 0 ? 0 - static_cast<uint64_t>(Factor) : Factor;
+            std::vector<std::string> Factors;
+            if (Size != 1 || Product.empty())
+                Factors.push_back(Size > INT64_MAX ? "HPF_INDEX_MAX"
+                                                   : std::to_string(Size) + (Size > INT32_MAX ? "L" : ""));
+            for (const Atom *A : Product)
+                Factors.push_back(atom(*A));
+            Text += (Text.empty() ? (Factor < 0 ? "-" : "") : (Factor < 0 ? " - " : " + ")) +
+                    llvm::join(Factors, " * ");
+        }
+        return Text.empty() ? "0" : Text;
+    }
+
+    std::string root(const Root &Base, const std::optional<Poly> &Row) const {
+        Tests Before = testsFor(Base.Value);
+        if (Base.TakesAddress)
+            return guarded(Before, "&" + R.text(Base.Value));
+        const std::string Pointer = grouped(R.value(Base.Value));
+        if (!Row)
+            return guarded(Before, Pointer);
+        if (!R.IsInLoop) {
+            addReach(Base.Value, Before);
+            addNullTest(Base.Value, Before);
+        }
+        return guarded(Before, Pointer + "[" + poly(*Row) + "]");
+    }
+
+private:
+    static std::string guarded(const Tests &Before, const std::string &Value) {
+        return Before.empty() ? Value : format("({0} ? {1} : 0)", conjunction(Before), Value);
+    }
+
+    std::string atom(const Atom &A) const {
+        auto operand = [&](size_t Number) { return grouped(poly(A.Operands[Number])); };
+        switch (A.Kind) {
+        case Atom::Invariant:
+            if (A.Source == N.outermost().Head.First && !IsReached)
+                return "hpf_levels[0].hpf_first";
+            return "(hpf_index)" + guarded(testsFor(A.Source), grouped(R.value(A.Source)));
+        case Atom::Index:
+            return "(hpf_index)" + A.Of->Head.Index->getName().str();
+        case Atom::Divide:
+        case Atom::Remainder:
+        case Atom::Residue:
+            if (A.Operands[1] == 0)
+                return "0";
+            return format(R.IsInLoop || A.Operands[1].constant() ? "({0} {2} {1})"
+                                                                 : "({1} ? {0} {2} {1} : 0)",
+                          operand(0), operand(1), A.Kind == Atom::Divide ? "/" : "%");
+        case Atom::IfPositive:
+        case Atom::IfZero:
+            return format("({0} {1} 0 ? {2} : {3})", operand(0),
+                          A.Kind == Atom::IfZero ? "==" : ">=", operand(1), operand(2));
+        case Atom::Opaque:
+            break;
+        }
+        llvm_unreachable("plans print no opaque value");
+    }
+
+    Tests testsFor(const Stmt *S) const {
+        Tests Result;
+        if (!R.IsInLoop)
+            addTests(S, Result);
+        return Result;
+    }
+
+    void addTests(const Stmt *S, Tests &To) const {
+        const auto *Binary = dyn_cast<BinaryOperator>(S);
+        if (const auto *Choice = dyn_cast<ConditionalOperator>(S))
+            return addChoice(Choice->getCond(), Choice->getTrueExpr(), Choice->getFalseExpr(), To);
+        if (const auto *Choice = dyn_cast<BinaryConditionalOperator>(S))
+            return addChoice(Choice->getCommon(), nullptr, Choice->getFalseExpr(), To);
+        if (Binary && Binary->getOpcode() == BO_LAnd)
+            return addChoice(Binary->getLHS(), Binary->getRHS(), nullptr, To);
+        if (Binary && Binary->getOpcode() == BO_LOr)
+            return addChoice(Binary->getLHS(), nullptr, Binary->getRHS(), To);
+        // Its parts name its own variables.
+        if (isa<StmtExpr>(S))
+            return addReach(cast<Expr>(S), To);
+        for (const Stmt *Part : evaluatedChildren(S))
+            addTests(Part, To);
+        if (const Expr *Pointer = loadedBy(S) ? pointerOf(loadedBy(S)) : nullptr) {
+            addReach(loadedBy(S), To);
+            addNullTest(Pointer, To);
+        } else if (const auto *Call = dyn_cast<CallExpr>(S); Call && mayTrap(Call)) {
+            addReach(Call, To);
+        } else if (Binary && (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&
+                   Binary->getType()->isIntegerType()) {
+            addDivision(Binary, To);
+        }
+    }
+
+    void addChoice(const Expr *Condition, const Expr *Then, const Expr *Else, Tests &To) const {
+        addTests(Condition, To);
+        const Tests One = Then ? testsFor(Then) : Tests(), Other = Else ? testsFor(Else) : Tests();
+        if (!One.empty() || !Other.empty())
+            To.insert(format("({0} ? {1} : {2})", grouped(R.value(Condition)), conjunction(One),
+                             conjunction(Other)));
+    }
+
+    /// For the pointer that an address is computed from.
+    void addNullTest(const Expr *Pointer, Tests &To) const {
+        const Expr *E = Pointer->IgnoreParenCasts();
+        const auto *Sum = dyn_cast<BinaryOperator>(E);
+        if (E->getType()->isArrayType() && pointerOf(E))
+            addNullTest(pointerOf(E), To);
+        else if (Sum && Sum->isAdditiveOp() && Sum->getLHS()->getType()->isPointerType())
+            addNullTest(Sum->getLHS(), To);
+        else if (E->isLValue() && E->getType()->isPointerType())
+            To.insert(grouped(R.value(E)));
+    }
+
+    /// The least number of a signed type has no quotient by -1.
+    void addDivision(const BinaryOperator *E, Tests &To) const {
+        if (constantOf(E->getRHS(), U.Context) > 0)
+            return;
+        const std::string Divisor = grouped(R.text(E->getRHS()));
+        To.insert(Divisor + " != 0");
+        if (E->getRHS()->IgnoreImpCasts()->getType()->isSignedIntegerType() &&
+            E->getType()->isSignedIntegerType() && !constantOf(E->getLHS(), U.Context))
+            To.insert(format("({0} != -1 || {1} >= -{2})", Divisor, grouped(R.text(E->getLHS())),
+                             U.Context.getIntWidth(E->getType()) > 32 ? "HPF_INDEX_MAX" : "__INT_MAX__"));
+    }
+
+    /// The innermost loop of the nest that must have a trip for the part to be evaluated, or null.
+    const Loop *loopAround(const Stmt *Part) const {
+        for (; Part != N.Mark.Loop; Part = U.parentOf(Part))
+            if (const Loop *L = N.loopAt(U.parentOf(Part));
+                L && L->For && (Part == L->For->getBody() || Part == L->For->getInc()))
+                return L;
+        return nullptr;
+    }
+
+    Tests entering(const Loop *L) const {
+        Tests Result = L ? entering(L->Parent) : Tests();
+        const std::optional<Entry> Ends = L ? entryOf(N, *L) : std::nullopt;
+        if (!Ends || Ends->IsCertain)
+            return Result;
+        auto end = [&](const Poly &Value) {
+            return (Ends->IsWide ? "(hpf_bytes)" : "") + grouped(InvariantWriter(R, N, true).poly(Value));
+        };
+        Result.insert(format("{0} {1} {2}", end(Ends->First), BinaryOperator::getOpcodeStr(Ends->Relation),
+                             end(Ends->Bound)));
+        return Result;
+    }
+
+    /// Equal expressions are one invariant, so it is needed if the loops around any of them have trips.
+    void addReach(const Expr *E, Tests &To) const {
+        if (IsReached || !U.isWithin(E, N.Mark.Loop))
+            return;
+        auto isSame = [&](const Stmt *S) { return isa<Expr>(S) && sameExpression(cast<Expr>(S), E); };
+        auto holdsSame = [&](const FunctionDecl *F) { return anyPart(F->getBody(), isSame); };
+        std::set<const Loop *> Loops;
+        forEachPart(N.Mark.Loop, [&](const Stmt *S) {
+            if (isSame(S) || (isa<CallExpr>(S) && llvm::any_of(calleesOf(S), holdsSame)))
+                Loops.insert(loopAround(S));
+        });
+        std::set<std::string> Ways;
+        for (const Loop *L : Loops)
+            Ways.insert(conjunction(entering(L)));
+        if (!Ways.empty() && !Ways.count("1"))
+            To.insert("((" + llvm::join(Ways, ") || (") + "))");
+    }
+
+    Rewriter &R;
+    const Nest &N;
+    const Unit &U;
+    bool IsReached;
+};
+
+} // namespace
+
+std::string polyText(Rewriter &R, const Nest &N, const Poly &Value) {
+    return InvariantWriter(R, N).poly(Value);
+}
+
+std::string rootText(Rewriter &R, const Nest &N, const Root &Base, const std::optional<Poly> &Row) {
+    return InvariantWriter(R, N).root(Base, Row);
+}
+
+std::string hugeText(Rewriter &R, const Nest &N, const WideValues &Values) {
+    std::vector<std::string> Texts;
+    for (const Atom *A : Values)
+        Texts.push_back(polyText(R, N, Poly(A)));
+    return format("(hpf_bytes)({0}) >> {1} != 0", llvm::join(Texts, " | "), HugeBit);
+}
+
+} // namespace hpf
