@@ -58,12 +58,12 @@ static std::string obstacleInCalls(const Program &P, const FunctionDecl *Functio
     return Names.empty() ? "" : "it matters which processor calls " + quoted(*Names.begin());
 }
 
-/// The text of the loop is printed several times, which would repeat a directive of the preprocessor too.
+/// The text of the loop is printed several times, and its macros must mean the same each time.
 static bool holdsPreprocessorLines(const Unit &U, const ForStmt *For) {
     TokenRange Range = U.Log.range(For->getSourceRange());
     if (Range.End == 0 || U.Log[Range.Begin].File != U.Log[Range.End - 1].File)
         return true;
-    return holdsLine(U.Log, Range, {"if", "el", "endif", "define", "undef", "include", "line"});
+    return holdsLine(U.Log, Range, {"define", "undef", "include", "line"});
 }
 
 static std::string obstacleInText(const Program &P, const FunctionDecl *Function, const ForStmt *For) {

@@ -7,7 +7,7 @@
 #include "emit/SliceText.h"
 #include "emit/Tables.h"
 #include "plan/CollisionCheck.h"
-#include <llvm/Support/Regex.h>
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -91,14 +91,9 @@ private:
 };
 
 /// The loops that these pragmas stand before are changed or gone.
-std::string withoutLoopPragmas(std::string Text) {
-    const llvm::Regex Pragma(
-        "^[ \t]*#[ \t]*pragma[ \t]+(omp|GCC[ \t]+(unroll|ivdep|novector)|clang[ \t]+loop|(no)?unroll)"
-        "(.*\\\\\n)*.*$",
-        llvm::Regex::Newline);
-    while (Pragma.match(Text))
-        Text = Pragma.sub("", Text);
-    return Text;
+std::string withoutLoopPragmas(const std::string &Text) {
+    return withoutLines(Text, {"pragma omp", "pragma GCC unroll", "pragma GCC ivdep", "pragma GCC novector",
+                               "pragma clang loop", "pragma unroll", "pragma nounroll"});
 }
 
 /// One thread's part of a round.

@@ -3,6 +3,7 @@
 #include "analysis/LibraryTable.h"
 #include "analysis/Reproducible.h"
 #include "mapping/Callees.h"
+#include "source/Lines.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;
@@ -37,28 +38,8 @@ bool Duplicates::hasFixedMeaning(const Stmt *S) const {
     if (Range.End == 0 || Log[Range.Begin].File != Log[Range.End - 1].File ||
         Mappings.lower_bound(Range.Begin) != Mappings.lower_bound(Range.End))
         return false;
-    return llvm::none_of(linesBetween(Range.Begin, Range.End - 1), [](const FileText::Line &L) {
-        return !L.IsSkipped && !L.isConditional() &&
-               (L.Keyword != "pragma" || StringRef(L.Word).ends_with("_macro"));
-    });
-}
-
-ArrayRef<FileText::Line> Duplicates::linesBetween(unsigned First, unsigned Last) const {
-    const TokenLog &Log = P.U.Log;
-    const ArrayRef<FileText::Line> Lines =
-        Files.try_emplace(Log[Last].File, Log, Log[Last].File).first->second.lines();
-    auto from = [&](unsigned Token) {
-        return llvm::partition_point(
-            Lines, [&](const FileText::Line &L) { return L.Begin < Log[Token].BeginOffset; });
-    };
-    return {std::min(from(First), from(Last)), from(Last)};
-}
-
-bool Duplicates::followsPragmaLine(const Stmt *S) const {
-    const unsigned First = P.U.Log.position(S->getBeginLoc());
-    return P.U.Log[First - 1].File == P.U.Log[First].File && !P.U.Log.Pragmas.count(First) &&
-           llvm::any_of(linesBetween(First - 1, First),
-                        [](const FileText::Line &L) { return L.Keyword == "pragma" && !L.IsSkipped; });
+    return !holdsLine(Log, Range,
+                      {"define", "undef", "include", "line", "pragma push_macro", "pragma pop_macro"});
 }
 
 /// A jump that enters a loop, or the statement from outside, would need a label in both copies, and would

@@ -3,7 +3,6 @@
 #define HPF_PLAN_DUPLICATES_H
 
 #include "plan/LoopPlan.h"
-#include "source/FileText.h"
 
 namespace hpf {
 
@@ -31,8 +30,6 @@ public:
     /// Whether its first variant does what its text does, however the iterations are placed.
     static bool meansItsText(const Construct &C);
 
-    bool followsPragmaLine(const clang::Stmt *S) const;
-
     /// The function that is called, if its body can stand in for the call; or null.
     const clang::FunctionDecl *followed(const clang::CallExpr *Call) const;
     /// Whether as-written text calls a copy of that function.
@@ -46,14 +43,11 @@ private:
     const Traits &ofFunction(const clang::FunctionDecl *Definition) const;
     void add(const clang::Stmt *S, const clang::Stmt *Whole, Traits &To) const;
     void addCall(const clang::CallExpr *Call, Traits &To) const;
-    /// The preprocessor's lines between two tokens of one file.
-    llvm::ArrayRef<FileText::Line> linesBetween(unsigned First, unsigned Last) const;
     bool hasFixedMeaning(const clang::Stmt *S) const;
 
     llvm::DenseMap<const clang::Stmt *, const Construct *> Constructs;
     std::set<unsigned> Mappings; ///< The first tokens of directives that act when they are reached.
     mutable std::map<const clang::FunctionDecl *, Traits> Functions;
-    mutable std::map<clang::FileID, FileText> Files;
 };
 
 } // namespace hpf

@@ -74,7 +74,7 @@ private:
             Outer = U.parentOf(Outer);
         return (isa_and_nonnull<ForStmt>(Outer) && followsPragma(Outer, {"pragma omp"})) ||
                (followsPragma(S, {"pragma omp", "pragma GCC", "pragma clang", "pragma unroll"}) &&
-                !Text.followsPragmaLine(S));
+                !followsPragmaLine(U.Log, U.Log.position(S->getBeginLoc())));
     }
 
     bool hasMarkInside(const Stmt *S) const {

@@ -111,7 +111,7 @@ public:
         if (For && P.Marks.count(For))
             return true;
         Verdict Own;
-        if (For && walksMappedArray(For) && !followsPragmaOperator(For))
+        if (For && walksMappedArray(For) && !isBoundByPragma(For))
             if (std::unique_ptr<Nest> &N = Own.Planned.N = analyzeUnmarked(P, Function, For, Own.Obstacle))
                 Judge(*N, Own).run();
         size_t Said = Left.size();
@@ -135,12 +135,9 @@ public:
 
 private:
     /// Unlike a `#pragma` line, a `_Pragma` in the text cannot be dropped, and needs a loop after it.
-    bool followsPragmaOperator(const ForStmt *For) const {
-        const TokenLog &Log = P.U.Log;
-        const unsigned First = Log.position(For->getForLoc());
-        const StringRef Text = P.U.Context.getSourceManager().getBufferData(Log[First].File);
-        return holdsLine(Log, {First - 1, First + 1}, {"pragma GCC", "pragma clang", "pragma unroll"}) &&
-               Text.slice(Log[First - 1].EndOffset, Log[First].BeginOffset).contains("_Pragma");
+    bool isBoundByPragma(const ForStmt *For) const {
+        return followsPragmaOperator(P.U.Log, P.U.Log.position(For->getForLoc()),
+                                     {"pragma GCC", "pragma clang", "pragma unroll"});
     }
 
     /// Whether the loop's index may choose mapped elements, unlike that of a time loop. One that does input

@@ -1,6 +1,6 @@
 // Finds the preprocessor lines of a file with a raw lexer.
 #include "source/FileText.h"
-#include <llvm/Support/Regex.h>
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -56,10 +56,14 @@ ArrayRef<FileText::Line> FileText::linesWithin(unsigned Begin, unsigned End) con
 }
 
 std::vector<FileText::Line> FileText::dropLoopPragmas(unsigned Begin, unsigned End) {
-    static const llvm::Regex Words("[ \t](for|simd|loop|taskloop|ivdep|unroll|nounroll|vector)([^a-z_]|$)");
+    auto needsLoop = [](StringRef Name) {
+        return llvm::is_contained(
+            {"for", "simd", "loop", "taskloop", "ivdep", "unroll", "nounroll", "vector", "novector"}, Name);
+    };
     std::vector<Line> Dropped;
     for (const Line &L : linesWithin(Begin, End)) {
-        if (L.Keyword == "pragma" && L.Word != "hpf" && !L.IsSkipped && Words.match(slice(L.Begin, L.End))) {
+        if (L.Keyword == "pragma" && L.Word != "hpf" && !L.IsSkipped &&
+            llvm::any_of(namesIn(slice(L.Begin, L.End)), needsLoop)) {
             Lines[&L - Lines.data()].IsDropped = true;
             Dropped.push_back(L);
         }

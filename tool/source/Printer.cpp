@@ -1,6 +1,6 @@
 // Prints tokens as written where it can, and macro expansions where it must.
 #include "source/Printer.h"
-#include <llvm/Support/Regex.h>
+#include "source/Lines.h"
 
 using namespace clang;
 
@@ -61,8 +61,8 @@ std::vector<FileText::Line> Printer::removeLoopPragmas(SourceLocation For) {
 }
 
 static bool sharesWork(StringRef Pragma) {
-    static const llvm::Regex Words("omp[ \t]+(for|loop)");
-    return Words.match(Pragma);
+    const std::vector<std::string> Names = namesIn(Pragma);
+    return Names.size() > 2 && Names[1] == "omp" && (Names[2] == "for" || Names[2] == "loop");
 }
 
 void Printer::dropLoopPragmas(SourceLocation For) {

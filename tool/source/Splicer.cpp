@@ -14,6 +14,7 @@ public:
     std::string run(Replacements Edits) {
         for (unsigned Index = 0; Index < Log.size(); ++Index)
             HasDirectives |= Log[Index].InDirective;
+        freezeCounter(Edits);
         normalize(Edits);
         for (ArrayRef<Replacement> Rest = Edits; !Rest.empty();)
             Rest = Rest.drop_front(addStretch(Rest));
@@ -26,6 +27,26 @@ private:
         unsigned End;
         std::string Text;
     };
+
+    /// Changed text holds the values of `__COUNTER__`, since it may be printed several times. The compiler
+    /// then counts differently, so all other uses are expanded too.
+    void freezeCounter(Replacements &Edits) const {
+        std::vector<TokenRange> Uses;
+        for (unsigned Index = 0; Index < Log.size();) {
+            const TokenRange Unit = Print.unit(Index);
+            if (!Log[Index].InDirective && Log.counts(Index))
+                Uses.push_back(Unit);
+            Index = Unit.End;
+        }
+        auto isChanged = [&](TokenRange Use) {
+            return llvm::any_of(Edits, [&](const Replacement &Edit) {
+                return Use.contains(Edit.Tokens.Begin) || Edit.Tokens.contains(Use.Begin);
+            });
+        };
+        if (llvm::any_of(Uses, isChanged))
+            for (TokenRange Use : Uses)
+                Edits.push_back({{Use.Begin, Use.Begin}, ""});
+    }
 
     /// Takes the first replacement and those that share text with it; returns how many.
     size_t addStretch(ArrayRef<Replacement> Edits) {

@@ -59,7 +59,7 @@ public:
         // The operand, already unquoted, is the line that the current lexer is about to read.
         const char *Start = static_cast<Lexer *>(Log.PP.getCurrentLexer())->getBufferLocation();
         StringRef Text = StringRef(Start).split('\n').first.trim();
-        if (Text.split(' ').first == "hpf")
+        if (Text.take_until(isWhitespace) == "hpf")
             return;
         Log.Pragmas.emplace(Log.size(), "_Pragma(\"" + Lexer::Stringify(Text) + "\")");
     }
@@ -111,7 +111,17 @@ TokenRange TokenLog::range(SourceRange Range) const {
 bool TokenLog::isStable(unsigned Index) const {
     const Entry &E = Entries[Index];
     auto [First, Last] = Expanded.equal_range(PP.getSourceManager().getComposedLoc(E.File, E.BeginOffset));
-    return std::none_of(First, Last, [&](const auto &Use) { return DefinedInBraces.count(Use.second); });
+    return !counts(Index) &&
+           std::none_of(First, Last, [&](const auto &Use) { return DefinedInBraces.count(Use.second); });
+}
+
+bool TokenLog::counts(unsigned Index) const {
+    const Entry &E = Entries[Index];
+    const SourceManager &SM = PP.getSourceManager();
+    // The macros in its arguments are noted at their own places.
+    return std::any_of(Expanded.lower_bound(SM.getComposedLoc(E.File, E.BeginOffset)),
+                       Expanded.lower_bound(SM.getComposedLoc(E.File, E.EndOffset)),
+                       [](const auto &Use) { return Use.second->isStr("__COUNTER__"); });
 }
 
 } // namespace hpf

@@ -54,6 +54,8 @@ public:
 
     /// Whether the text of this token's macro invocation means the same anywhere in its function.
     bool isStable(unsigned Index) const;
+    /// Whether this token's macro invocation takes a value of `__COUNTER__`.
+    bool counts(unsigned Index) const;
 
     clang::Preprocessor &PP;
     std::map<clang::SourceLocation, SystemMacro> SystemMacros; ///< By the location of the name.
