@@ -118,14 +118,6 @@ void *hpf_allocate_row(const hpf_mapping *hpf_how, const void *hpf_table, hpf_in
 /* Frees an allocated mapped array or row and returns 1; returns 0 for any other pointer. */
 int hpf_release(const void *hpf_address);
 
-/* A call of a deallocator, whose argument is `hpf_block`. */
-#define HPF_DEALLOCATE(hpf_pointer, ...)                                                                     \
-    (__extension__({                                                                                         \
-        __auto_type hpf_block = hpf_pointer;                                                                 \
-        if (!hpf_release(hpf_block))                                                                         \
-            (void)__VA_ARGS__;                                                                               \
-    }))
-
 /* The mapping of a pointer at file scope, for wherever it is allocated. */
 #define HPF_DECLARE_MAPPING(hpf_name)                                                                        \
     static __attribute__((__unused__)) const hpf_mapping *hpf_mapping_of_##hpf_name(void)

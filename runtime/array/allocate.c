@@ -4,7 +4,8 @@
 #include "check/trace.h"
 #include "library/globals.h"
 #include <errno.h>
-#include <hpf/access.h>
+#include <hpf/callees.h>
+#include <hpf/orders.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -124,6 +125,25 @@ static void *move_to_plain(void *old, size_t old_size, size_t size) {
         hpf_release(old);
     }
     return memory;
+}
+
+void *hpf_disown(hpf_function callee, const volatile void *address) {
+    void *const block = (void *)address;
+    if (!hpf_array_find(block) || hpf_function_is_known(callee))
+        return block;
+    hpf_require_in_step("freeing a mapped array");
+    HPF_LOCK_ARRAYS(error);
+    hpf_record *record = allocation_at(block);
+    if (!record)
+        return block;
+    if (!HPF_PROCESSES && !record->rows) {
+        hpf_record_destroy(record);
+        return block;
+    }
+    const size_t size = record->rows ? hpf_row_size(record, block) : record->bytes;
+    void *plain = hpf_memcpy(hpf_resize(NULL, size + 1, 1), block, size);
+    hpf_release(block);
+    return plain;
 }
 
 static void *resize_row(const hpf_record *record, void *row, size_t size) {

@@ -17,7 +17,7 @@ static std::string fullMapping(Output &Out, const Mapping &M) {
     return mappingText(Out, {&M, M.Layout, true, M.Name, ""});
 }
 
-static std::string mappingAt(Rewriter &R, const CallExpr *Call, const Allocation &Site) {
+std::string mappingAt(Rewriter &R, const CallExpr *Call, const Allocation &Site) {
     const Mapping &M = *Site.Map;
     if (M.Layout.D->atFileScope())
         return "hpf_mapping_of_" + M.Name + "()";
@@ -34,36 +34,30 @@ static std::string mappingAt(Rewriter &R, const CallExpr *Call, const Allocation
     return initialMapping(R.Out, M, Site.Pending, R.U.Log.position(Call->getBeginLoc()), Subject, Self);
 }
 
+std::string rowAt(Rewriter &R, const Allocation &Site) {
+    return format("{0}, &{1} - {0}", grouped(R.text(pointerOf(Site.Row))), grouped(R.text(Site.Row)));
+}
+
 std::string emitAllocation(Rewriter &R, const CallExpr *Call, const Allocation &Site) {
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    bool IsWrapper = R.P.Maps.isAllocator(Callee);
-    StringRef Name = IsWrapper ? "" : libraryName(Callee);
+    const StringRef Name = libraryName(Call->getDirectCallee());
     std::vector<std::string> Arguments, Factors;
     for (const Expr *Argument : Call->arguments()) {
         Arguments.push_back(R.text(Argument));
         if (Argument->getType()->isIntegerType() &&
-            (IsWrapper || Name == "calloc" || Arguments.size() == Call->getNumArgs()))
+            (Name == "calloc" || Arguments.size() == Call->getNumArgs()))
             Factors.push_back("(hpf_bytes)" + grouped(Arguments.back()));
     }
-    std::string How = mappingAt(R, Call, Site), Size = Factors.empty() ? "0" : llvm::join(Factors, " * ");
-    std::string Result;
-    if (Site.Row && Name != "realloc")
-        Result = format("hpf_allocate_row({0}, {1}, &{2} - {1}, {3})", How,
-                        grouped(R.text(pointerOf(Site.Row))), grouped(R.text(Site.Row)), Size);
-    else if (Site.Row)
-        Result = "hpf_realloc(" + llvm::join(Arguments, ", ") + ")";
-    else if (IsWrapper)
-        Result = format("hpf_calloc({0}, 1, {1})", How, Size);
-    else
-        Result = format("hpf_{0}({1}, {2})",
-                        Name == "realloc"    ? "realloc_as"
-                        : Name == "memalign" ? "aligned_alloc"
-                                             : Name,
-                        How, llvm::join(Arguments, ", "));
-    // The wrapper itself says what happens when there is no memory.
-    return IsWrapper ? format("(__extension__({0} ?: {1}({2})))", Result, Callee->getName(),
-                              llvm::join(Arguments, ", "))
-                     : Result;
+    if (Site.Row && Name == "realloc")
+        return "hpf_realloc(" + llvm::join(Arguments, ", ") + ")";
+    const std::string How = mappingAt(R, Call, Site);
+    if (Site.Row)
+        return format("hpf_allocate_row({0}, {1}, {2})", How, rowAt(R, Site),
+                      Factors.empty() ? "0" : llvm::join(Factors, " * "));
+    return format("hpf_{0}({1}, {2})",
+                  Name == "realloc"    ? "realloc_as"
+                  : Name == "memalign" ? "aligned_alloc"
+                                       : Name,
+                  How, llvm::join(Arguments, ", "));
 }
 
 static const char *stateOf(const VarDecl *Array) {

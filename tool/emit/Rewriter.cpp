@@ -5,6 +5,7 @@
 #include "emit/Chains.h"
 #include "emit/Checks.h"
 #include "emit/Loops.h"
+#include "emit/Orders.h"
 #include "emit/Profile.h"
 #include "emit/Regions.h"
 #include <llvm/Support/SaveAndRestore.h>
@@ -56,6 +57,7 @@ std::string Rewriter::withParts(const Stmt *S) {
     if (auto Bounded = Out.Checking && !IsStatic ? Out.Checking->bounded(*this, S) : std::nullopt)
         return *Bounded;
     Replacements Edits;
+    takeOrder(*this, S, Edits);
     for (const Stmt *Part : evaluatedChildren(S))
         collect(Part, Edits);
     return print(tokensOf(S), std::move(Edits));
@@ -77,6 +79,7 @@ void Rewriter::collect(const Stmt *S, Replacements &Edits) {
     const auto *First = Declaration ? dyn_cast<VarDecl>(*std::prev(Declaration->decl_end())) : nullptr;
     if (Declaration)
         declareArrays(Out, Declaration, Edits);
+    takeOrder(*this, S, Edits);
     llvm::SaveAndRestore Guard(IsStatic, IsStatic || (First && First->isStaticLocal()));
     for (const Stmt *Part : evaluatedChildren(S))
         collect(Part, Edits);
@@ -123,13 +126,24 @@ std::optional<std::string> Rewriter::loopForms(const Stmt *S) {
 std::optional<std::string> Rewriter::rewrite(const Stmt *S) {
     if (std::optional<std::string> Text = IsAsWritten ? std::nullopt : loopForms(S))
         return Text;
-    if (const Expr *Lvalue = loadedBy(S); Lvalue && needsAccessor(Lvalue))
+    const auto *E = dyn_cast<Expr>(S);
+    if (!E)
+        return std::nullopt;
+    std::optional<std::string> Ordered = emitInOrder(*this, E, [&] {
+        std::optional<std::string> Text = operation(E);
+        return Text ? *Text : withParts(E);
+    });
+    return Ordered ? Ordered : operation(E);
+}
+
+std::optional<std::string> Rewriter::operation(const Expr *E) {
+    if (const Expr *Lvalue = loadedBy(E); Lvalue && needsAccessor(Lvalue))
         return load(Lvalue);
-    if (std::optional<std::string> Mode = storedBy(S) ? storeMode(cast<Expr>(S)) : std::nullopt)
-        return (isUnusedInList(U, S) ? "(void)" : "") + store(cast<Expr>(S), *Mode);
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    if (std::optional<std::string> Mode = storedBy(E) ? storeMode(E) : std::nullopt)
+        return (isUnusedInList(U, E) ? "(void)" : "") + store(E, *Mode);
+    if (const auto *Name = dyn_cast<DeclRefExpr>(E))
         return name(Name);
-    const auto *Call = dyn_cast<CallExpr>(S);
+    const auto *Call = dyn_cast<CallExpr>(E);
     if (!Call)
         return std::nullopt;
     std::optional<std::string> Text = call(Call);

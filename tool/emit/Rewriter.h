@@ -4,6 +4,7 @@
 #define HPF_EMIT_REWRITER_H
 
 #include "emit/Code.h"
+#include "mapping/Wrappers.h"
 #include "plan/Chains.h"
 #include "plan/Regions.h"
 #include "source/Printer.h"
@@ -15,12 +16,13 @@ class Checks;
 /// What all rewriters of one file share.
 struct Output {
     Output(const Program &P, const Printer &Print, const Chains &Tiled, const Regions &Safe)
-        : P(P), Print(Print), Tiled(Tiled), Safe(Safe) {}
+        : P(P), Print(Print), Tiled(Tiled), Safe(Safe), Wrapping(P.U, P.Maps) {}
 
     const Program &P;
     const Printer &Print;
     const Chains &Tiled;
     const Regions &Safe;
+    const Wrappers Wrapping;
     std::map<const clang::Stmt *, Printer::LoopPragmas> MovedPragmas; ///< From before regions.
     llvm::DenseMap<const clang::Stmt *, const Construct *> Constructs;
     std::map<const clang::Stmt *, const Team *> Teams;
@@ -85,6 +87,8 @@ protected:
 
 private:
     std::optional<std::string> loopForms(const clang::Stmt *S);
+    /// `rewrite`, but for loops and for orders.
+    std::optional<std::string> operation(const clang::Expr *E);
     /// `rewrite`, and the checks if they are on.
     std::optional<std::string> replacement(const clang::Stmt *S);
     std::string load(const clang::Expr *Lvalue);

@@ -17,7 +17,7 @@ namespace {
 
 class SummaryWriter {
 public:
-    explicit SummaryWriter(const Output &Out) : P(Out.P), U(P.U) {
+    explicit SummaryWriter(const Output &Out) : P(Out.P), U(P.U), Wrapping(Out.Wrapping) {
         for (const FunctionDecl *Function : U.Functions)
             if (dividesItself(Out, Function))
                 Dividers.insert(Function->getCanonicalDecl());
@@ -45,7 +45,9 @@ public:
         const Effects &Does = P.Calls.summary(Function);
         uint64_t Accepts = 0;
         for (auto [Number, Parameter] : llvm::enumerate(Function->parameters())) {
-            Accepts |= Number < 64 ? static_cast<uint64_t>(P.Pointers.accepts(Parameter)) << Number : 0;
+            const bool MayBeMapped =
+                P.Pointers.accepts(Parameter) || Wrapping.onlyReleases(Function, Parameter);
+            Accepts |= Number < 64 ? static_cast<uint64_t>(MayBeMapped) << Number : 0;
             if (Parameter->getType()->isObjectPointerType())
                 addSpans(Number, spansOf(P, Function, Parameter), Does.WrittenParameters.count(Number));
         }
@@ -154,6 +156,7 @@ private:
 
     const Program &P;
     const Unit &U;
+    const Wrappers &Wrapping;
     std::set<const FunctionDecl *> Dividers;
     /// Static variables, and the parameters whose pointers they keep.
     std::vector<std::pair<const VarDecl *, const VarDecl *>> Kept;

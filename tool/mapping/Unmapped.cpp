@@ -1,5 +1,6 @@
 // Looks at each place that sets a mapped pointer or one of its rows.
 #include "mapping/Unmapped.h"
+#include "mapping/Wrappers.h"
 
 using namespace clang;
 
@@ -18,7 +19,7 @@ struct Setting {
 class Checker {
 public:
     Checker(const Unit &U, const Mappings &Maps, const Allocations &Sites, const Flow &Pointers)
-        : U(U), Maps(Maps), Sites(Sites), Pointers(Pointers) {}
+        : U(U), Maps(Maps), Sites(Sites), Pointers(Pointers), Wrapping(U, Maps) {}
 
     void run() {
         for (const auto &[Call, Site] : Sites.all())
@@ -65,14 +66,34 @@ private:
             Set.Value->IgnoreParenCasts()->isNullPointerConstant(U.Context, Expr::NPC_NeverValueDependent))
             return;
         Settings[M].push_back(Set);
-        if (Set.Kind == Setting::Pointer && M->Form != Mapping::Rows && warnOfPlain(*M, Set))
+        if (warnOfAllocator(*M, Set.call()) ||
+            (Set.Kind == Setting::Pointer && M->Form != Mapping::Rows && warnOfPlain(*M, Set)))
             Warned.insert(M);
     }
 
+    /// Whether the function is defined here, and no mapping can reach its allocation.
+    bool isNoWrapper(const FunctionDecl *Callee) const {
+        return Callee->getDefinition() && !Wrapping.of(Callee);
+    }
+
     void suggestAllocator(const CallExpr *Call) const {
-        if (const FunctionDecl *Callee = Call->getDirectCallee())
+        if (const FunctionDecl *Callee = Call->getDirectCallee(); Callee && !isNoWrapper(Callee))
             U.Report.note(Call->getSourceRange(),
-                          "if it behaves like malloc, add '#pragma hpf allocator " + Callee->getName() + "'");
+                          "if it returns a new block from malloc, add '#pragma hpf allocator " +
+                              Callee->getName() + "'");
+    }
+
+    /// Returns whether it warned.
+    bool warnOfAllocator(const Mapping &M, const CallExpr *Call) const {
+        if (!Call || !Sites.at(Call) || isHeapCall(Call) || !isNoWrapper(Call->getDirectCallee()))
+            return false;
+        U.Report.warning(Group, Call->getSourceRange(),
+                         quoted(M.Name) + " is not distributed unless this call returns a mapped array");
+        U.Report.note(Call->getSourceRange(),
+                      quoted(Call->getDirectCallee()->getName()) +
+                          " does not return a block just as malloc gave it, or may keep "
+                          "a pointer into it");
+        return true;
     }
 
     /// For a value that is plain whatever else the pointer is given. Returns whether it warned.
@@ -162,6 +183,7 @@ private:
     const Mappings &Maps;
     const Allocations &Sites;
     const Flow &Pointers;
+    const Wrappers Wrapping;
     std::set<const Mapping *> Allocated, Warned;
     std::map<const Mapping *, std::vector<Setting>> Settings;
 };
