@@ -122,7 +122,7 @@ private:
         auto sum = [](const std::vector<std::string> &Terms) {
             return Terms.empty() ? "0" : llvm::join(Terms, " + ");
         };
-        const std::string Text =
+        std::string Text =
             format("hpf_need_of({0}, {1}, {2}, {3}, {4}, {5})",
                    Each.Root ? rootText(R, *Print.N, {Each.Root}) : "0", Flags, sum(Begin), sum(End),
                    IsTable ? poly(Each.Hull[0].first) : "0", IsTable ? poly(Each.Hull[0].second) : "0");
