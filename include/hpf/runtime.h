@@ -26,6 +26,7 @@ HPF_UNPACK
 #include "library.h"
 #include "loop.h"
 #include "mapping.h"
+#include "orders.h"
 #include "profile.h"
 #include "region.h"
 #include "sweep.h"

@@ -109,7 +109,7 @@ static std::string lendRest(Rewriter &R, const CallExpr *Call) {
 }
 
 std::optional<std::string> Rewriter::call(const CallExpr *Call) {
-    if (const Allocation *Site = P.Sites.at(Call))
+    if (const Allocation *Site = P.Sites.at(Call); Site && isHeapCall(Call))
         return emitAllocation(*this, Call, *Site);
     const FunctionDecl *Callee = Call->getDirectCallee();
     if (!routineName(Call).empty())
@@ -126,13 +126,6 @@ std::optional<std::string> Rewriter::call(const CallExpr *Call) {
         return Name + "(" + llvm::join(Arguments, ", ") + ")";
     };
     auto isPointer = [](const Expr *E) { return E->getType()->isPointerType(); };
-    if (auto First = llvm::find_if(Call->arguments(), isPointer);
-        P.Maps.isDeallocator(Callee) && First != Call->arg_end()) {
-        std::string Original = withArguments(Callee->getName().str(), [&](unsigned Number) {
-            return Call->getArg(Number) == *First ? std::optional("hpf_block") : std::nullopt;
-        });
-        return format("HPF_DEALLOCATE(({0}), {1})", text(*First), Original);
-    }
     if (!Processes || IsStatic)
         return std::nullopt;
     if (isMemoryFunction(libraryName(Callee))) {

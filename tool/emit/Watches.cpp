@@ -10,11 +10,12 @@ std::string iterationMark(const LoopPlan &Plan, const std::string &When, bool Is
     std::string Text = When + "[0] = 1";
     for (auto [Number, L] : llvm::enumerate(Plan.Levels)) {
         const int Direction = L.L->direction();
-        const std::string Sign = Direction == 0 ? format("(hpf_levels[{0}].hpf_step {1} 0 ? -1 : 1) * ",
+        const std::string Sign = Direction == 0 ? format("(hpf_levels[{0}].hpf_step {1} 0 ? -1 : 0) ^ ",
                                                          Number, IsReversed ? ">" : "<")
-                                 : (Direction < 0) != IsReversed ? "-"
+                                 : (Direction < 0) != IsReversed ? "~"
                                                                  : "";
-        Text += format(", {0}[{1}] = {2}(hpf_index){3}", When, Number + 1, Sign, L.L->Head.Index->getName());
+        Text += format(", {0}[{1}] = {2}(hpf_index){3}{4}", When, Number + 1, Sign, L.L->Head.Index->getName(),
+ isWide(L.L->Head.Index->getType()) ? " ^ HPF_INDEX_MIN" : "");
     }
     return Text;
 }

@@ -69,10 +69,24 @@ static size_t count_inputs(const hpf_request *request, hpf_argument_kind kind) {
     return count;
 }
 
+/* A line that looks like a directive may lie in a comment or a skipped branch, which the preprocessor drops.
+ */
+static bool has_directive(const hpf_request *request, const hpf_argument *input) {
+    if (!hpf_source_has_directive(input->word))
+        return false;
+    const char *expanded = hpf_scratch_path("foreign.i");
+    hpf_words command = hpf_toolchain_compiler(request);
+    hpf_request_add_options(&command, request, HPF_TO_SCAN);
+    hpf_toolchain_add_compile_flags(&command, request->mode);
+    HPF_WORDS_ADD(&command, "-w", "-E", "-o", expanded, "-x", input->language ? input->language : "none",
+                  input->word);
+    return hpf_toolchain_run(request, &command, NULL) != 0 || hpf_source_has_directive(expanded);
+}
+
 static void refuse_foreign_directives(const hpf_request *request) {
     for (size_t k = 0; k < request->count; k++) {
         const hpf_argument *input = &request->arguments[k];
-        if (input->kind == HPF_INPUT_FOREIGN && hpf_source_has_directive(input->word))
+        if (input->kind == HPF_INPUT_FOREIGN && has_directive(request, input))
             hpf_command_fail(
                 "'%s' has HPF directives, which work only in C; if it is C, put '-x c' before it",
                 input->word);

@@ -17,8 +17,14 @@ static bool loadsMapped(const Program &P, const Stmt *S) {
 static bool fitsTeam(const Construct &C) {
     const Nest &N = *C.N;
     auto isLocal = [](const Reduction &R) { return R.Storage == Reduction::Scalar && variableOf(R.Item); };
-    auto isFixedIndex = [](const Access &A) {
-        return A.Hint.Mapped && A.Reads && A.Source->getType()->isIntegerType() &&
+    auto isInInteger = [&](const Stmt *S) {
+        for (; isa<Expr>(S); S = N.P.U.parentOf(S))
+            if (cast<Expr>(S)->getType()->isIntegerType())
+                return true;
+        return false;
+    };
+    auto isFixedIndex = [&](const Access &A) {
+        return A.Hint.Mapped && A.Reads && isInInteger(A.Source) &&
                llvm::all_of(A.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); });
     };
     const ForStmt *For = N.Mark.Loop;
