@@ -27,6 +27,7 @@ HPF_UNPACK
 #include "loop.h"
 #include "mapping.h"
 #include "orders.h"
+#include "outside.h"
 #include "profile.h"
 #include "region.h"
 #include "sweep.h"

@@ -1,5 +1,5 @@
-/* The POSIX functions on descriptors. The program's descriptors are process 0's, and mean nothing elsewhere.
- */
+/* The POSIX functions on descriptors. The program's descriptors are process 0's; see descriptors.h. */
+#include "io/descriptors.h"
 #include "io/once.h"
 #include "process/process.h"
 #include <fcntl.h>
@@ -8,12 +8,17 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 static int open_once(int directory, const char *path, int flags, va_list rest) {
     const mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
-    return HPF_ONCE_VALUE("'open'", openat(directory, path, flags, mode));
+    const bool acts = ((flags & O_ACCMODE) == O_RDONLY ? hpf_once_begin : hpf_once_begin_change)("'open'");
+    return hpf_descriptor_adopt(HPF_ONCE_IF(acts, NULL, 0, openat(directory, path, flags, mode)));
 }
 
 HPF_WRAPPER(int, open, (const char *path, int flags, ...)) {
@@ -40,14 +45,49 @@ HPF_WRAPPER(int, fcntl, (int descriptor, int command, ...)) {
     void *argument = va_arg(rest, void *);
     va_end(rest);
     void *lock = command == F_GETLK || command == F_OFD_GETLK ? argument : NULL;
-    return HPF_ONCE_STORING("'fcntl'", lock, sizeof(struct flock), fcntl(descriptor, command, argument));
+    const int result =
+        HPF_ONCE_STORING("'fcntl'", lock, sizeof(struct flock), fcntl(descriptor, command, argument));
+    return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? hpf_descriptor_adopt(result) : result;
 }
 
+HPF_WRAPPER(int, creat, (const char *path, mode_t mode)) {
+    return hpf_io_open(path, O_WRONLY | O_CREAT | O_TRUNC, mode);
+}
+
+HPF_WRAPPER(int, close, (int descriptor)) {
+    const int status = HPF_ONCE_VALUE("'close'", close(descriptor));
+    hpf_descriptor_drop(descriptor);
+    return status;
+}
+
+HPF_WRAPPER(int, dup, (int descriptor)) {
+    return hpf_descriptor_adopt(HPF_ONCE_VALUE("'dup'", dup(descriptor)));
+}
+
+HPF_WRAPPER(int, memfd_create, (const char *name, unsigned flags)) {
+    return hpf_descriptor_adopt(HPF_ONCE_VALUE("'memfd_create'", memfd_create(name, flags)));
+}
+
+HPF_WRAPPER(int, pipe2, (int ends[2], int flags)) {
+    const int status = HPF_ONCE_STORING("'pipe'", ends, 2 * sizeof *ends, pipe2(ends, flags));
+    for (int k = 0; k < 2 && status == 0; k++)
+        ends[k] = hpf_descriptor_adopt(ends[k]);
+    return status;
+}
+
+HPF_WRAPPER(int, mkostemps, (char *name, int suffix, int flags)) {
+    return hpf_descriptor_adopt(
+        HPF_ONCE_STORING("'mkstemp'", name, strlen(name), mkostemps(name, suffix, flags)));
+}
+
+HPF_WRAPPER(int, pipe, (int ends[2])) { return hpf_io_pipe2(ends, 0); }
+HPF_WRAPPER(int, mkstemp, (char *name)) { return hpf_io_mkostemps(name, 0, 0); }
+HPF_WRAPPER(int, mkstemps, (char *name, int suffix)) { return hpf_io_mkostemps(name, suffix, 0); }
+HPF_WRAPPER(int, mkostemp, (char *name, int flags)) { return hpf_io_mkostemps(name, 0, flags); }
+
 /* clang-format off */
-HPF_WRAP(int, creat, (const char *path, mode_t mode), (path, mode))
-HPF_WRAP(int, close, (int descriptor), (descriptor))
-HPF_WRAP(int, dup, (int descriptor), (descriptor))
 HPF_WRAP(int, dup2, (int descriptor, int copy), (descriptor, copy))
+HPF_WRAP(int, dup3, (int descriptor, int copy, int flags), (descriptor, copy, flags))
 HPF_WRAP(off_t, lseek, (int descriptor, off_t offset, int whence), (descriptor, offset, whence))
 HPF_WRAP(int, flock, (int descriptor, int operation), (descriptor, operation))
 HPF_WRAP(int, lockf, (int descriptor, int command, off_t size), (descriptor, command, size))
@@ -58,11 +98,18 @@ HPF_WRAP(int, fchmod, (int descriptor, mode_t mode), (descriptor, mode))
 HPF_WRAP(int, posix_fallocate, (int descriptor, off_t offset, off_t size), (descriptor, offset, size))
 HPF_WRAP(int, posix_fadvise, (int descriptor, off_t at, off_t size, int advice), (descriptor, at, size, advice))
 HPF_WRAP(int, isatty, (int descriptor), (descriptor))
-HPF_WRAP_STORING(int, pipe, (int ends[2]), (ends), ends, 2 * sizeof *ends)
+HPF_WRAP(int, fchown, (int descriptor, uid_t user, gid_t group), (descriptor, user, group))
+HPF_WRAP(int, futimens, (int descriptor, const struct timespec times[2]), (descriptor, times))
+HPF_WRAP(int, futimes, (int descriptor, const struct timeval times[2]), (descriptor, times))
+HPF_WRAP(int, fallocate, (int descriptor, int mode, off_t at, off_t size), (descriptor, mode, at, size))
+HPF_WRAP(int, syncfs, (int descriptor), (descriptor))
+HPF_WRAP(int, sync_file_range, (int descriptor, off64_t at, off64_t size, unsigned flags), (descriptor, at, size, flags))
+HPF_WRAP(ssize_t, readahead, (int descriptor, off64_t at, size_t size), (descriptor, at, size))
+HPF_WRAP(long, fpathconf, (int descriptor, int name), (descriptor, name))
+HPF_WRAP_STORING(ssize_t, sendfile, (int to, int from, off_t *at, size_t size), (to, from, at, size), at, sizeof *at)
+HPF_WRAP_STORING(int, fstatfs, (int descriptor, struct statfs *status), (descriptor, status), status, sizeof *status)
+HPF_WRAP_STORING(int, fstatvfs, (int descriptor, struct statvfs *status), (descriptor, status), status, sizeof *status)
 HPF_WRAP_STORING(int, fstat, (int descriptor, struct stat *status), (descriptor, status), status, sizeof *status)
-HPF_WRAP_STORING(int, mkstemp, (char *name), (name), name, strlen(name))
-HPF_WRAP_STORING(int, mkstemps, (char *name, int suffix), (name, suffix), name, strlen(name))
-HPF_WRAP_STORING(int, mkostemp, (char *name, int flags), (name, flags), name, strlen(name))
 /* clang-format on */
 
 /* Every process gets a copy of the bytes that the file holds now, so none can see a later change. */
@@ -107,3 +154,13 @@ HPF_WRAP_ALIAS(fcntl64, fcntl)
 HPF_WRAP_ALIAS(fstat64, fstat)
 HPF_WRAP_ALIAS(ftruncate64, ftruncate)
 HPF_WRAP_ALIAS(mmap64, mmap)
+HPF_WRAP_ALIAS(mkstemps64, mkstemps)
+HPF_WRAP_ALIAS(mkostemp64, mkostemp)
+HPF_WRAP_ALIAS(mkostemps64, mkostemps)
+HPF_WRAP_ALIAS(lockf64, lockf)
+HPF_WRAP_ALIAS(fallocate64, fallocate)
+HPF_WRAP_ALIAS(posix_fallocate64, posix_fallocate)
+HPF_WRAP_ALIAS(posix_fadvise64, posix_fadvise)
+HPF_WRAP_ALIAS(sendfile64, sendfile)
+HPF_WRAP_ALIAS(fstatfs64, fstatfs)
+HPF_WRAP_ALIAS(fstatvfs64, fstatvfs)

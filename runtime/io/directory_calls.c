@@ -32,6 +32,15 @@ HPF_WRAPPER(int, closedir, (DIR * directory)) {
     return status;
 }
 
+HPF_WRAPPER(long, telldir, (DIR * directory)) {
+    return HPF_ONCE_VALUE("'telldir'", telldir(real_of(directory)));
+}
+
+HPF_WRAPPER(void, seekdir, (DIR * directory, long place)) {
+    if (hpf_once_begin("'seekdir'"))
+        seekdir(real_of(directory), place);
+}
+
 static bool read_entry(listing *opened) {
     const struct dirent *entry = readdir(opened->real);
     if (entry)
@@ -82,6 +91,8 @@ HPF_WRAPPER(int, scandir,
     return (int)count;
 }
 
+HPF_WRAP_ALIAS(scandir64, scandir)
+
 static void *open_for_glob(const char *path) { return hpf_io_opendir(path); }
 static struct dirent *read_for_glob(void *directory) { return hpf_io_readdir(directory); }
 static void close_for_glob(void *directory) { hpf_io_closedir(directory); }
@@ -97,3 +108,5 @@ HPF_WRAPPER(int, glob, (const char *pattern, int flags, int (*on_error)(const ch
     }
     return glob(pattern, flags | GLOB_ALTDIRFUNC, on_error, found);
 }
+
+HPF_WRAP_ALIAS(glob64, glob)

@@ -2,12 +2,15 @@
  * interface. */
 #include "io/file.h"
 #include "io/apart.h"
+#include "io/descriptors.h"
 #include "io/io.h"
 #include "io/once.h"
+#include "process/handlers.h"
 #include "process/life.h"
 #include "transport/transport.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio_ext.h>
@@ -30,6 +33,7 @@ struct hpf_file {
     int *close_status; /* receives what `close` returns, if not null */
     int descriptor;    /* process 0's */
     int write_error;   /* an errno that process 0 has not reported yet */
+    size_t lost;       /* the bytes that it could not write since the last report */
     bool is_for_errors;
     char buffer[BUFFER_SIZE];
 };
@@ -43,6 +47,9 @@ typedef struct {
 static hpf_file *files;
 static pthread_mutex_t files_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool rescued;
+static _Thread_local hpf_file *last_written;
+static atomic_bool threads_have_written;
+static atomic_size_t total_written;
 static FILE *local_errors;
 static int local_output = NO_DESCRIPTOR; /* of the processes other than 0 */
 
@@ -91,6 +98,29 @@ static ssize_t on_read(void *cookie, char *data, size_t size) {
     return hpf_descriptor_read(file->descriptor, data, size, NULL);
 }
 
+/* Collective. Returns the bytes that were lost. */
+static size_t report_loss(hpf_file *file, const char *what) {
+    size_t lost = file->lost;
+    const int error =
+        __fwritable(file->stream) ? HPF_ONCE_STORING(what, &lost, sizeof lost, file->write_error) : 0;
+    if (!error)
+        return 0;
+    file->write_error = 0;
+    file->lost = 0;
+    file->stream->_flags |= _IO_ERR_SEEN;
+    errno = error;
+    return lost;
+}
+
+/* Otherwise the processes may pass a buffer on in different calls. */
+static bool writes_alike(void) { return !threads_have_written && !hpf_has_own_threads(); }
+
+/* Nobody has seen whether a library tests its results. */
+static bool reports_at_once(const hpf_file *file) {
+    return hpf_descriptor_is_librarys(file->descriptor) && writes_alike() &&
+           hpf_thread_state() == HPF_IN_STEP && !hpf_job_is_failing();
+}
+
 static ssize_t on_write(void *cookie, const char *data, size_t size) {
     hpf_file *file = cookie;
     const int kept_errno = errno;
@@ -101,12 +131,20 @@ static ssize_t on_write(void *cookie, const char *data, size_t size) {
             hpf_errors_write(data, size);
         else
             hpf_output_write(data, size);
-    } else if (!rescued && !hpf_descriptor_write_all(file->descriptor, data, size))
-        file->write_error = errno;
+    } else if (!rescued) {
+        const size_t lost = size - hpf_descriptor_write_all(file->descriptor, data, size);
+        file->write_error = lost ? errno : file->write_error;
+        file->lost += lost;
+    }
+    last_written = file;
+    atomic_fetch_add_explicit(&total_written, size, memory_order_relaxed);
+    if (!file->is_for_errors && hpf_thread_state() == HPF_OWN_THREAD && !hpf_is_apart())
+        threads_have_written = true;
     /* glibc may have cached the position just before, and does not advance it for a cookie's write. */
     file->stream->_offset = UNKNOWN_OFFSET;
     errno = kept_errno;
-    return (ssize_t)size;
+    const size_t lost = reports_at_once(file) ? report_loss(file, "writing output") : 0;
+    return (ssize_t)(lost < size ? size - lost : 0);
 }
 
 static int on_seek(void *cookie, off64_t *offset, int whence) {
@@ -141,6 +179,7 @@ static int on_close(void *cookie) {
     if (hpf_is_apart())
         hpf_fail_alone(NULL, "an extrinsic function cannot close a stream that it did not open");
     const int status = HPF_ONCE_VALUE("closing a stream", close_real(file));
+    hpf_descriptor_drop(file->descriptor);
     if (file->close_status)
         *file->close_status = status;
     restore_standard(file);
@@ -187,6 +226,7 @@ static void attach(hpf_file *file, description opened, const char *mode) {
         stream->_flags |= IS_APPENDING;
     stream->_fileno = file->descriptor = opened.descriptor;
     file->write_error = 0;
+    file->lost = 0;
     setvbuf(stream, file->buffer, opened.buffering, reads ? BUFFER_SIZE : opened.block);
 }
 
@@ -209,19 +249,33 @@ static hpf_file *create(FILE *real, description opened, const char *mode, int (*
 FILE *hpf_file_open(FILE *real, const char *mode, int (*close)(FILE *)) {
     if (hpf_is_apart())
         return real;
+    description opened = share_description(real);
+    if (opened.descriptor == NO_DESCRIPTOR)
+        return NULL;
+    opened.descriptor = hpf_descriptor_adopt(opened.descriptor);
+    if (real)
+        real->_fileno = opened.descriptor;
+    return create(real, opened, mode, close)->stream;
+}
+
+FILE *hpf_file_open_descriptor(FILE *real, const char *mode) {
+    if (hpf_is_apart())
+        return real;
     const description opened = share_description(real);
-    return opened.descriptor == NO_DESCRIPTOR ? NULL : create(real, opened, mode, close)->stream;
+    return opened.descriptor == NO_DESCRIPTOR ? NULL : create(real, opened, mode, fclose)->stream;
 }
 
 FILE *hpf_file_reopen(hpf_file *file, const char *path, const char *mode) {
     if (hpf_is_apart())
         hpf_fail_alone(NULL, "an extrinsic function cannot reopen a stream that it did not open");
-    const bool acts = hpf_once_begin("'freopen'");
+    const bool acts = hpf_once_begin_change("'freopen'");
     const int kept_errno = errno;
     fflush(file->stream);
     __fpurge(file->stream);
     errno = kept_errno;
     const description opened = share_description(acts ? freopen(path, mode, file->real) : NULL);
+    if (opened.descriptor != file->descriptor)
+        hpf_descriptor_drop(file->descriptor);
     attach(file, opened, mode);
     if (opened.descriptor != NO_DESCRIPTOR)
         return file->stream;
@@ -229,22 +283,27 @@ FILE *hpf_file_reopen(hpf_file *file, const char *path, const char *mode) {
     return NULL;
 }
 
-static bool check(hpf_file *file, const char *what) {
-    const int error = __fwritable(file->stream) ? HPF_ONCE_VALUE(what, file->write_error) : 0;
-    if (!error)
-        return true;
-    file->write_error = 0;
-    file->stream->_flags |= _IO_ERR_SEEN;
-    errno = error;
-    return false;
+void hpf_file_begin_output(void) { last_written = NULL; }
+
+/* A message to stderr may be the last act of a process that fails on its own. */
+size_t hpf_file_end_output(FILE *stream) {
+    hpf_file *file = writes_alike() ? last_written : hpf_file_find(stream);
+    if (!file || file->stream != stream || file->is_for_errors || hpf_thread_state() != HPF_IN_STEP)
+        return 0;
+    const size_t lost = report_loss(file, "writing output");
+    if (lost == 0)
+        return 0;
+    const size_t buffered = __fpending(stream);
+    __fpurge(stream);
+    return lost + buffered;
 }
 
 bool hpf_file_check(hpf_file *file, const char *what) {
     if (file)
-        return check(file, what);
+        return report_loss(file, what) == 0;
     bool is_sound = true;
     for (file = files; file; file = file->next)
-        is_sound &= check(file, what);
+        is_sound &= report_loss(file, what) == 0;
     return is_sound;
 }
 
@@ -278,6 +337,8 @@ void hpf_files_start(void) {
     stdout = replace_standard(stdout, "w");
     stderr = replace_standard(stderr, "w");
 }
+
+bool hpf_files_may_lag(void) { return total_written > 4UL * PIPE_BUF; }
 
 FILE *hpf_file_local_errors(void) { return local_errors ? local_errors : stderr; }
 

@@ -2,6 +2,7 @@
 #ifndef HPF_IO_H
 #define HPF_IO_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -26,6 +27,9 @@ FILE *hpf_file_local_errors(void);
  * to itself, because it took process 0 to be printing the same. */
 void hpf_files_rescue(void);
 void hpf_files_show_withheld(void);
+
+/* Whether the program has written enough to fill a pipe, so that process 0 may be waiting for a reader. */
+bool hpf_files_may_lag(void);
 
 /* Seconds on a monotonic clock. In step it waits for all processes, which get the same value. */
 double hpf_clock_seconds(void);

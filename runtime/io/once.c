@@ -1,6 +1,7 @@
 /* Sharing the outcome of a call that process 0 has made. */
 #include "io/once.h"
 #include "io/apart.h"
+#include "process/handlers.h"
 #include "process/life.h"
 #include "transport/transport.h"
 #include <errno.h>
@@ -13,6 +14,13 @@ bool hpf_once_begin(const char *what) {
     return hpf_process_rank() == 0;
 }
 
+bool hpf_once_begin_change(const char *what) {
+    const bool acts = hpf_once_begin(what);
+    if (!hpf_is_apart() && !hpf_job_has_ended())
+        hpf_barrier();
+    return acts;
+}
+
 /* The C library still positions its streams after the processes have parted; only process 0 matters then. */
 void hpf_once_share(void *data, size_t size) {
     if (size > 0 && hpf_process_count() > 1 && !hpf_job_has_ended() && !hpf_is_apart())
@@ -21,10 +29,16 @@ void hpf_once_share(void *data, size_t size) {
 
 void hpf_once_end(void *result, size_t result_size, void *out, size_t out_size) {
     char message[256];
+    /* A signal that the call has caused is handled before it returns, as in a plain program. */
+    const bool is_point = hpf_handlers_may_run();
+    bool has_signal = is_point && hpf_handlers_waiting();
     const struct {
         void *data;
         size_t size;
-    } parts[] = {{&errno, sizeof errno}, {result, result_size}, {out, out_size}};
+    } parts[] = {{&errno, sizeof errno},
+                 {is_point ? &has_signal : NULL, sizeof has_signal},
+                 {result, result_size},
+                 {out, out_size}};
     enum { PARTS = sizeof parts / sizeof *parts };
     char *packed[PARTS] = {NULL};
     size_t used = 0;
@@ -39,6 +53,8 @@ void hpf_once_end(void *result, size_t result_size, void *out, size_t out_size) 
             memcpy(parts[k].data, packed[k], parts[k].size);
         else if (parts[k].data)
             hpf_once_share(parts[k].data, parts[k].size);
+    if (is_point)
+        hpf_signals_pass_call(has_signal);
 }
 
 char *hpf_once_end_string(char *result, char *buffer) {

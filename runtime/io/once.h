@@ -14,16 +14,21 @@
 /* Stops the run, naming `what`, unless the thread is in step. Returns whether this process makes the call. In
  * an extrinsic function, each makes its own. */
 bool hpf_once_begin(const char *what);
-/* Gives every process the result, errno, and what the call stored at `out`, which may be null. */
+/* The same, for a call that changes or removes a file by name. It waits for all processes, on which a library
+ * may still be reading that file. */
+bool hpf_once_begin_change(const char *what);
+/* Gives every process the result, errno, and what the call stored at `out`, which may be null. The program's
+ * signal handlers may run here. */
 void hpf_once_end(void *result, size_t result_size, void *out, size_t out_size);
 /* Gives every process more of process 0's bytes. */
 void hpf_once_share(void *data, size_t size);
 
 /* The value of `call` on process 0, which may also store `out_size` bytes at `out`. */
-#define HPF_ONCE_STORING(what, out, out_size, call)                                                          \
+#define HPF_ONCE_STORING(what, out, out_size, call) HPF_ONCE_IF(hpf_once_begin(what), out, out_size, call)
+#define HPF_ONCE_IF(acts, out, out_size, call)                                                               \
     (__extension__({                                                                                         \
         __typeof__(call) once_result = 0;                                                                    \
-        if (hpf_once_begin(what))                                                                            \
+        if (acts)                                                                                            \
             once_result = (call);                                                                            \
         hpf_once_end(&once_result, sizeof once_result, out, out_size);                                       \
         once_result;                                                                                         \
@@ -40,6 +45,10 @@ void hpf_once_share(void *data, size_t size);
     }
 #define HPF_WRAP(type, name, parameters, arguments)                                                          \
     HPF_WRAP_STORING(type, name, parameters, arguments, NULL, 0)
+#define HPF_WRAP_CHANGE(type, name, parameters, arguments)                                                   \
+    HPF_WRAPPER(type, name, parameters) {                                                                    \
+        return HPF_ONCE_IF(hpf_once_begin_change("'" #name "'"), NULL, 0, name arguments);                   \
+    }
 
 /* Defines hpf_io_<name> as another name of hpf_io_<same>. Offsets have 64 bits with or without the suffix 64.
  */

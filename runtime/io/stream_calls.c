@@ -7,11 +7,12 @@
 #undef ferror_unlocked
 
 HPF_WRAPPER(FILE *, fopen, (const char *path, const char *mode)) {
-    return hpf_file_open(hpf_once_begin("'fopen'") ? fopen(path, mode) : NULL, mode, fclose);
+    const bool acts = (mode[0] == 'r' && mode[1] != '+' ? hpf_once_begin : hpf_once_begin_change)("'fopen'");
+    return hpf_file_open(acts ? fopen(path, mode) : NULL, mode, fclose);
 }
 
 HPF_WRAPPER(FILE *, fdopen, (int descriptor, const char *mode)) {
-    return hpf_file_open(hpf_once_begin("'fdopen'") ? fdopen(descriptor, mode) : NULL, mode, fclose);
+    return hpf_file_open_descriptor(hpf_once_begin("'fdopen'") ? fdopen(descriptor, mode) : NULL, mode);
 }
 
 HPF_WRAPPER(FILE *, tmpfile, (void)) {

@@ -2,12 +2,15 @@
 #include "access/access.h"
 #include "io/file.h"
 #include "io/once.h"
+#include "process/handlers.h"
+#include "process/lag.h"
 #include "process/process.h"
 #include "transport/transport.h"
 #include <errno.h>
 #include <hpf/access.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #undef fread_unlocked
@@ -28,6 +31,12 @@ typedef ssize_t (*mover)(const channel *through, void *data, size_t size);
 
 typedef enum { TO_ARRAY, TO_ALL_PROCESSES, TO_PROCESS_ZERO } direction;
 
+static ssize_t advance(const channel *through, ssize_t moved) {
+    if (moved > 0 && through->offset)
+        *through->offset += moved;
+    return moved;
+}
+
 static ssize_t move_chunk(mover move, const channel *through, direction way, char *address, char *buffer,
                           size_t size) {
     if (way == TO_PROCESS_ZERO && size >= FEW && hpf_thread_state() == HPF_IN_STEP)
@@ -37,14 +46,12 @@ static ssize_t move_chunk(mover move, const channel *through, direction way, cha
     const ssize_t moved = move(through, buffer, size);
     if (moved > 0 && way == TO_ARRAY)
         hpf_range_write(address, buffer, (size_t)moved);
-    if (moved > 0 && through->offset)
-        *through->offset += moved;
-    return moved;
+    return advance(through, moved);
 }
 
 static ssize_t transfer(mover move, channel through, direction way, void *address, size_t size) {
     if (!HPF_IN_ARENA(address) || size == 0)
-        return move(&through, address, size);
+        return advance(&through, move(&through, address, size));
     char *buffer = hpf_new(size < CHUNK ? size : CHUNK, 1);
     ssize_t done = 0, moved = CHUNK;
     while (moved == CHUNK && (size_t)done < size) {
@@ -65,23 +72,39 @@ static ssize_t to_stream(const channel *through, void *data, size_t size) {
     return (ssize_t)fwrite(data, 1, size, through->stream);
 }
 
+static ssize_t to_stream_tested(const channel *through, void *data, size_t size) {
+    hpf_file_begin_output();
+    const size_t taken = fwrite(data, 1, size, through->stream), lost = hpf_file_end_output(through->stream);
+    return (ssize_t)(lost < taken ? taken - lost : 0);
+}
+
 HPF_WRAPPER(size_t, fread, (void *data, size_t size, size_t count, FILE *stream)) {
     if (!HPF_IN_ARENA(data) || size == 0)
         return fread(data, size, count, stream);
     return (size_t)transfer(from_stream, (channel){.stream = stream}, TO_ARRAY, data, size * count) / size;
 }
 
+static size_t write_items(mover move, const void *data, size_t size, size_t count, FILE *stream) {
+    const direction way = HPF_IN_ARENA(data) && hpf_file_find(stream) ? TO_PROCESS_ZERO : TO_ALL_PROCESSES;
+    return size ? (size_t)transfer(move, (channel){.stream = stream}, way, (void *)data, size * count) / size
+                : 0;
+}
+
 HPF_WRAPPER(size_t, fwrite, (const void *data, size_t size, size_t count, FILE *stream)) {
-    if (!HPF_IN_ARENA(data) || size == 0)
-        return fwrite(data, size, count, stream);
-    const direction way = hpf_file_find(stream) ? TO_PROCESS_ZERO : TO_ALL_PROCESSES;
-    return (size_t)transfer(to_stream, (channel){.stream = stream}, way, (void *)data, size * count) / size;
+    return write_items(to_stream_tested, data, size, count, stream);
+}
+
+/* For the calls whose results are not used. */
+size_t hpf_io_fwrite_untested(const void *data, size_t size, size_t count, FILE *stream) {
+    return write_items(to_stream, data, size, count, stream);
 }
 
 HPF_WRAP_ALIAS(fread_unlocked, fread)
 HPF_WRAP_ALIAS(fwrite_unlocked, fwrite)
 
 ssize_t hpf_descriptor_read(int descriptor, void *data, size_t size, const off_t *offset) {
+    if (!offset && size > 0 && hpf_handlers_may_run() && !hpf_signals_await_input(descriptor))
+        return -1;
     const ssize_t got = HPF_ONCE_VALUE("reading input", offset ? pread(descriptor, data, size, *offset)
                                                                : read(descriptor, data, size));
     if (got > 0)
@@ -89,15 +112,18 @@ ssize_t hpf_descriptor_read(int descriptor, void *data, size_t size, const off_t
     return got;
 }
 
-bool hpf_descriptor_write_all(int descriptor, const char *data, size_t size) {
-    for (size_t done = 0; done < size;) {
+size_t hpf_descriptor_write_all(int descriptor, const char *data, size_t size) {
+    const bool is_watched = hpf_lag_begin_write();
+    size_t done = 0;
+    while (done < size) {
         const ssize_t written = write(descriptor, data + done, size - done);
         if (written < 0 && errno != EINTR)
-            return false;
+            break;
         if (written > 0)
             done += (size_t)written;
     }
-    return true;
+    hpf_lag_end_write(is_watched);
+    return done;
 }
 
 static ssize_t from_descriptor(const channel *through, void *data, size_t size) {
@@ -144,6 +170,39 @@ HPF_WRAPPER(ssize_t, pwrite, (int descriptor, const void *data, size_t size, off
     return transfer(to_descriptor, (channel){NULL, descriptor, &offset}, TO_PROCESS_ZERO, (void *)data, size);
 }
 
+/* One part after the other, until one falls short. */
+static ssize_t transfer_parts(mover move, channel through, direction way, const struct iovec *parts,
+                              int count) {
+    ssize_t done = 0;
+    for (const struct iovec *part = parts; part < parts + count; part++) {
+        const ssize_t moved = transfer(move, through, way, part->iov_base, part->iov_len);
+        if (moved < 0)
+            return done > 0 ? done : -1;
+        done += moved;
+        if ((size_t)moved < part->iov_len)
+            break;
+    }
+    return done;
+}
+
+HPF_WRAPPER(ssize_t, readv, (int descriptor, const struct iovec *parts, int count)) {
+    return transfer_parts(from_descriptor, (channel){.descriptor = descriptor}, TO_ARRAY, parts, count);
+}
+
+HPF_WRAPPER(ssize_t, preadv, (int descriptor, const struct iovec *parts, int count, off_t offset)) {
+    return transfer_parts(from_descriptor, (channel){NULL, descriptor, &offset}, TO_ARRAY, parts, count);
+}
+
+HPF_WRAPPER(ssize_t, writev, (int descriptor, const struct iovec *parts, int count)) {
+    return transfer_parts(to_descriptor, (channel){.descriptor = descriptor}, TO_PROCESS_ZERO, parts, count);
+}
+
+HPF_WRAPPER(ssize_t, pwritev, (int descriptor, const struct iovec *parts, int count, off_t offset)) {
+    return transfer_parts(to_descriptor, (channel){NULL, descriptor, &offset}, TO_PROCESS_ZERO, parts, count);
+}
+
+HPF_WRAP_ALIAS(preadv64, preadv)
+HPF_WRAP_ALIAS(pwritev64, pwritev)
 HPF_WRAP_ALIAS(pread64, pread)
 HPF_WRAP_ALIAS(pwrite64, pwrite)
 
@@ -158,6 +217,16 @@ HPF_WRAPPER(int, vdprintf, (int descriptor, const char *format, va_list values))
 }
 
 HPF_WRAPPER(int, dprintf, (int descriptor, const char *format, ...)) {
+    va_list values;
+    va_start(values, format);
+    const int written = hpf_io_vdprintf(descriptor, format, values);
+    va_end(values);
+    return written;
+}
+
+/* With _FORTIFY_SOURCE, Clang sees dprintf as a macro for this. */
+int hpf_io___dprintf_chk(int descriptor, int level, const char *format, ...) {
+    (void)level;
     va_list values;
     va_start(values, format);
     const int written = hpf_io_vdprintf(descriptor, format, values);

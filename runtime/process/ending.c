@@ -7,7 +7,9 @@
 #include "diagnostics/profile.h"
 #include "diagnostics/slow.h"
 #include "io/io.h"
+#include "process/lag.h"
 #include "process/life.h"
+#include "process/stopping.h"
 #include "transport/transport.h"
 #include <math.h>
 #include <signal.h>
@@ -20,20 +22,31 @@
 /* In milliseconds. */
 enum {
     WAIT_FOR_OTHERS = 5000,
+    WAIT_FOR_NEWS_OF_LAG = 2000,
     LET_ZERO_CATCH_UP = 200, /* it may still be printing what precedes the loop */
     LET_OUTPUT_DRAIN = 50
 };
 
 static pid_t own_id, zero_id;
 static int exit_status;
-static bool ended;
+static bool is_shared, ended;
 
 /* Not in the child of a library that forks, and not before the start or after the end. */
 static bool is_in_job(void) { return HPF_PROCESSES && !ended && getpid() == own_id; }
 
 bool hpf_job_has_ended(void) { return ended; }
 
-static void pause_for(long milliseconds) {
+bool hpf_job_is_shared(void) { return is_shared && is_in_job(); }
+
+bool hpf_job_is_failing(void) { return exit_status != 0; }
+
+long hpf_milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void hpf_pause(long milliseconds) {
     struct timespec left = {milliseconds / 1000, milliseconds % 1000 * 1000000};
     while (nanosleep(&left, &left) != 0)
         continue;
@@ -53,19 +66,25 @@ void hpf_job_claim_ending(void) {
 static void rescue_output(void) {
     hpf_files_rescue();
     if (hpf_process_rank() != 0) {
-        pause_for(LET_ZERO_CATCH_UP);
+        hpf_pause(LET_ZERO_CATCH_UP);
         if (hpf_node_has_process_zero())
             hpf_signal_rescue(zero_id);
     }
     if (hpf_process_count() > 1)
-        pause_for(LET_OUTPUT_DRAIN);
+        hpf_pause(LET_OUTPUT_DRAIN);
 }
 
 /* Once any process is gone, Open MPI kills the rest, so the others give process 0 time to write. */
 void hpf_job_prepare_termination(void) {
     hpf_files_rescue();
     if (is_in_job() && hpf_process_rank() != 0)
-        pause_for(LET_ZERO_CATCH_UP);
+        hpf_pause(LET_ZERO_CATCH_UP);
+}
+
+/* MPI may be stuck, if a thread was inside it. */
+static void limit_time_in_mpi(void) {
+    signal(SIGALRM, SIG_DFL);
+    alarm(WAIT_FOR_OTHERS / 1000);
 }
 
 void hpf_job_abort(int status) {
@@ -75,9 +94,8 @@ void hpf_job_abort(int status) {
         _exit(status);
     }
     rescue_output();
-    /* MPI may be stuck, if another thread was inside it. */
-    signal(SIGALRM, SIG_DFL);
-    alarm(WAIT_FOR_OTHERS / 1000);
+    hpf_mpirun_release();
+    limit_time_in_mpi();
     hpf_transport_abort(status);
 }
 
@@ -91,10 +109,26 @@ void hpf_job_exit_alone(int status) {
 
 /* Leaves it to process 0 to end the job, if that one can be expected to fail in the same way. */
 static void wait_for_zero(void) {
-    if (hpf_process_rank() == 0 || hpf_thread_state() == HPF_IN_LOOP)
+    if (hpf_process_rank() == 0)
         return;
-    pause_for(WAIT_FOR_OTHERS);
+    if (hpf_thread_state() == HPF_IN_LOOP) {
+        if (hpf_files_may_lag())
+            hpf_lag_await_zero(WAIT_FOR_NEWS_OF_LAG, limit_time_in_mpi);
+        return;
+    }
+    if (hpf_thread_state() == HPF_IN_STEP)
+        hpf_lag_await_zero(WAIT_FOR_OTHERS, limit_time_in_mpi);
+    else
+        hpf_pause(WAIT_FOR_OTHERS);
     hpf_files_show_withheld();
+}
+
+static bool meets_others(int status) {
+    if (status == 0)
+        return hpf_transport_meet(INFINITY);
+    /* Process 0 says nothing if its own status is 0. */
+    return hpf_transport_meet(
+        (hpf_lag_await_zero(WAIT_FOR_OTHERS, NULL) ? WAIT_FOR_OTHERS : LET_ZERO_CATCH_UP) / 1000.0);
 }
 
 /* No process may end before process 0 has written everything, since the launcher may then kill the rest. */
@@ -103,14 +137,16 @@ void hpf_job_leave(int status) {
         return;
     if (status == 0)
         hpf_steps_compare("exiting", 0);
-    if (!hpf_transport_meet(status == 0 ? INFINITY : WAIT_FOR_OTHERS / 1000.0)) {
+    if (!meets_others(status)) {
         hpf_files_show_withheld();
         hpf_job_abort(status);
     }
     hpf_slow_finish();
     hpf_profile_finish();
-    hpf_transport_finish();
     ended = true;
+    hpf_mpirun_release();
+    hpf_notes_finish();
+    hpf_transport_finish();
 }
 
 void hpf_job_end(int status) {
@@ -143,6 +179,9 @@ void hpf_ending_start(void) {
     on_exit(on_exit_call, NULL);
     at_quick_exit(on_quick_exit);
     hpf_signals_start();
+    hpf_stopping_start();
+    hpf_lag_start();
+    is_shared = hpf_process_count() > 1;
 }
 
 /* The program depends on this library, and this library on MPI. So this runs after the program's exit

@@ -3,6 +3,7 @@
 #define HPF_LIFE_H
 
 #include "process/process.h"
+#include <signal.h>
 
 /* Collective. Makes the calling thread the main one, and settles hpf_thread_count. */
 void hpf_threads_start(void);
@@ -12,6 +13,14 @@ void hpf_ending_start(void);
 
 /* Whether the processes have parted: the program has exited, and MPI is gone. */
 bool hpf_job_has_ended(void);
+/* Whether this is one of several processes that have started and not parted; the child of a fork is not. */
+bool hpf_job_is_shared(void);
+/* Whether this process is exiting with a status other than 0, as the others may not be. */
+bool hpf_job_is_failing(void);
+
+/* This process's own monotonic clock, and a sleep that no signal cuts short. Safe in a signal handler. */
+long hpf_milliseconds(void);
+void hpf_pause(long milliseconds);
 
 /* In step. Parts from the other processes, before this one exits with `status`. exit and quick_exit do so by
  * themselves after the program's handlers, but the latter must be told the status. */
@@ -37,6 +46,10 @@ void hpf_job_prepare_termination(void);
 
 /* Installs the handlers of fatal signals. */
 void hpf_signals_start(void);
+bool hpf_signal_is_crash(int number);
+/* What stands for SIG_DFL, and whether an action is such a stand-in. */
+struct sigaction hpf_signal_default_action(int number);
+bool hpf_signal_has_own_action(const struct sigaction *action);
 /* For the handler of a fault at a global address, which passes its own return address. Ends the job with an
  * error that names the array, and the function and line that made the access. */
 _Noreturn void hpf_stray_fail(const void *address, const void *handler_return);

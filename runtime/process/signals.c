@@ -42,12 +42,25 @@ void hpf_signal_rescue(int process_id) {
     sigqueue(process_id, RESCUE_SIGNAL, (union sigval){.sival_int = RESCUE_VALUE});
 }
 
-static void install(int number, void (*handler)(int, siginfo_t *, void *)) {
-    struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+bool hpf_signal_is_crash(int number) {
+    return number == SIGABRT || number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL;
+}
+
+struct sigaction hpf_signal_default_action(int number) {
+    struct sigaction action = {.sa_handler = SIG_DFL, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
     sigemptyset(&action.sa_mask);
-    sigaction(number, NULL, &previous[number]);
-    if (previous[number].sa_handler != SIG_IGN)
-        sigaction(number, &action, NULL);
+    if (hpf_signal_is_crash(number))
+        action.sa_sigaction = on_crash;
+    else if (number == SIGTERM)
+        action.sa_sigaction = on_termination;
+    else if (number == RESCUE_SIGNAL)
+        action.sa_sigaction = on_rescue;
+    return action;
+}
+
+bool hpf_signal_has_own_action(const struct sigaction *action) {
+    return action->sa_sigaction == on_crash || action->sa_sigaction == on_termination ||
+           action->sa_sigaction == on_rescue;
 }
 
 /* Lets the handlers run when the main thread has overflowed its stack. */
@@ -59,10 +72,11 @@ static void provide_stack(void) {
 }
 
 void hpf_signals_start(void) {
-    static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     provide_stack();
-    for (size_t k = 0; k < sizeof crashes / sizeof *crashes; k++)
-        install(crashes[k], on_crash);
-    install(SIGTERM, on_termination);
-    install(RESCUE_SIGNAL, on_rescue);
+    for (int number = 1; number < NSIG; number++) {
+        const struct sigaction action = hpf_signal_default_action(number);
+        if (hpf_signal_has_own_action(&action) && sigaction(number, NULL, &previous[number]) == 0 &&
+            previous[number].sa_handler != SIG_IGN)
+            sigaction(number, &action, NULL);
+    }
 }

@@ -66,6 +66,11 @@ bool hpf_probe(hpf_channel channel, int *from, size_t *size) {
     return false;
 }
 
+void hpf_notes_start(void) {}
+void hpf_notes_finish(void) {}
+void hpf_note_send(int note) { (void)note; }
+int hpf_note_take(void) { return 0; }
+
 void hpf_barrier(void) {}
 void hpf_broadcast(void *data, size_t size, int root) { (void)data, (void)size, (void)root; }
 int hpf_all_min(int value) { return value; }

@@ -56,6 +56,13 @@ void hpf_post(hpf_channel channel, int to, const void *data, size_t size);
 /* Whether a posted message waits; if so, take it with hpf_send_receive. */
 bool hpf_probe(hpf_channel channel, int *from, size_t *size);
 
+/* Notes are small positive numbers that process 0 sends to all others, without waiting, and that they need
+ * not take. Starting and finishing are collective. Taking gives 0 if there is none. */
+void hpf_notes_start(void);
+void hpf_notes_finish(void);
+void hpf_note_send(int note);
+int hpf_note_take(void);
+
 /* Collective. */
 void hpf_barrier(void);
 void hpf_broadcast(void *data, size_t size, int root);

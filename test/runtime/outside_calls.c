@@ -29,6 +29,8 @@ static void test_table(void) {
     static const char *const names[] = {
 #define HPF_ONCE(name) "hpf_io_" #name,
 #define HPF_ONCE_MAPPED HPF_ONCE
+#define HPF_OUTPUT HPF_ONCE
+#define HPF_WRAPPED HPF_ONCE
 #define HPF_STREAM_IO(name)
 #define HPF_REFUSED(name, why)
 #include <hpf/calls.def>

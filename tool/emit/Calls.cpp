@@ -4,6 +4,7 @@
 #include "emit/Arrays.h"
 #include "emit/CalleeCheck.h"
 #include "emit/Library.h"
+#include "emit/Outside.h"
 #include "mapping/Callees.h"
 #include "plan/Slots.h"
 
@@ -24,14 +25,9 @@ std::optional<std::string> Rewriter::name(const DeclRefExpr *Name) {
                        quoted(Function->getName()) + " is extrinsic, so it must be called by its name");
     if ((Library == "free" || Library == "realloc") && Function->isExternC())
         return "hpf_" + Library.str();
-    const WorldCall *World = Processes ? worldCall(Function) : nullptr;
-    if (!World || World->Kind == WorldCall::Stream)
-        return std::nullopt;
-    if (World->Kind == WorldCall::Refused)
-        U.Report.error(Name->getSourceRange(),
-                       quoted(Library) + " cannot be used with processes on: " + World->Why);
-    Out.Renamed.push_back(Function);
-    return "hpf_io_" + Library.str();
+    const bool MasksSignals =
+        U.Opts.Model.Threads && (Library == "sigprocmask" || Library == "pthread_sigmask");
+    return Processes || MasksSignals ? standIn(*this, Name, IsStatic) : std::nullopt;
 }
 
 /// The argument as a loan, if the callee may not know that it is mapped.

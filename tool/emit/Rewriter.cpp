@@ -6,6 +6,7 @@
 #include "emit/Checks.h"
 #include "emit/Loops.h"
 #include "emit/Orders.h"
+#include "emit/Outside.h"
 #include "emit/Profile.h"
 #include "emit/Regions.h"
 #include <llvm/Support/SaveAndRestore.h>
@@ -41,9 +42,11 @@ std::string Rewriter::print(TokenRange Range, Replacements Edits) const {
 }
 
 std::optional<std::string> Rewriter::replacement(const Stmt *S) {
-    if (!Out.Checking || IsStatic)
+    if (IsStatic)
         return rewrite(S);
-    return Out.Checking->add(*this, S, rewrite(S), [&] { return withParts(S); });
+    auto plain = [&] { return withParts(S); };
+    return withOutsideWorld(
+        *this, S, Out.Checking ? Out.Checking->add(*this, S, rewrite(S), plain) : rewrite(S), plain);
 }
 
 std::string Rewriter::text(const Stmt *S) {

@@ -1,5 +1,8 @@
 /* mpirun relays the output of its processes, but drops what it cannot write and crashes on a closed pipe. It
- * also closes every descriptor before it starts them. So process 0 fetches the real ones through a socket. */
+ * also closes every descriptor before it starts them. So process 0 fetches the real ones through a socket.
+ *
+ * mpirun also turns every request to stop into SIGTERM, and sends SIGKILL a second later. So the program
+ * reports on the same socket which signals it handles, and those go straight to process 0. */
 #include "launch.h"
 
 #include "command/command.h"
@@ -22,7 +25,8 @@
 #include <unistd.h>
 
 static const int streams[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
-static int offer = -1;
+static int offer = -1, channel = -1;
+static pid_t takers[NSIG]; /* for each signal, process 0 if the program handles or ignores it */
 static bool offers_input;
 
 /* One byte with the three descriptors. */
@@ -70,8 +74,8 @@ hpf_offer hpf_launch_offer_streams(bool with_input) {
     if (fcntl(STDIN_FILENO, F_GETFD) < 0)
         read_nothing();
     with_input = with_input && is_file_or_pipe(STDIN_FILENO);
-    if ((isatty(STDOUT_FILENO) && !with_input) || fcntl(STDOUT_FILENO, F_GETFD) < 0 ||
-        fcntl(STDERR_FILENO, F_GETFD) < 0 || getrandom(&token, sizeof token, 0) != sizeof token)
+    if (fcntl(STDOUT_FILENO, F_GETFD) < 0 || fcntl(STDERR_FILENO, F_GETFD) < 0 ||
+        getrandom(&token, sizeof token, 0) != sizeof token)
         return (hpf_offer){0};
     const char *name = hpf_text_format("hpfrun-%016lx", (unsigned long)token);
     const struct sockaddr_un address = address_of(name);
@@ -100,8 +104,26 @@ static void hand_over_streams(void) {
         sendmsg(connection, &p.header, MSG_NOSIGNAL);
         close(offer);
         offer = -1;
+        channel = connection;
+    } else {
+        close(connection);
     }
-    close(connection);
+}
+
+/* runtime/process/stopping.c writes them. */
+static void read_reports(void) {
+    struct {
+        int process, number, is_wanted;
+    } report;
+    ssize_t size;
+    while ((size = recv(channel, &report, sizeof report, MSG_DONTWAIT)) == sizeof report)
+        if (report.number > 0 && report.number < NSIG && report.process > 0)
+            takers[report.number] = report.is_wanted ? report.process : 0;
+    if (size >= 0 || errno != EAGAIN) {
+        close(channel);
+        channel = -1;
+        memset(takers, 0, sizeof takers);
+    }
 }
 
 bool hpf_launch_take_streams(const char *name, bool with_input) {
@@ -124,6 +146,8 @@ bool hpf_launch_take_streams(const char *name, bool with_input) {
             close(taken[k]);
         }
     }
+    if (rights)
+        setenv("HPFRUN_CHANNEL", hpf_text_format("%d", dup(connection)), 1);
     close(connection);
     return rights != NULL;
 }
@@ -141,6 +165,11 @@ static sigset_t watched_signals(void) {
     return watched;
 }
 
+static bool needs_terminal(void) {
+    const int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+    return isatty(STDIN_FILENO) || (terminal >= 0 && tcgetpgrp(terminal) == getpgrp());
+}
+
 /* A terminal signals the launcher too. It would take that and ours for two requests, and leave at once. */
 static _Noreturn void become_launcher(const hpf_words *command, sigset_t blocked, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -148,6 +177,10 @@ static _Noreturn void become_launcher(const hpf_words *command, sigset_t blocked
         _exit(1);
     if (offers_input)
         read_nothing();
+    /* It cannot block SIGTERM, which timeout and others send to the whole group. */
+    if (!needs_terminal())
+        setpgid(0, 0);
+    sigaddset(&blocked, SIGTTOU);
     sigaddset(&blocked, SIGHUP);
     sigaddset(&blocked, SIGINT);
     sigaddset(&blocked, SIGQUIT);
@@ -192,22 +225,28 @@ void hpf_launch_run(const hpf_words *command) {
     if (launcher == 0)
         become_launcher(command, blocked, self);
 
-    int status, interruption = 0;
+    int status, interruption = 0, passed_on = 0;
     while (waitpid(launcher, &status, WNOHANG) != launcher) {
-        struct pollfd events[] = {{signals, POLLIN, 0}, {offer, POLLIN, 0}};
+        struct pollfd events[] = {{signals, POLLIN, 0}, {offer, POLLIN, 0}, {channel, POLLIN, 0}};
         struct signalfd_siginfo received;
         poll(events, sizeof events / sizeof *events, -1);
         if (events[1].revents)
             hand_over_streams();
+        if (channel >= 0)
+            read_reports();
         if (!events[0].revents || read(signals, &received, sizeof received) != sizeof received)
             continue;
         const int number = (int)received.ssi_signo;
-        if (number == SIGUSR1 || number == SIGUSR2) {
+        if (number != SIGCHLD && takers[number] && kill(takers[number], number) == 0) {
+            passed_on = number;
+        } else if (number == SIGUSR1 || number == SIGUSR2) {
             kill(launcher, number);
         } else if (number != SIGCHLD) {
             interruption = number;
             kill(launcher, SIGTERM);
         }
     }
+    if (!interruption && passed_on && WIFEXITED(status) && WEXITSTATUS(status) == 128 + passed_on)
+        interruption = passed_on;
     end_like(status, interruption, &blocked);
 }
