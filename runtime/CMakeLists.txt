@@ -45,6 +45,9 @@ function(hpf_add_runtime mode processes threads)
     target_compile_definitions(hpf-${mode} PUBLIC _GNU_SOURCE HPF_PROCESSES=${processes} HPF_THREADS=${threads})
     target_compile_options(hpf-${mode} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
     target_link_options(hpf-${mode} PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,libbacktrace.a)
+    # Threads, streams and handlers outlast a library that a host unloads. So the runtime stays, and binds at once to
+    # the OpenMP library that came with it, which makes that stay too.
+    target_link_options(hpf-${mode} PRIVATE LINKER:-z,nodelete LINKER:-z,now)
     if(processes)
         target_sources(hpf-${mode} PRIVATE ${mpi_sources})
         target_link_libraries(hpf-${mode} PRIVATE MPI::MPI_C)

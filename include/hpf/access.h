@@ -7,15 +7,11 @@
 
 #include "base.h"
 
-/* With processes on, the addresses of all mapped arrays lie in this range, the same in every process. It
- * starts above the places where Linux puts other memory under `ulimit -s unlimited`. */
-#ifndef HPF_ARENA_TIB_BEGIN /* a build for ThreadSanitizer needs another */
-#define HPF_ARENA_TIB_BEGIN 0x2d
-#define HPF_ARENA_TIB_SIZE 0x23
-#endif
-#define HPF_ARENA_BEGIN ((hpf_bytes)HPF_ARENA_TIB_BEGIN << 40)
-#define HPF_ARENA_SIZE ((hpf_bytes)HPF_ARENA_TIB_SIZE << 40)
-#define HPF_IN_ARENA(hpf_p) ((hpf_bytes)(hpf_p) - HPF_ARENA_BEGIN < HPF_ARENA_SIZE)
+/* With processes on, the addresses of all mapped arrays lie in this range, the same in every process. It is
+ * reserved, so nothing else lies there, and it grows with the arrays to at most HPF_ARENA_SIZE bytes. */
+extern hpf_bytes hpf_arena_begin, hpf_arena_size;
+#define HPF_ARENA_SIZE ((hpf_bytes)1 << 46)
+#define HPF_IN_ARENA(hpf_p) ((hpf_bytes)(hpf_p) - hpf_arena_begin < hpf_arena_size)
 
 /* A thread's way from the mapped addresses [hpf_begin, hpf_end) to memory: add hpf_shift. A store also goes
  * to the address plus hpf_mirror, which keeps a cached copy up to date. */

@@ -67,37 +67,41 @@ typedef struct {
     .hpf_length = HPF_EXTENT(__VA_ARGS__), .hpf_table = (__VA_ARGS__),                                       \
     .hpf_entry = (int)sizeof *(__VA_ARGS__) * ((__typeof__(*(__VA_ARGS__)))-1 < 1 ? -1 : 1)
 
-/* Declared arrays. `hpf_image` is the array as C declared it. With processes on, it is read if it was
- * initialized and otherwise never touched. Returns the array's address. A static array that is not
- * HPF_INITIALIZED holds zeros. */
+/* Declared arrays. `hpf_image` is the array as C declared it. With processes on, it is read if it is
+ * HPF_INITIALIZED; otherwise it may be null, and the array holds zeros. Sets *hpf_address, unless that is
+ * done. */
 enum { HPF_UNINITIALIZED, HPF_INITIALIZED };
-void *hpf_declare_static(const hpf_mapping *hpf_how, const void *hpf_image, int hpf_state);
+void hpf_declare_static(const hpf_mapping *hpf_how, const void *hpf_image, int hpf_state, void **hpf_address);
 
-/* As above, until hpf_leave_scope(hpf_handle), which is the cleanup of the variable that takes the result.
- * Handles are known by their address and never read, since a jump may skip the declaration or the cleanup. */
+/* Returns the address, which lasts until hpf_leave_scope(hpf_handle), the cleanup of the variable that takes
+ * it. Handles are known by their address and never read, since a jump may skip the declaration or the
+ * cleanup. */
 void *hpf_declare_automatic(const hpf_mapping *hpf_how, void *hpf_image, int hpf_state, void *hpf_handle);
 void hpf_leave_scope(const void *hpf_handle);
 #define HPF_SCOPED __attribute__((__cleanup__(hpf_leave_scope), __unused__))
 
-/* A declared array `a` keeps its declaration, and so its type and size; `hpf_a_a` holds its address. The
+/* For a declared array, `a` is its image or else a null pointer to its type; `hpf_a_a` holds its address. The
  * first macro is a declarator to follow the array's own, and the second a declaration to follow it. */
 #define HPF_AUTOMATIC(hpf_array, hpf_state, hpf_how)                                                         \
     *hpf_a_##hpf_array HPF_SCOPED =                                                                          \
         hpf_declare_automatic(hpf_how, (void *)(hpf_array), hpf_state, (void *)&hpf_a_##hpf_array)
 #define HPF_STATIC(hpf_array, hpf_state, hpf_how)                                                            \
     static void *hpf_a_##hpf_array;                                                                          \
-    HPF_DO(hpf_array, hpf_a_##hpf_array = hpf_a_##hpf_array                                                  \
-                                              ? hpf_a_##hpf_array                                            \
-                                              : hpf_declare_static(hpf_how, hpf_array, hpf_state))
-#define HPF_ARRAY(hpf_array) (*(__typeof__(hpf_array) *)hpf_a_##hpf_array)
+    HPF_DO(hpf_array, hpf_a_##hpf_array                                                                      \
+                          ? (void)0                                                                          \
+                          : hpf_declare_static(hpf_how, hpf_array, hpf_state, &hpf_a_##hpf_array))
+#define HPF_ARRAY(hpf_array) (*(__typeof__(hpf_array))hpf_a_##hpf_array)
+#define HPF_ARRAY_WITH_IMAGE(hpf_array) (*(__typeof__(hpf_array) *)hpf_a_##hpf_array)
 
 /* A template is an array of one-byte elements with an address and no storage, in every mode. The handle is
  * null at file scope. Arrays that are aligned with a template or array may outlive it. */
 void *hpf_declare_template(const hpf_mapping *hpf_how, void *hpf_handle);
 
-/* Redirects the pointers in a static object that were initialized to point into the image of a static array.
- */
-void hpf_relocate(const void *hpf_object, hpf_bytes hpf_size);
+/* An address that no memory has, which stands for one of a file's static arrays in constant initializers. */
+#define HPF_PLACEHOLDER(hpf_number) (((hpf_bytes)0xa500 + (hpf_number)) << 48 | (hpf_bytes)0x3c97 << 32)
+/* Redirects a static object's pointers from the placeholder to the array, as soon as that has its address. */
+void hpf_relocate(const void *hpf_object, hpf_bytes hpf_size, hpf_bytes hpf_placeholder,
+                  void *const *hpf_address);
 
 /* Allocated arrays. A failure on any process gives null and ENOMEM on all. An allocation may be larger than
  * its shape, or not a whole number of rows; all of it is usable. One that is smaller stops the run. */

@@ -31,6 +31,7 @@ HPF_UNPACK
 #include "profile.h"
 #include "region.h"
 #include "sweep.h"
+#include "unload.h"
 #include "watch.h"
 
 #ifdef HPF_UNPACK

@@ -21,6 +21,19 @@ void hpf_hash_set(hpf_hash *hash, uint64_t key, void *value) {
     *entry = (hpf_hash_entry){key, value};
 }
 
+void hpf_hash_remove(hpf_hash *hash, uint64_t begin, uint64_t end) {
+    hpf_hash rest = {0};
+    for (const hpf_hash_entry *entry = hash->entries; entry < hash->entries + hash->capacity; entry++)
+        if (entry->value && (entry->key < begin || entry->key >= end))
+            hpf_hash_set(&rest, entry->key, entry->value);
+    hpf_hash old = rest;
+    if (rest.count < hash->count) {
+        old = *hash;
+        *hash = rest;
+    }
+    hpf_hash_clear(&old);
+}
+
 void hpf_hash_clear(hpf_hash *hash) {
     if (!hash->entries)
         return;

@@ -30,6 +30,8 @@ static inline void *hpf_hash_find(const hpf_hash *hash, uint64_t key) {
 
 /* Adds the key, or replaces its value. */
 void hpf_hash_set(hpf_hash *hash, uint64_t key, void *value);
+/* Removes the keys in [begin, end). */
+void hpf_hash_remove(hpf_hash *hash, uint64_t begin, uint64_t end);
 /* Leaves the empty table, which holds no memory. */
 void hpf_hash_clear(hpf_hash *hash);
 

@@ -8,8 +8,7 @@
 #include <string.h>
 
 /* A key is the owner, above the line number of the array's address plus the position in the share. */
-enum { OWNER_SHIFT = 47 - HPF_GRAIN_BITS, MESSAGE_SIZE = 256 << 10 };
-_Static_assert(HPF_ARENA_BEGIN + HPF_ARENA_SIZE <= (uint64_t)HPF_LINE_SIZE << OWNER_SHIFT, "keys are unique");
+enum { OWNER_SHIFT = HPF_ADDRESS_BITS - HPF_GRAIN_BITS, MESSAGE_SIZE = 256 << 10 };
 
 static int owner_of(const hpf_line *line) { return (int)(line->key >> OWNER_SHIFT); }
 

@@ -1,8 +1,9 @@
 /* Addresses that hold no memory: with processes on those of all arrays, with them off those of templates.
  *
- * All processes make the same calls in the same order, so the first fit is the same address on each. Only the
- * start of the arena is mapped, as far as it is in use, so most arrays cost no system call. */
+ * All processes make the same calls in the same order, so the first fit is the same address on each. The
+ * arena is mapped as far as it is in use and a little further, so most arrays cost no system call. */
 #include "array/record.h"
+#include "array/vacancy.h"
 #include "transport/transport.h"
 #include <errno.h>
 #include <hpf/access.h>
@@ -20,10 +21,12 @@ typedef struct {
     uintptr_t begin, end;
 } hole;
 
-/* Sorted, and never adjacent. The last one reaches the end of the arena. */
+/* Sorted, and never adjacent. The last one reaches as far as the arena can grow. */
 static hole *holes;
 static size_t hole_count, hole_capacity;
-static uintptr_t mapped_end = HPF_ARENA_BEGIN;
+static size_t capacity;
+
+hpf_bytes hpf_arena_begin, hpf_arena_size;
 
 static void *pointer_to(uintptr_t address) { return (void *)address; }
 
@@ -35,10 +38,11 @@ static _Noreturn void fail_to_reserve(const hpf_record *record, int error) {
     hpf_fail(&record->array.site, "cannot reserve %zu bytes of address space for '%s': %s",
              record->array.size, record->array.name,
              error == ENOMEM ? "every process needs addresses for the whole array; raise 'ulimit -v'"
-                             : "the addresses for mapped arrays are in use or do not exist");
+                             : "other memory lies in the way");
 }
 
 static void map_up_to(uintptr_t end, const hpf_record *record) {
+    const uintptr_t mapped_end = hpf_arena_begin + hpf_arena_size;
     if (end <= mapped_end)
         return;
     end = hpf_round_up(end, MAPPING_UNIT);
@@ -48,7 +52,7 @@ static void map_up_to(uintptr_t end, const hpf_record *record) {
     hpf_all_or(failures, sizeof failures);
     if (failures[0])
         fail_to_reserve(record, failures[1] ? ENOMEM : EEXIST);
-    mapped_end = end;
+    hpf_arena_size = end - hpf_arena_begin;
 }
 
 /* Puts the ranges that are not empty in the place of `removed` holes. */
@@ -66,9 +70,16 @@ static void replace_holes(size_t place, size_t removed, hole one, hole other) {
         holes[place] = other;
 }
 
+/* The heap and Linux's other mappings grow into a vacant range from either end, so those ends stay free. */
+void hpf_arena_start(void) {
+    const hpf_vacancy vacant = hpf_vacancy_find();
+    const size_t margin = vacant.size / 8, room = vacant.size - 2 * margin;
+    capacity = room < HPF_ARENA_SIZE ? room : HPF_ARENA_SIZE;
+    hpf_arena_begin = vacant.begin + margin;
+    replace_holes(0, 0, (hole){hpf_arena_begin, hpf_arena_begin + capacity}, (hole){0});
+}
+
 static void *take_first_fit(const hpf_record *record, size_t alignment) {
-    if (!holes)
-        replace_holes(0, 0, (hole){HPF_ARENA_BEGIN, HPF_ARENA_BEGIN + HPF_ARENA_SIZE}, (hole){0});
     for (size_t i = 0; i < hole_count; i++) {
         hole room = holes[i];
         uintptr_t begin = hpf_round_up(room.begin + GAP, alignment), end = begin + record->reserved;
@@ -78,8 +89,8 @@ static void *take_first_fit(const hpf_record *record, size_t alignment) {
             return pointer_to(begin);
         }
     }
-    hpf_fail(&record->array.site, "no room for '%s': the mapped arrays and templates total more than %zu TiB",
-             record->array.name, HPF_ARENA_SIZE >> 40);
+    hpf_fail(&record->array.site, "no room for '%s': the mapped arrays and templates total more than %zu GiB",
+             record->array.name, capacity >> 30);
 }
 
 /* Plain copies lie at these addresses. Were all arrays a multiple of GAP apart, those of the commonest sizes
@@ -112,9 +123,10 @@ static void give_back(hole freed) {
         freed.end = holes[place + removed++].end;
     replace_holes(place, removed, freed, (hole){0});
     uintptr_t needed = hpf_round_up(holes[hole_count - 1].begin, MAPPING_UNIT);
+    const uintptr_t mapped_end = hpf_arena_begin + hpf_arena_size;
     if (mapped_end > needed + IDLE_LIMIT) {
+        hpf_arena_size = needed - hpf_arena_begin;
         munmap(pointer_to(needed), mapped_end - needed);
-        mapped_end = needed;
     }
 }
 

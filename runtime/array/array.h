@@ -63,6 +63,11 @@ void hpf_memory_advise(const void *memory, size_t size);
 /* Whether nothing has been stored to the array, which therefore holds zeros. */
 bool hpf_array_is_blank(const hpf_array *array);
 
+/* With processes on, the addresses of mapped arrays have no more bits than this. */
+enum { HPF_ADDRESS_BITS = 47 };
+
+/* Collective, processes on. Chooses where the addresses of mapped arrays lie. */
+void hpf_arena_start(void);
 /* Local. Takes the memory from these whole pages of the array's own addresses. */
 void hpf_arena_discard(const hpf_array *array, size_t offset, size_t size);
 

@@ -1,6 +1,8 @@
 /* Declared arrays and templates, and what a scope undoes when it ends. */
 #include "array/record.h"
+#include "check/trace.h"
 #include "copy/hold.h"
+#include "process/unload.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,14 +32,35 @@ typedef struct scope {
 
 static scope *innermost;
 
-typedef struct image {
-    uintptr_t begin;
-    size_t size;
-    char *address;
-    struct image *next;
-} image;
+/* The memory of an automatic array without an image, in a thread that is alone. */
+typedef struct plain_array {
+    struct plain_array *outer;
+    const void *handle;
+    void *memory;
+} plain_array;
 
-static image *images; /* of static arrays, with processes on */
+static _Thread_local plain_array *innermost_plain;
+
+static void leave_plain_scope(const void *handle) {
+    plain_array **link = &innermost_plain;
+    while (*link && (*link)->handle != handle)
+        link = &(*link)->outer;
+    plain_array *ended = *link;
+    if (!ended)
+        return;
+    *link = ended->outer;
+    hpf_trace_release(ended->memory);
+    free(ended->memory);
+    free(ended);
+}
+
+static void *enter_plain_scope(const hpf_mapping *how, const void *handle) {
+    leave_plain_scope(handle);
+    plain_array *entered = hpf_new(1, sizeof *entered);
+    *entered = (plain_array){innermost_plain, handle, hpf_new(1, hpf_shape_size(how))};
+    innermost_plain = entered;
+    return entered->memory;
+}
 
 static void restore(hpf_record *record, const scope *ended) {
     hpf_index extents[HPF_MAX_RANK];
@@ -50,8 +73,10 @@ static void restore(hpf_record *record, const scope *ended) {
 }
 
 void hpf_leave_scope(const void *handle) {
-    if (!hpf_in_step())
+    if (!hpf_in_step()) {
+        leave_plain_scope(handle);
         return;
+    }
     HPF_LOCK_ARRAYS(error);
     scope **link = &innermost;
     while (*link && (*link)->handle != handle)
@@ -100,49 +125,33 @@ static void *declare(const hpf_mapping *how, const void *memory, int state, cons
     return record->array.address;
 }
 
-/* The static array whose image holds the address, or else one that ends there. */
-static const image *image_around(uintptr_t address) {
-    const image *ending = NULL;
-    for (const image *known = images; known; known = known->next) {
-        if (address - known->begin < known->size)
-            return known;
-        if (address - known->begin == known->size)
-            ending = known;
-    }
-    return ending;
-}
-
-void *hpf_declare_static(const hpf_mapping *how, const void *memory, int state) {
+void hpf_declare_static(const hpf_mapping *how, const void *memory, int state, void **address) {
     HPF_LOCK_ARRAYS(error);
-    /* Every file that sees the directive of an external array may declare it. */
-    const image *known = image_around((uintptr_t)memory);
-    if (known && known->begin == (uintptr_t)memory && known->size > 0)
-        return known->address;
-    if (!hpf_in_step() || hpf_record_at(memory))
-        return (void *)memory;
-    char *address = declare(how, memory, state, NULL);
-    if (!HPF_PROCESSES) {
+    /* Several files may define an external array tentatively, and several threads may reach a local one. */
+    if (*address)
+        return;
+    if (!hpf_in_step())
+        *address = memory ? (void *)memory : hpf_new(1, hpf_shape_size(how));
+    else
+        *address = declare(how, memory, state, NULL);
+    if (!HPF_PROCESSES)
         hpf_memory_advise(memory, hpf_shape_size(how));
-    } else if (memory) {
-        image *added = hpf_new(1, sizeof *added);
-        *added = (image){(uintptr_t)memory, hpf_shape_size(how), address, images};
-        images = added;
-    }
-    return address;
+    hpf_relocations_resume();
 }
 
-void hpf_relocate(const void *object, hpf_bytes size) {
+/* Arrays that the library has allocated may live on. */
+void hpf_arrays_unload(hpf_library library) {
     HPF_LOCK_ARRAYS(error);
-    size_t offset = hpf_round_up((uintptr_t)object, sizeof(char *)) - (uintptr_t)object;
-    for (; images && offset + sizeof(char *) <= size; offset += sizeof(char *)) {
-        char *word = (char *)object + offset;
-        uintptr_t value;
-        memcpy(&value, word, sizeof value);
-        const image *known = image_around(value);
-        if (known) {
-            value = (uintptr_t)known->address + (value - known->begin);
-            memcpy(word, &value, sizeof value);
-        }
+    for (hpf_record *record = hpf_record_first(), *next; record; record = next) {
+        next = record->next;
+        const bool ends =
+            hpf_library_holds(library, record->array.name) && !record->allocated && !record->doomed;
+        hpf_library_keep_text(library, &record->array.name);
+        hpf_library_keep_text(library, &record->array.site.hpf_file);
+        hpf_library_keep_text(library, &record->how.hpf_name);
+        hpf_library_keep_text(library, &record->how.hpf_at.hpf_file);
+        if (ends && hpf_in_step())
+            hpf_record_destroy(record);
     }
 }
 
@@ -150,7 +159,7 @@ void hpf_relocate(const void *object, hpf_bytes size) {
 
 void *hpf_declare_automatic(const hpf_mapping *how, void *memory, int state, void *handle) {
     if (!hpf_in_step())
-        return (void *)memory;
+        return memory ? memory : enter_plain_scope(how, handle);
     HPF_LOCK_ARRAYS(error);
     hpf_leave_scope(handle);
     return declare(how, memory, state, handle);

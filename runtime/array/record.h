@@ -55,6 +55,11 @@ void hpf_record_unregister(hpf_record *record);
 void hpf_arena_reserve(hpf_record *record, size_t size, size_t alignment);
 void hpf_arena_release(hpf_record *record);
 
+/* relocate.c */
+
+/* Makes the relocations that have waited for an array which now has its address. */
+void hpf_relocations_resume(void);
+
 /* storage.c */
 
 /* Zeroes private memory, and gives back its whole pages if it is large. */

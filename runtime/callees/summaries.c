@@ -5,13 +5,14 @@
 #include "callees/summaries.h"
 #include "access/hash.h"
 #include "process/process.h"
+#include "process/unload.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct entry {
     struct entry *next; /* with the same hash */
-    const char *name;
+    const char *name;   /* empty once its library is unloaded */
     const hpf_known *known;
 } entry;
 
@@ -43,12 +44,22 @@ void hpf_summaries_register(const hpf_summary *summaries, int count, const hpf_r
         const char **texts[] = {&own->hpf_name, &own->hpf_type, &own->hpf_uses, &own->hpf_calls};
         for (size_t t = 0; t < sizeof texts / sizeof *texts; t++)
             *texts[t] = copy_of(*texts[t], strlen(*texts[t]));
+        known->origin = summaries;
         known->spans = copy_of(spans, (size_t)own->hpf_span_count * sizeof *spans);
         enter(own->hpf_name, known);
         enter(own->hpf_type, known);
         if (own->hpf_address && (*own->hpf_name || !hpf_summary_at(own->hpf_address)))
             hpf_hash_set(&by_address, (uintptr_t)own->hpf_address, known);
     }
+    generation++;
+}
+
+void hpf_summaries_unload(hpf_library library) {
+    for (size_t k = 0; k < by_name.capacity; k++)
+        for (entry *each = by_name.entries[k].value; each; each = each->next)
+            if (hpf_library_holds(library, each->known->origin))
+                each->name = "";
+    hpf_hash_remove(&by_address, library.begin, library.end);
     generation++;
 }
 

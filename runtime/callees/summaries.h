@@ -10,6 +10,7 @@
 typedef struct {
     hpf_summary summary;
     const hpf_reach_span *spans;
+    const void *origin; /* the table that it was copied from */
 } hpf_known;
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     size_t count;
 } hpf_known_list;
 
-/* Grows with each registration, after which earlier answers may be out of date. */
+/* Grows with each registration and unloading, after which earlier answers may be out of date. */
 unsigned hpf_summaries_generation(void);
 
 /* Null if it has no summary. */

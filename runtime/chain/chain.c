@@ -6,6 +6,7 @@
 #include "chain/link.h"
 #include "loop/team.h"
 #include "process/process.h"
+#include "process/unload.h"
 #include "transport/transport.h"
 #include <errno.h>
 #include <hpf/watch.h>
@@ -220,6 +221,8 @@ void hpf_chain_settle(int touched) {
 }
 
 void hpf_chain_register(hpf_function callee) { hpf_hash_set(&joiners, (uintptr_t)callee, &joiners); }
+
+void hpf_chain_unload(hpf_library library) { hpf_hash_remove(&joiners, library.begin, library.end); }
 
 void hpf_chain_pass(hpf_function callee) {
     bool joins = hpf_hash_find(&joiners, (uintptr_t)callee) != NULL;

@@ -1,6 +1,7 @@
 /* Compares the processes' next steps. */
 #include "check/steps.h"
 #include "process/life.h"
+#include "process/unload.h"
 #include "transport/transport.h"
 #include <errno.h>
 #include <hpf/access.h>
@@ -43,6 +44,12 @@ void hpf_steps_note_access(const hpf_site *site, uintptr_t address) {
         return;
     latest = latest_access = *site;
     accesses = mix(mix(accesses, address), (uint64_t)site->hpf_line);
+}
+
+void hpf_steps_unload(hpf_library library) {
+    hpf_library_keep_text(library, &latest.hpf_file);
+    hpf_library_keep_text(library, &latest_access.hpf_file);
+    hpf_library_keep_text(library, &last_agreed.hpf_file);
 }
 
 static void describe(char *text, size_t size, hpf_site site, const char *otherwise) {

@@ -3,6 +3,7 @@
 #include "io/io.h"
 #include "process/flags.h"
 #include "process/process.h"
+#include "process/unload.h"
 #include "transport/transport.h"
 #include <errno.h>
 #include <stdio.h>
@@ -66,6 +67,25 @@ hpf_slow_line *hpf_slow_line_at(hpf_site at) {
     }
     hpf_hash_set(&lines_by_number, (uintptr_t)at.hpf_line, line);
     return line;
+}
+
+static void keep_obstacle(hpf_library library, const hpf_obstacle **why) {
+    if (!hpf_library_holds(library, *why))
+        return;
+    hpf_obstacle *copy = memcpy(hpf_new(1, sizeof *copy), *why, sizeof *copy);
+    hpf_library_keep_text(library, &copy->hpf_cause);
+    hpf_library_keep_text(library, &copy->hpf_remedy);
+    *why = copy;
+}
+
+void hpf_slow_unload(hpf_library library) {
+    for (hpf_slow_line *line = lines; line; line = line->next) {
+        hpf_library_keep_text(library, &line->at.hpf_file);
+        hpf_library_keep_text(library, &line->array);
+        keep_obstacle(library, &line->limit);
+        for (int form = 0; form < HPF_SLOW_FORMS; form++)
+            keep_obstacle(library, &line->why[form]);
+    }
 }
 
 static void print_form(FILE *out, const hpf_slow_line *line, hpf_slow_form form) {

@@ -2,6 +2,7 @@
  * keep the same ones in the same order. */
 #include "inspect/inspection.h"
 #include "process/process.h"
+#include "process/unload.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,6 +79,17 @@ static void destroy(hpf_inspection *inspection) {
     free(inspection->halos);
     free(inspection->editions);
     free(inspection);
+}
+
+void hpf_shelf_unload(hpf_library library) {
+    for (hpf_inspection *each = shelf, *next; each; each = next) {
+        next = each->next;
+        if (!hpf_library_holds(library, each->site))
+            continue;
+        each->site = NULL;
+        if (hpf_thread_state() == HPF_IN_STEP)
+            destroy(each);
+    }
 }
 
 static void copy_key(hpf_buffer *to, const hpf_buffer *from) {

@@ -1,12 +1,14 @@
 /* Running commands, and ending the program. */
+#include "io/command.h"
 #include "io/once.h"
 #include "library/extrinsic.h"
 #include "process/life.h"
 #include <stdlib.h>
 #include <unistd.h>
 
-/* NOLINTNEXTLINE(cert-env33-c): the program asks for it */
-HPF_WRAP(int, system, (const char *command), (command))
+HPF_WRAPPER(int, system, (const char *command)) {
+    return HPF_ONCE_VALUE("'system'", hpf_command_run(command));
+}
 
 /* Exit handlers may use mapped arrays, so they run only when all processes exit together. */
 static void leave_if_alone(int status) {

@@ -1,5 +1,6 @@
 /* The stdio functions that open and close streams, or report write errors. All others work through file.h. */
 #include "io/apart.h"
+#include "io/command.h"
 #include "io/file.h"
 #include "io/once.h"
 #include "process/process.h"
@@ -20,8 +21,7 @@ HPF_WRAPPER(FILE *, tmpfile, (void)) {
 }
 
 HPF_WRAPPER(FILE *, popen, (const char *command, const char *mode)) {
-    /* NOLINTNEXTLINE(cert-env33-c): the program asks for it */
-    return hpf_file_open(hpf_once_begin("'popen'") ? popen(command, mode) : NULL, mode, pclose);
+    return hpf_file_open(hpf_once_begin("'popen'") ? hpf_command_open(command, mode) : NULL, mode, pclose);
 }
 
 HPF_WRAPPER(FILE *, freopen, (const char *path, const char *mode, FILE *stream)) {

@@ -2,6 +2,7 @@
 #include "loop/cache.h"
 #include "loop/traffic.h"
 #include "process/process.h"
+#include "process/unload.h"
 #include "transport/transport.h"
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,9 @@ typedef struct entry {
 
 TAILQ_HEAD(entry_list, entry);
 
-typedef struct {
+typedef struct shelf {
+    struct shelf *next;
+    const hpf_loop_site *site;
     struct entry_list entries; /* the most recently used first */
     int count;
 } shelf;
@@ -31,6 +34,7 @@ typedef struct {
 static struct entry_list with_buffers = TAILQ_HEAD_INITIALIZER(with_buffers);
 static size_t spent;
 static entry *latest;
+static shelf *shelves;
 
 /* The key of the nest that is being looked up. */
 static struct {
@@ -152,7 +156,9 @@ static entry *add_entry(shelf *s, const hpf_nest *nest, const hpf_target targets
 static shelf *shelf_of(hpf_loop_site *site) {
     if (!site->hpf_plans) {
         shelf *s = site->hpf_plans = hpf_new(1, sizeof *s);
+        *s = (shelf){.next = shelves, .site = site};
         TAILQ_INIT(&s->entries);
+        shelves = s;
     }
     return site->hpf_plans;
 }
@@ -178,4 +184,19 @@ hpf_plan *hpf_cache_find(const hpf_nest *nest, const hpf_target targets[], int h
 void hpf_cache_trim(void) {
     if (!latest->reused && latest->plan->weight > budget)
         take_buffers(latest);
+}
+
+void hpf_cache_unload(hpf_library library) {
+    if (hpf_thread_state() != HPF_IN_STEP)
+        return;
+    for (shelf **link = &shelves, *s; (s = *link);) {
+        if (!hpf_library_holds(library, s->site)) {
+            link = &s->next;
+            continue;
+        }
+        while (s->count > 0)
+            drop_oldest(s);
+        *link = s->next;
+        free(s);
+    }
 }

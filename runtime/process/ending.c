@@ -9,6 +9,7 @@
 #include "io/io.h"
 #include "process/lag.h"
 #include "process/life.h"
+#include "process/slurm.h"
 #include "process/stopping.h"
 #include "transport/transport.h"
 #include <math.h>
@@ -69,6 +70,8 @@ static void rescue_output(void) {
         hpf_pause(LET_ZERO_CATCH_UP);
         if (hpf_node_has_process_zero())
             hpf_signal_rescue(zero_id);
+        else
+            hpf_slurm_rescue();
     }
     if (hpf_process_count() > 1)
         hpf_pause(LET_OUTPUT_DRAIN);

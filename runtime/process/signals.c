@@ -1,6 +1,7 @@
 /* Signals that end a job, with processes on: crashes, abort, and the requests to stop. */
 #include "io/io.h"
 #include "process/life.h"
+#include "process/slurm.h"
 #include <hpf/access.h>
 #include <signal.h>
 
@@ -34,7 +35,8 @@ static void on_termination(int number, siginfo_t *info, void *context) {
 
 static void on_rescue(int number, siginfo_t *info, void *context) {
     (void)number, (void)context;
-    if (info->si_code == SI_QUEUE && info->si_value.sival_int == RESCUE_VALUE)
+    if (info->si_code == SI_QUEUE ? info->si_value.sival_int == RESCUE_VALUE
+                                  : info->si_code == SI_USER && hpf_slurm_is_launcher())
         hpf_files_rescue();
 }
 

@@ -1,6 +1,7 @@
 /* How many threads run a loop, and what each thread of the process is doing. */
 #include "check/steps.h"
 #include "diagnostics/profile.h"
+#include "process/launcher.h"
 #include "process/life.h"
 #include "process/parallel.h"
 #include "process/stacks.h"
@@ -57,11 +58,14 @@ static cpu_set_t own_cores(void) {
  * that core; and if none were asked for, the launcher's other cores stay idle. */
 static void warn_if_confined(int threads, bool is_wished) {
     const cpu_set_t own = own_cores(), launcher = cores_of(getppid());
-    const bool by_mpirun = getenv("OMPI_MCA_orte_bound_at_launch");
+    const bool by_mpirun = getenv("OMPI_COMM_WORLD_SIZE"), by_srun = hpf_launcher_is_srun();
     const int wanted = is_wished ? threads : by_mpirun ? CPU_COUNT(&launcher) / hpf_node_process_count() : 1;
-    const bool confined = CPU_COUNT(&own) == 1 && wanted > 1 && (by_mpirun || CPU_COUNT(&launcher) > 1);
+    const bool confined = CPU_COUNT(&own) == 1 && wanted > 1 && (by_srun || CPU_COUNT(&launcher) > 1);
     const int could_run = -hpf_all_min(confined ? -wanted : 0);
-    if (could_run > 0)
+    if (could_run > 0 && by_srun)
+        hpf_warn(NULL, "the threads of a process are bound to one core; give srun '--cpus-per-task=%d'",
+                 could_run);
+    else if (could_run > 0)
         hpf_warn(NULL,
                  "the threads of a process are bound to one core; to run %d side by side, give mpirun "
                  "'--map-by slot:PE=%d' or '--bind-to none', or use 'hpfrun -t %d'",

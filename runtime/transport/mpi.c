@@ -1,4 +1,6 @@
 /* Starting and ending MPI, and where this process stands among the others. */
+#include "io/io.h"
+#include "process/launcher.h"
 #include "process/process.h"
 #include "transport/mpi_shared.h"
 #include <stdlib.h>
@@ -13,17 +15,10 @@ static MPI_Comm node, ending;
 static int rank, count = 1, node_count = 1, lowest_on_node;
 static bool running, ours_to_finalize;
 
-static bool has_launcher(void) {
-    static const char *const signs[] = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
-    for (size_t k = 0; k < sizeof signs / sizeof *signs; k++)
-        if (getenv(signs[k]))
-            return true;
-    return false;
-}
-
 /* A process on its own needs neither Open MPI's daemon nor a search for networks, which take most of a second
  * and may print warnings. The user's own settings win. */
-static void prefer_quick_start(void) {
+static void prepare_to_start_alone(void) {
+    hpf_launcher_leave();
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self", 0);
@@ -38,9 +33,9 @@ static void prefer_quick_start(void) {
 #endif
 
 #ifdef MPICH_VERSION
-#define SIZE_VARIABLE "PMI_SIZE"
+#define SLURM_PLUGIN "pmi2"
 #else
-#define SIZE_VARIABLE "OMPI_COMM_WORLD_SIZE"
+#define SLURM_PLUGIN "pmix"
 #endif
 
 static void initialize(void) {
@@ -51,8 +46,8 @@ static void initialize(void) {
     MPI_Initialized(&initialized);
     ours_to_finalize = !initialized;
     if (ours_to_finalize) {
-        if (!has_launcher())
-            prefer_quick_start();
+        if (hpf_launcher_job_size() == 1)
+            prepare_to_start_alone();
 #ifdef MPICH_VERSION
         setenv("MPIR_CVAR_SUPPRESS_ABORT_MESSAGE", "1", 0); /* it would bury the runtime's own message */
 #endif
@@ -77,16 +72,37 @@ static void create_communicators(void) {
 
 bool hpf_mpi_is_running(void) { return running; }
 
+/* The program's commands must not inherit what is set for MPI, or by it. */
+static void start_alone(void) {
+    const hpf_environment before = hpf_environment_take();
+    initialize();
+    create_communicators();
+    hpf_environment_share(before);
+}
+
 void hpf_mpi_start(void) {
     if (!running)
-        HPF_KEEP_ERRNO(initialize(); create_communicators());
+        HPF_KEEP_ERRNO(start_alone());
+}
+
+/* An MPI that cannot talk to the launcher may take each process for a whole job. */
+static _Noreturn void refuse_separate_jobs(int size) {
+    hpf_transport_finish();
+    hpf_fail_alone(NULL, "%d processes were started, but MPI takes each for a job of its own; %s", size,
+                   hpf_launcher_is_srun() ? "give srun the option '--mpi=" SLURM_PLUGIN
+                                            "', or use hpfrun instead"
+                                          : "use hpfrun, or the launcher of the MPI that HPF was built with");
 }
 
 /* A job of one process has nobody to talk to, and MPI would cost it a third of a second and 10 MiB. */
 void hpf_transport_start(void) {
-    const char *size = getenv(SIZE_VARIABLE);
-    if (size ? strcmp(size, "1") != 0 : has_launcher())
-        hpf_mpi_start();
+    const int size = hpf_launcher_job_size();
+    if (size == 1)
+        return;
+    initialize();
+    create_communicators();
+    if (size > 1 && count == 1)
+        refuse_separate_jobs(size);
 }
 
 static bool completes_within(MPI_Request *request, double seconds) {
@@ -122,14 +138,27 @@ void hpf_transport_finish(void) {
         HPF_KEEP_ERRNO(finalize());
 }
 
-/* Open MPI's switch for its help texts. The caller has said what went wrong, and the text about MPI_Abort
- * would bury that. */
-extern bool orte_execute_quiet __attribute__((weak));
+/* The caller has said what went wrong, and Open MPI's text about MPI_Abort would bury that. */
+#ifdef OPEN_MPI
+extern int (*opal_show_help)(const char *file, const char *topic, int wants_header, ...)
+    __attribute__((weak));
+
+static int show_nothing(const char *file, const char *topic, int wants_header, ...) {
+    (void)file, (void)topic, (void)wants_header;
+    return 0;
+}
+
+static void silence_help(void) {
+    if (&opal_show_help)
+        opal_show_help = show_nothing;
+}
+#else
+static void silence_help(void) {}
+#endif
 
 void hpf_transport_abort(int status) {
     if (running) {
-        if (&orte_execute_quiet)
-            orte_execute_quiet = true;
+        silence_help();
         MPI_Abort(MPI_COMM_WORLD, status);
     }
     _exit(status);

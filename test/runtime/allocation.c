@@ -65,7 +65,7 @@ static void check_address_reuse(void) {
         hpf_index slot = pick(0, COUNT - 1), extent = pick(0, 9) ? pick(1, 100) : pick(1, 30000);
         hpf_free(live[slot]);
         live[slot] = hpf_malloc(VECTOR("a", HPF_DERIVED, BLOCKS), (size_t)extent * sizeof(long));
-        CHECK(!HPF_PROCESSES || (uintptr_t)live[slot] < HPF_ARENA_BEGIN + (64 << 20));
+        CHECK(!HPF_PROCESSES || (uintptr_t)live[slot] < hpf_arena_begin + (64 << 20));
     }
     CHECK(array_count() == COUNT);
     for (int slot = 0; slot < COUNT; slot++) {
@@ -226,11 +226,14 @@ static void check_beside_thread(void) {
 
 static void check_static(void) {
     static long image[2][3] = {{7, 14, 21}, {28, 35, 42}}, other;
-    static long *pointers[] = {&image[1][1], &other, NULL};
+    long *pointers[] = {(long *)HPF_PLACEHOLDER(0) + 4, &other, NULL};
     const hpf_mapping *how = MATRIX("a", 2, 3, BLOCKS, CYCLES(1));
-    long *a = hpf_declare_static(how, image, HPF_INITIALIZED);
-    CHECK(holds(a, 6, 7) && hpf_declare_static(how, image, HPF_INITIALIZED) == a && !hpf_release(a));
-    hpf_relocate((void *)pointers, sizeof *pointers);
+    void *address = NULL;
+    hpf_relocate((void *)pointers, sizeof pointers, HPF_PLACEHOLDER(0), &address);
+    hpf_declare_static(how, image, HPF_INITIALIZED, &address);
+    long *a = address;
+    hpf_declare_static(how, image, HPF_INITIALIZED, &address);
+    CHECK(holds(a, 6, 7) && address == a && !hpf_release(a));
     CHECK(pointers[0] == a + 4 && pointers[1] == &other);
 }
 

@@ -1,5 +1,6 @@
 // Prints what creates and maps arrays: declarations, allocations and directives.
 #include "emit/Arrays.h"
+#include "emit/Images.h"
 #include "emit/MappingText.h"
 
 using namespace clang;
@@ -14,7 +15,8 @@ static std::string initialMapping(Output &Out, const Mapping &M, bool Pending, u
 }
 
 static std::string fullMapping(Output &Out, const Mapping &M) {
-    return mappingText(Out, {&M, M.Layout, true, M.Name, ""});
+    return mappingText(Out,
+                       {&M, M.Layout, true, M.Form == Mapping::Array ? declaredText(Out.P, M) : M.Name, ""});
 }
 
 std::string mappingAt(Rewriter &R, const CallExpr *Call, const Allocation &Site) {
@@ -60,24 +62,31 @@ std::string emitAllocation(Rewriter &R, const CallExpr *Call, const Allocation &
                   How, llvm::join(Arguments, ", "));
 }
 
-static const char *stateOf(const VarDecl *Array) {
-    return Array->getAnyInitializer() ? "HPF_INITIALIZED" : "HPF_UNINITIALIZED";
+static const char *stateOf(const Output &Out, const Mapping &Array) {
+    return Array.variable()->getAnyInitializer() && hasImage(Out.P, Array) ? "HPF_INITIALIZED"
+                                                                           : "HPF_UNINITIALIZED";
 }
 
-/// A static pointer is initialized before any array is mapped, so it points into the array as declared.
+/// A static pointer is initialized before any array is mapped, so it points into a placeholder.
 static std::optional<std::string> relocation(const Output &Out, const VarDecl *Variable) {
     const Unit &U = Out.P.U;
-    auto namesArray = [&](const Stmt *S) {
-        return isa<DeclRefExpr>(S) && Out.P.Maps.arrayOf(variableOf(cast<Expr>(S)));
-    };
-    if (!U.Opts.Model.Processes || !Variable->hasGlobalStorage() || !holdsPointer(Variable->getType()) ||
-        !anyPart(Variable->getInit(), namesArray))
+    if (!U.Opts.Model.Processes || !Variable->hasGlobalStorage() || !holdsPointer(Variable->getType()))
+        return std::nullopt;
+    std::vector<std::string> Calls;
+    std::set<const Mapping *> Named;
+    forEachPart(Variable->getInit(), [&](const Stmt *S) {
+        const Mapping *Array = isa<DeclRefExpr>(S) ? Out.P.Maps.arrayOf(variableOf(cast<Expr>(S))) : nullptr;
+        if (Array && Named.insert(Array).second)
+            Calls.push_back(format("hpf_relocate(&{0}, sizeof {0}, {1}, &hpf_a_{2})", Variable->getName(),
+                                   placeholderText(Out.P, *Array), Array->Name));
+    });
+    if (Calls.empty())
         return std::nullopt;
     if (Variable->getType().isConstant(U.Context))
         U.Report.error(Variable->getLocation(),
                        "a static constant cannot point into a mapped array; remove 'const' from " +
                            quoted(Variable->getName()));
-    return format("hpf_relocate(&{0}, sizeof {0})", Variable->getName());
+    return llvm::join(Calls, ", ");
 }
 
 /// The comma or semicolon that ends a declarator.
@@ -102,13 +111,15 @@ void declareArrays(Output &Out, const DeclStmt *Declaration, Replacements &Edits
         if (!M)
             continue;
         std::string How = initialMapping(Out, *M, Out.P.Sites.isPending(*M),
-                                         Log.position(Variable->getLocation()), M->Name);
+                                         Log.position(Variable->getLocation()), declaredText(Out.P, *M));
         unsigned End = separatorAfter(Log, Variable);
         if (Variable->isStaticLocal())
-            After += format("; HPF_STATIC({0}, {1}, {2})", M->Name, stateOf(Variable), How);
+            After += format("; HPF_STATIC({0}, {1}, {2})", M->Name, stateOf(Out, *M), How);
         else
-            Edits.push_back(
-                {{End, End}, format(", HPF_AUTOMATIC({0}, {1}, {2})", M->Name, stateOf(Variable), How)});
+            Edits.push_back({{End, End},
+                             format("{0}, HPF_AUTOMATIC({1}, {2}, {3})",
+                                    Variable->getInit() || hasImage(Out.P, *M) ? "" : " = 0", M->Name,
+                                    stateOf(Out, *M), How)});
     }
     if (unsigned End = Log.position(Declaration->getEndLoc()); !After.empty())
         Edits.push_back({{End, End}, After});
@@ -221,8 +232,8 @@ private:
             return;
         if (IsShared)
             Result.After.line("void *hpf_a_" + M.Name + ";");
-        Result.Creation.push_back(format("hpf_a_{0} = hpf_declare_static({1}, {0}, {2})", M.Name,
-                                         fullMapping(Out, M), stateOf(&Array)));
+        Result.Creation.push_back(format("hpf_declare_static({1}, {0}, {2}, &hpf_a_{0})", M.Name,
+                                         fullMapping(Out, M), stateOf(Out, M)));
     }
 
     Output &Out;

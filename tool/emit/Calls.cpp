@@ -3,6 +3,7 @@
 #include "analysis/LibraryTable.h"
 #include "emit/Arrays.h"
 #include "emit/CalleeCheck.h"
+#include "emit/Images.h"
 #include "emit/Library.h"
 #include "emit/Outside.h"
 #include "mapping/Callees.h"
@@ -13,8 +14,8 @@ using namespace clang;
 namespace hpf {
 
 std::optional<std::string> Rewriter::name(const DeclRefExpr *Name) {
-    if (const Mapping *Array = Processes && !IsStatic ? P.Maps.arrayOf(variableOf(Name)) : nullptr)
-        return "HPF_ARRAY(" + Array->Name + ")";
+    if (const Mapping *Array = Processes ? P.Maps.arrayOf(variableOf(Name)) : nullptr)
+        return arrayText(P, *Array, IsStatic);
     const auto *Function = dyn_cast<FunctionDecl>(Name->getDecl());
     StringRef Library = libraryName(Function);
     if (Library.starts_with("hpf_") && Function->isImplicit())

@@ -5,6 +5,7 @@
 #include "emit/AsWritten.h"
 #include "emit/Checks.h"
 #include "emit/Globals.h"
+#include "emit/Images.h"
 #include "emit/Library.h"
 #include "emit/Summaries.h"
 #include "source/OwnOpenMP.h"
@@ -134,6 +135,7 @@ std::string emitFile(const Program &P, const std::vector<Construct> &Constructs,
                      const Regions &Safe, ArrayRef<SourceLocation> IdlePragmas) {
     const Unit &U = P.U;
     Printer Print(U.Log, U.Report);
+    dropImages(P, Print);
     const Replacements Omissions = omitPragmas(Print, IdlePragmas);
     Output Out(P, Print, Tiled, Safe);
     for (const auto &[Loop, Second] : Safe.ByLoop)

@@ -61,6 +61,10 @@ void hpf_toolchain_add_libraries(hpf_words *command, const hpf_mode *mode) {
     HPF_WORDS_ADD(command, "-L", folder, hpf_text_format("-lhpf-%s", mode->name));
     /* -Wl would split the folder's name at a comma. */
     HPF_WORDS_ADD(command, "-Xlinker", "-rpath", "-Xlinker", folder);
+    /* This does nothing here. CMake repeats each -l that it sees in our link when another language's compiler
+     * links a target, and gives that target a run path only for a library that is named by its path. */
+    HPF_WORDS_ADD(command, "-Xlinker", "-rpath-link", "-Xlinker",
+                  hpf_text_format("-l%s/libhpf-%s.so", folder, mode->name));
     if (mode->threads)
         hpf_words_add(command, "-fopenmp");
     if (mode->processes) {

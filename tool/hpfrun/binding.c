@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The most that Linux can be configured for. */
 enum { MAX_CPUS = 8192 };
@@ -43,6 +44,8 @@ hpf_machine hpf_machine_read(void) {
                 (struct hpf_cpu){cpu, read_topology(cpu, "physical_package_id", 0),
                                  read_topology(cpu, "thread_siblings_list", cpu)};
     qsort(machine.cpus, machine.cpu_count, sizeof *machine.cpus, compare_cpus);
+    machine.is_narrowed = sched_getaffinity(getppid(), sizeof allowed, allowed) == 0 &&
+                          CPU_COUNT_S(sizeof allowed, allowed) > machine.cpu_count;
 
     /* Until here, a core has gone by the number of its first CPU. */
     for (int k = 0, previous = -1; k < machine.cpu_count; k++) {

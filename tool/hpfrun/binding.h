@@ -11,6 +11,7 @@ typedef struct {
         int number, socket, core; /* cores are counted from 0, through all sockets */
     } *cpus;
     int cpu_count, core_count;
+    bool is_narrowed; /* the parent process may use more */
 } hpf_machine;
 
 hpf_machine hpf_machine_read(void);

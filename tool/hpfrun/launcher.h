@@ -17,7 +17,7 @@ typedef struct {
     /* The variables in which the launcher tells a process its place. */
     const char *rank, *count, *local_rank, *local_count;
     bool loses_input; /* it cannot be trusted with a long standard input */
-    /* Adds the launcher's own options to its command. */
+    /* Adds the launcher's own options to its command. Those that the command has already win. */
     void (*add_options)(hpf_words *command);
     /* Sets MPI's variables for one process. The user's own settings win. */
     void (*tune)(const hpf_place *place);

@@ -9,6 +9,7 @@
 #include "command/words.h"
 #include "launch.h"
 #include "launcher.h"
+#include "process/launcher.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -22,9 +23,10 @@ static const char help[] =
     "\n"
     "Starts a program built by hpfcc, and binds its processes and threads to cores.\n"
     "\n"
-    "  -n PROCESSES   for -mode=mpi and -mode=hybrid (default: 1)\n"
+    "  -n PROCESSES   for -mode=mpi and -mode=hybrid (default: the tasks of the Slurm job, or 1)\n"
     "  -t THREADS     in each process, for -mode=openmp and -mode=hybrid\n"
-    "                 (default: OMP_NUM_THREADS, or else the cores divided among the processes)\n"
+    "                 (default: OMP_NUM_THREADS, or Slurm's CPUs for a task, or else each machine's\n"
+    "                 cores divided among its processes)\n"
     "  --no-bind      leave the choice of cores to the system, as when other jobs are running\n"
     "  -v             show the command that is run\n"
     "  --version, --help\n"
@@ -37,8 +39,7 @@ enum { MAX_COUNT = 1 << 24 };
 static const hpf_launcher *const launcher = &HPF_LAUNCHER;
 
 typedef struct {
-    int processes;
-    int threads; /* 0 until chosen */
+    int processes, threads; /* 0 until chosen */
     bool unbound, verbose;
     bool launched;              /* this is one of mpirun's processes */
     const char *offer;          /* the first hpfrun's offer of its streams */
@@ -60,7 +61,7 @@ static job parse(int argc, char **argv) {
         {"launched", no_argument, NULL, 'l'},   {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, 'V'},    {"take-output", required_argument, NULL, 'o'},
         {"take-input", no_argument, NULL, 'i'}, {0}};
-    job job = {.processes = 1};
+    job job = {0};
     for (int option; (option = getopt_long_only(argc, argv, "+:n:t:vh", options, NULL)) != -1;)
         switch (option) {
         case 'n':
@@ -125,10 +126,33 @@ static const char *find_program(const char *name) {
     exit(exists ? 126 : 127);
 }
 
-/* The mode is unknown for a script, or for a tool such as valgrind that starts the real program. */
-static void fit_to_mode(job *job, const hpf_machine *machine) {
+/* What the Slurm job around this process was given, or 0. */
+static int slurm_count(const char *variable) {
+    return getenv("SLURM_JOB_ID") && getenv(variable) ? parse_count(getenv(variable), variable) : 0;
+}
+
+static int slurm_tasks(void) {
+    const int tasks = slurm_count("SLURM_NTASKS");
+    return tasks ? tasks : slurm_count("SLURM_JOB_NUM_NODES");
+}
+
+/* Leaves the threads unchosen if they depend on the machine that a process comes to run on. */
+static void choose_counts(job *job, const hpf_mode *mode, int usual_processes) {
+    if (!job->processes)
+        job->processes = usual_processes && (!mode || mode->processes) ? usual_processes : 1;
+    if (job->threads)
+        return;
+    char *wish = getenv("OMP_NUM_THREADS") ? hpf_text_format("%s", getenv("OMP_NUM_THREADS")) : NULL;
+    if (wish && *wish)
+        job->threads = parse_count(strsep(&wish, ","), "OMP_NUM_THREADS");
+    else if (mode && !mode->threads)
+        job->threads = 1;
+    else if (job->processes == usual_processes)
+        job->threads = slurm_count("SLURM_CPUS_PER_TASK");
+}
+
+static void check_counts(const job *job, const hpf_mode *mode) {
     const char *name = job->program[0];
-    const hpf_mode *mode = hpf_mode_in_file(find_program(name), NULL);
     if (mode && !mode->processes && job->processes > 1)
         hpf_command_fail("'%s' was built with -mode=%s and cannot use %d processes; %sbuild it with -mode=%s",
                          name, mode->name, job->processes,
@@ -137,15 +161,19 @@ static void fit_to_mode(job *job, const hpf_machine *machine) {
     if (mode && !mode->threads && job->threads > 1)
         hpf_command_say("warning", "'%s' was built with -mode=%s, so its HPF loops use one thread a process",
                         name, mode->name);
-    if (job->threads)
-        return;
-    char *wish = getenv("OMP_NUM_THREADS") ? hpf_text_format("%s", getenv("OMP_NUM_THREADS")) : NULL;
-    if (wish && *wish)
-        job->threads = parse_count(strsep(&wish, ","), "OMP_NUM_THREADS");
-    else if ((mode && !mode->threads) || job->processes > machine->core_count)
-        job->threads = 1;
-    else
-        job->threads = machine->core_count / job->processes;
+}
+
+/* Returns whether this is one of several hpfruns that srun or mpirun has started, each for one process. */
+static bool plan(job *job) {
+    /* The mode is unknown for a script, or for a tool such as valgrind that starts the real program. */
+    const hpf_mode *mode = hpf_mode_in_file(find_program(job->program[0]), NULL);
+    const int started = hpf_launcher_job_size();
+    choose_counts(job, mode, started > 1 ? started : slurm_tasks());
+    check_counts(job, mode);
+    if (started > 1 && job->processes != (!mode || mode->processes ? started : 1))
+        hpf_command_fail("-n is %d, but %s has started %d processes; leave out one of the two",
+                         job->processes, hpf_launcher_is_srun() ? "srun" : "a launcher", started);
+    return started > 1;
 }
 
 static void set_default(const char *variable, const char *value) { setenv(variable, value, 0); }
@@ -158,14 +186,19 @@ static int number_from_mpirun(const char *variable) {
 }
 
 /* Binds this process and sets its environment, in which the user's own settings win. */
-static void settle(const job *job, const hpf_machine *machine) {
+static void settle(job *job) {
+    const hpf_machine machine = hpf_machine_read();
     hpf_place place = {.count = 1, .local_count = 1};
     if (job->launched)
         place = (hpf_place){.rank = number_from_mpirun(launcher->rank),
                             .count = number_from_mpirun(launcher->count),
                             .local_rank = number_from_mpirun(launcher->local_rank),
                             .local_count = number_from_mpirun(launcher->local_count)};
-    place.crowded = (long)place.local_count * job->threads > machine->cpu_count;
+    /* Options in HPF_MPIRUN may have made the launcher bind it. The program then counts its cores itself. */
+    const bool is_bound = job->launched && machine.is_narrowed;
+    if (!job->threads && !is_bound)
+        job->threads = machine.core_count > place.local_count ? machine.core_count / place.local_count : 1;
+    place.crowded = (long)(is_bound ? 1 : place.local_count) * job->threads > machine.cpu_count;
     if (job->offer && place.rank == 0 && !hpf_launch_take_streams(job->offer, job->takes_input) &&
         job->takes_input)
         hpf_command_say("warning", "process 0 is on another machine and gets no standard input; "
@@ -174,8 +207,9 @@ static void settle(const job *job, const hpf_machine *machine) {
     if (place.crowded) {
         /* One that spins while it waits would keep the one that it waits for off the CPU. */
         set_default("OMP_WAIT_POLICY", "passive");
-    } else if (!job->unbound) {
-        const bool whole_cores = hpf_machine_bind(machine, place.local_rank, place.local_count, job->threads);
+    } else if (!job->unbound && !is_bound) {
+        const bool whole_cores =
+            hpf_machine_bind(&machine, place.local_rank, place.local_count, job->threads);
         if (job->threads > 1 && !getenv("OMP_PROC_BIND")) {
             set_default("OMP_PLACES", whole_cores ? "cores" : "threads");
             set_default("OMP_PROC_BIND", "spread");
@@ -189,7 +223,8 @@ static hpf_words mpirun_command(const job *job) {
     hpf_words command = hpf_words_from_environment("HPF_MPIRUN", HPF_MPIRUN);
     launcher->add_options(&command);
     HPF_WORDS_ADD(&command, "-n", hpf_text_format("%d", job->processes), hpf_command_path(), "--launched");
-    HPF_WORDS_ADD(&command, "-t", hpf_text_format("%d", job->threads));
+    if (job->threads)
+        HPF_WORDS_ADD(&command, "-t", hpf_text_format("%d", job->threads));
     if (job->unbound)
         hpf_words_add(&command, "--no-bind");
     /* The user's own launcher may put process 0 on another machine, where only it can bring the input. */
@@ -203,24 +238,27 @@ static hpf_words mpirun_command(const job *job) {
 
 int main(int argc, char **argv) {
     job job = parse(argc, argv);
-    const hpf_machine machine = hpf_machine_read();
-    if (!job.launched)
-        fit_to_mode(&job, &machine);
-    setenv("OMP_NUM_THREADS", hpf_text_format("%d", job.threads), 1);
+    const bool is_task = !job.launched && plan(&job);
+    const bool launches = !job.launched && !is_task && job.processes > 1;
 
     hpf_words command = {0};
-    if (job.processes > 1) {
+    if (launches) {
+        hpf_launcher_leave();
         command = mpirun_command(&job);
         /* As one quoted word, since mpirun would take an argument ":" or "--mca" for its own. */
         hpf_words_add(&command, hpf_words_join(job.program));
     } else {
-        settle(&job, &machine);
+        if (!is_task)
+            settle(&job);
         hpf_words_add_all(&command, job.launched ? hpf_words_split(job.program[0]).items : job.program);
     }
+    if (job.threads)
+        setenv("OMP_NUM_THREADS", hpf_text_format("%d", job.threads), 1);
     if (job.verbose)
-        fprintf(stderr, "hpfrun: running OMP_NUM_THREADS=%d %s\n", job.threads,
+        fprintf(stderr, "hpfrun: running %s%s\n",
+                job.threads ? hpf_text_format("OMP_NUM_THREADS=%d ", job.threads) : "",
                 hpf_words_join(command.items));
-    if (job.processes > 1)
+    if (launches)
         hpf_launch_run(&command);
     hpf_words_execute(&command);
 }

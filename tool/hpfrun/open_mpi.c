@@ -6,11 +6,47 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The first of the command's options that has one of these names, or NULL. */
+static const char *const *find_option(const hpf_words *command, const char *const names[]) {
+    for (const char *const *word = command->items; *word; word++) {
+        const size_t dashes = strspn(*word, "-"), length = strcspn(*word + dashes, "=");
+        for (const char *const *name = names; dashes > 0 && *name; name++)
+            if (strlen(*name) == length && strncmp(*word + dashes, *name, length) == 0)
+                return word;
+    }
+    return NULL;
+}
+#define FIND_OPTION(command, ...) find_option(command, (const char *const[]){__VA_ARGS__, NULL})
+
+static bool has_modifier(const char *const *option, const char *modifier) {
+    const char *value = !option ? NULL : strchr(*option, '=') ? *option : option[1];
+    return value && strcasestr(value, modifier);
+}
+
+/* Open MPI 5 takes a second option of a kind for an error, or starts nothing. */
+static void add_placement(hpf_words *command) {
+    const char *const *map = FIND_OPTION(command, "map-by", "mapby");
+    const bool names_cores =
+        has_modifier(map, ":pe=") || has_modifier(map, "pe-list=") || has_modifier(map, "rankfile") ||
+        FIND_OPTION(command, "rankfile", "rf", "cpus-per-proc", "cpus-per-rank", "cpu-set", "cpu-list");
+    const bool maps =
+        map || names_cores ||
+        FIND_OPTION(command, "N", "npernode", "pernode", "npersocket", "ppr", "bynode", "byslot", "bycore");
+    if (!has_modifier(map, "oversubscribe") && !FIND_OPTION(command, "oversubscribe", "nooversubscribe"))
+        hpf_words_add(command, "--oversubscribe");
+    if (!names_cores && !FIND_OPTION(command, "bind-to", "bindto", "bind-to-core", "bind-to-socket"))
+        HPF_WORDS_ADD(command, "--bind-to", "none");
+    /* Machines get equal numbers of processes, with consecutive ranks. */
+    if (!maps)
+        HPF_WORDS_ADD(command, "--map-by", "node");
+    if (!maps && !FIND_OPTION(command, "rank-by", "rankby"))
+        HPF_WORDS_ADD(command, "--rank-by", "slot");
+}
+
 static void add_options(hpf_words *command) {
     if (geteuid() == 0)
         hpf_words_add(command, "--allow-run-as-root");
-    /* Machines get equal numbers of processes, with consecutive ranks. */
-    HPF_WORDS_ADD(command, "--oversubscribe", "--bind-to", "none", "--map-by", "node", "--rank-by", "slot");
+    add_placement(command);
     for (char **entry = environ; *entry; entry++)
         if (hpf_text_starts_with(*entry, "HPF_") || hpf_text_starts_with(*entry, "OMP_"))
             HPF_WORDS_ADD(command, "-x", hpf_text_format("%.*s", (int)strcspn(*entry, "="), *entry));

@@ -131,7 +131,7 @@ std::string Printer::printUnits(TokenRange Range, ArrayRef<Replacement> Edits) c
             First.File == Last.File ? text(First.File).slice(First.BeginOffset, Last.EndOffset) : "";
         std::string Text;
         if (Count == 0 && Unit.Begin == At && Unit.End == End && !First.InDirective && Log.isStable(At) &&
-            !WithoutOpenMP.count(At)) {
+            !WithoutOpenMP.count(At) && !respells(At, End)) {
             Text = Written;
         } else {
             std::vector<Item> Items;
@@ -173,7 +173,13 @@ SourceLocation Printer::systemMacroOf(SourceLocation Loc, const Opened &Open) co
     return Log.SystemMacros.count(From) && !Open.count(From) ? From : SourceLocation();
 }
 
+bool Printer::respells(unsigned Begin, unsigned End) const {
+    return Respelled.lower_bound(Begin) != Respelled.lower_bound(End);
+}
+
 std::string Printer::spell(unsigned Index) const {
+    if (const auto Other = Respelled.find(Index); Other != Respelled.end())
+        return Other->second;
     const Token &Tok = Log[Index].Tok;
     if (Tok.isAnnotation())
         return "0";
@@ -244,7 +250,8 @@ std::optional<std::string> Printer::printInvocation(SourceLocation Name, ArrayRe
     if (continuesAt(Items.front().Index - 1, Items.front()) ||
         continuesAt(Items.back().Index + 1, Items.back()))
         return std::nullopt;
-    if (!Edits.empty() && llvm::any_of(Macro.Info->tokens(), [](const Token &T) { return T.is(tok::hash); }))
+    if ((!Edits.empty() || respells(Items.front().Index, Items.back().Index + 1)) &&
+        llvm::any_of(Macro.Info->tokens(), [](const Token &T) { return T.is(tok::hash); }))
         return std::nullopt;
 
     // Split the expansion into uses of arguments, each with the locations its tokens had in the argument.

@@ -54,6 +54,8 @@ public:
     std::string lineDirective(clang::SourceLocation Loc) const;
 
     const TokenLog &Log;
+    /// Other text for single tokens, wherever they are printed outside a replacement.
+    std::map<unsigned, std::string> Respelled;
 
 private:
     /// A token, with the location that it had before some enclosing macros were expanded.
@@ -71,6 +73,7 @@ private:
                                                llvm::ArrayRef<Replacement> Edits, const Opened &Open) const;
     clang::SourceLocation systemMacroOf(clang::SourceLocation Loc, const Opened &Open) const;
     std::string spell(unsigned Index) const;
+    bool respells(unsigned Begin, unsigned End) const;
 
     Reporter &Report;
     mutable std::map<clang::FileID, FileText> Texts;

@@ -18,6 +18,9 @@ public:
         normalize(Edits);
         for (ArrayRef<Replacement> Rest = Edits; !Rest.empty();)
             Rest = Rest.drop_front(addStretch(Rest));
+        for (const auto &[Index, Text] : Print.Respelled)
+            if (!Log[Index].InDirective)
+                addStretch(Replacement{{Index, Index}, ""});
         chooseHeaders();
         return printFile(SM.getMainFileID());
     }

@@ -19,6 +19,7 @@ ends() {
     local result
     rm -f out
     result=$(python3 "$inputs/job.py" "${@:3}") || return
+    sed -i -z 's/ on\nsignal/ on signal/' err # Open MPI 5 breaks this line
     cat err >&2
     test "$result" = "status $1" || return
     test ! -e out || test "$(head -1 out)" = flushed || return

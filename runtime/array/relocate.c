@@ -1,0 +1,54 @@
+/* Static pointers into static arrays. They are initialized before any array has an address, so they start out
+ * relative to a placeholder. */
+#include "array/record.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* A pointer may lie this far outside its array, as for indices that start at 1. */
+static const size_t margin = (size_t)1 << 32;
+
+typedef struct relocation {
+    struct relocation *next;
+    char *object;
+    size_t size;
+    uintptr_t placeholder;
+    void *const *address;
+} relocation;
+
+/* For arrays that a later file defines. */
+static relocation *waiting;
+
+static void apply(const relocation *wanted) {
+    const hpf_array *array = hpf_array_find(*wanted->address);
+    const size_t reach = (array ? array->size : 0) + 2 * margin;
+    size_t offset = hpf_round_up((uintptr_t)wanted->object, sizeof(char *)) - (uintptr_t)wanted->object;
+    for (; offset + sizeof(char *) <= wanted->size; offset += sizeof(char *)) {
+        uintptr_t value;
+        memcpy(&value, wanted->object + offset, sizeof value);
+        if (value - (wanted->placeholder - margin) <= reach) {
+            value += (uintptr_t)*wanted->address - wanted->placeholder;
+            memcpy(wanted->object + offset, &value, sizeof value);
+        }
+    }
+}
+
+void hpf_relocate(const void *object, hpf_bytes size, hpf_bytes placeholder, void *const *address) {
+    HPF_LOCK_ARRAYS(error);
+    const relocation wanted = {waiting, (char *)object, size, placeholder, address};
+    if (*address)
+        apply(&wanted);
+    else
+        waiting = memcpy(hpf_new(1, sizeof wanted), &wanted, sizeof wanted);
+}
+
+void hpf_relocations_resume(void) {
+    for (relocation **link = &waiting, *each; (each = *link);) {
+        if (!*each->address) {
+            link = &each->next;
+            continue;
+        }
+        apply(each);
+        *link = each->next;
+        free(each);
+    }
+}
