@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 HPF_WRAPPER(int, system, (const char *command)) {
-    return HPF_ONCE_VALUE("'system'", hpf_command_run(command));
+    return HPF_ONCE_IF(hpf_once_begin_change("'system'"), NULL, 0, hpf_command_run(command));
 }
 
 /* Exit handlers may use mapped arrays, so they run only when all processes exit together. */

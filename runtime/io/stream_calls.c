@@ -21,7 +21,8 @@ HPF_WRAPPER(FILE *, tmpfile, (void)) {
 }
 
 HPF_WRAPPER(FILE *, popen, (const char *command, const char *mode)) {
-    return hpf_file_open(hpf_once_begin("'popen'") ? hpf_command_open(command, mode) : NULL, mode, pclose);
+    return hpf_file_open(hpf_once_begin_change("'popen'") ? hpf_command_open(command, mode) : NULL, mode,
+                         pclose);
 }
 
 HPF_WRAPPER(FILE *, freopen, (const char *path, const char *mode, FILE *stream)) {

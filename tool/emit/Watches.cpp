@@ -14,8 +14,9 @@ std::string iterationMark(const LoopPlan &Plan, const std::string &When, bool Is
                                                          Number, IsReversed ? ">" : "<")
                                  : (Direction < 0) != IsReversed ? "~"
                                                                  : "";
-        Text += format(", {0}[{1}] = {2}(hpf_index){3}{4}", When, Number + 1, Sign, L.L->Head.Index->getName(),
- isWide(L.L->Head.Index->getType()) ? " ^ HPF_INDEX_MIN" : "");
+        Text +=
+            format(", {0}[{1}] = {2}(hpf_index){3}{4}", When, Number + 1, Sign, L.L->Head.Index->getName(),
+                   isWide(L.L->Head.Index->getType()) ? " ^ HPF_INDEX_MIN" : "");
     }
     return Text;
 }

@@ -46,8 +46,8 @@ static void extremes(int scale, int *by_class) {
             where = i;
         }
     }
-    printf("%d %d %ld %ld %d %d %g %d %d at %d, %d %d %d\n", mixed, negative, truncated, wide, byte, half, single,
-           whole, located, where, by_class[0], by_class[1], by_class[2]);
+    printf("%d %d %ld %ld %d %d %g %d %d at %d, %d %d %d\n", mixed, negative, truncated, wide, byte, half,
+           single, whole, located, where, by_class[0], by_class[1], by_class[2]);
 }
 
 static void in_their_own_order(int *seen) {

@@ -26,7 +26,7 @@ static void set_before(int width, double bias, int is_special) {
     struct state s = {3, 0};
     row[width] = 7;
     large[LARGE - 1] = 11;
-#pragma hpf independent new(row, s, large, never_set, bias, width)
+#pragma hpf independent new (row, s, large, never_set, bias, width)
     for (int i = 0; i < N; i++) {
         if (is_special)
             bias = i;
@@ -43,7 +43,7 @@ static void steers_a_store(void) {
     int offsets[2] = {0, 3};
     for (int i = 0; i < N; i++)
         to[i] = i * 7 % N;
-#pragma hpf independent new(offsets)
+#pragma hpf independent new (offsets)
     for (int i = 0; i < N; i++) {
         offsets[0] = to[i];
         a[(offsets[0] + offsets[1]) % N][0] = i;
@@ -54,7 +54,7 @@ static void steers_a_store(void) {
 static void read_after(void) {
     double row[M + 1] = {[M] = 5}, ragged[M] = {0}, whole = 0, t = -1, sometimes = -1, *pointer = NULL;
     struct state s = {2, 0};
-#pragma hpf independent new(row, s, whole, t, sometimes, last_index)
+#pragma hpf independent new (row, s, whole, t, sometimes, last_index)
     for (int i = N - 1; i >= 0; i -= 3) {
         t = modf(i * 0.75, &whole);
         if (i > 20)
@@ -66,12 +66,12 @@ static void read_after(void) {
         a[i][1] = row[2] + s.sum;
     }
     printf("%g %g %g %g %g %g %g\n", row[3], row[M], s.scale, s.sum, whole, t, sometimes);
-#pragma hpf independent new(ragged)
+#pragma hpf independent new (ragged)
     for (int i = 0; i < N; i++) {
         ragged[i % M] = i;
         a[i][2] = ragged[i % M];
     }
-#pragma hpf independent new(pointer)
+#pragma hpf independent new (pointer)
     for (int i = 0; i < N; i++) {
         pointer = a[i];
         pointer[3] = i;

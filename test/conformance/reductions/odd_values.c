@@ -72,7 +72,8 @@ static void without_overwriting(double start) {
             column[j] = MAX(column[j], u[i][j]);
             count++;
         }
-    const double results[] = {held, offered, block, called, guarded, narrow, count, column[13] + 0.0, column[18] + 0.0};
+    const double results[] = {held,  offered,          block,           called, guarded, narrow,
+                              count, column[13] + 0.0, column[18] + 0.0};
     for (int k = 0; k < 9; k++)
         show(results[k]);
 }

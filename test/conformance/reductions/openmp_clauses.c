@@ -21,9 +21,8 @@ int main(void) {
         if (a[i] % 17 > most)
             most = a[i] % 17;
     }
-    _Pragma("hpf independent reduction(sum)")
-    _Pragma("omp parallel for reduction(+ : sum, bins[0 : M]) lastprivate(kept)")
-    for (i = 0; i < N; i++) {
+    _Pragma("hpf independent reduction(sum)") _Pragma(
+        "omp parallel for reduction(+ : sum, bins[0 : M]) lastprivate(kept)") for (i = 0; i < N; i++) {
         kept[0] = i;
         kept[1] = a[i];
         bins[a[i] % M] += kept[0];

@@ -1,5 +1,5 @@
-// Iterations that a formula picks update one cell through a temporary, which makes the claim false. A store far
-// behind the reads, in an array too short for the two to meet, does not.
+// Iterations that a formula picks update one cell through a temporary, which makes the claim false. A store
+// far behind the reads, in an array too short for the two to meet, does not.
 #include <stdio.h>
 
 enum { N = 3000 };
