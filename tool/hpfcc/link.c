@@ -77,7 +77,7 @@ static bool has_directive(const hpf_request *request, const hpf_argument *input)
     const char *expanded = hpf_scratch_path("foreign.i");
     hpf_words command = hpf_toolchain_compiler(request);
     hpf_request_add_options(&command, request, HPF_TO_SCAN);
-    hpf_toolchain_add_compile_flags(&command, request->mode);
+    hpf_toolchain_add_compile_flags(&command, request);
     HPF_WORDS_ADD(&command, "-w", "-E", "-o", expanded, "-x", input->language ? input->language : "none",
                   input->word);
     return hpf_toolchain_run(request, &command, NULL) != 0 || hpf_source_has_directive(expanded);
