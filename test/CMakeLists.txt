@@ -73,6 +73,9 @@ cmake_path(GET HPF_FILECHECK PARENT_PATH llvm_bin)
 find_program(HPF_LIT NAMES lit.py lit llvm-lit NAMES_PER_DIR HINTS ${llvm_bin} ${llvm_bin}/../build/utils/lit)
 add_library(count-messages MODULE messages/Inputs/count_messages.c)
 target_link_libraries(count-messages PRIVATE MPI::MPI_C)
+# Clang and clang-tidy get the installed version of libomp, whichever it is.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/openmp)
+file(CREATE_LINK ${HPF_OPENMP_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/openmp/omp.h SYMBOLIC)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      */*.test checks/*.c messages/*.c rewrite/*.c scale/*.c)

@@ -20,13 +20,11 @@ target_compile_definitions(hpf-stages PUBLIC
     HPF_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}" HPF_VERSION="${PROJECT_VERSION}")
 list(JOIN MPI_C_INCLUDE_DIRS : mpi_includes)
 # Debian installs one version of LLVM's <omp.h>, which need not be ours.
-set(openmp_includes ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
-find_path(HPF_OPENMP_INCLUDES omp.h PATHS ${openmp_includes} /usr/lib/llvm-*/lib/clang/*/include NO_DEFAULT_PATH)
-if(HPF_OPENMP_INCLUDES)
-    set(openmp_includes ${HPF_OPENMP_INCLUDES})
-endif()
+file(GLOB openmp_folders /usr/lib/llvm-*/lib/clang/*/include)
+find_file(HPF_OPENMP_HEADER omp.h NO_DEFAULT_PATH
+          PATHS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include ${openmp_folders})
 set_property(SOURCE frontend/Compilation.cpp PROPERTY
-    COMPILE_DEFINITIONS HPF_MPI_INCLUDES="${mpi_includes}" HPF_OPENMP_INCLUDES="${openmp_includes}")
+    COMPILE_DEFINITIONS HPF_MPI_INCLUDES="${mpi_includes}" HPF_OPENMP_HEADER="${HPF_OPENMP_HEADER}")
 # The library goes into a module for clang-tidy, and the programs share its precompiled header.
 target_compile_options(hpf-stages PUBLIC -fPIC)
 # Most of a run is Clang's; optimizing our own code further only slows the build.

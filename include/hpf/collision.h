@@ -93,4 +93,20 @@ HPF_INLINE void hpf_prober_join(hpf_prober *hpf_mine, int hpf_number, hpf_note *
         hpf_latest->hpf_end = hpf_at + hpf_size;
 }
 
+/* Whether two references meet in different iterations of the level. Their roots lie `hpf_apart` bytes apart,
+ * their subscripts differ by `hpf_shift`, and both grow by `hpf_slope` with the index. */
+HPF_INLINE int hpf_walks_meet(hpf_bytes hpf_apart, hpf_index hpf_shift, hpf_index hpf_slope,
+                              hpf_bytes hpf_size, const hpf_level *hpf_along) {
+    hpf_bytes hpf_distance = hpf_apart + (hpf_bytes)hpf_shift * hpf_size,
+              hpf_stride = (hpf_bytes)hpf_slope * (hpf_bytes)hpf_along->hpf_step * hpf_size;
+    hpf_distance = (hpf_index)hpf_distance < 0 ? 0 - hpf_distance : hpf_distance;
+    hpf_stride = (hpf_index)hpf_stride < 0 ? 0 - hpf_stride : hpf_stride;
+    return hpf_distance != 0 && hpf_distance <= hpf_stride * (hpf_bytes)(hpf_along->hpf_trips - 1) &&
+           hpf_distance % hpf_stride == 0;
+}
+
+/* Stops the run, since iterations meet at these references. A thread that is alone runs its loops in order,
+ * and goes on. */
+void hpf_refute(const hpf_site *hpf_at, const char *hpf_store, const char *hpf_other);
+
 #endif

@@ -53,3 +53,9 @@ void hpf_witnesses_report(const hpf_witnesses *own, const hpf_collision_test *te
     hpf_warn(at, "this loop runs as written, since %s\n%s:%d: note: %s", cause, at->hpf_file, at->hpf_line,
              test->hpf_remedy);
 }
+
+void hpf_refute(const hpf_site *at, const char *store, const char *other) {
+    if (hpf_thread_state() == HPF_IN_STEP)
+        hpf_fail(at, "the loop is not independent in this run: %s writes what %s names in another iteration",
+                 store, other);
+}

@@ -4,6 +4,7 @@
 #include <isl/ctx.h>
 #include <isl/options.h>
 #include <isl/set.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 
@@ -231,28 +232,34 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
         return false;
     Q.differ(Carrier, false);
     Question Inside = Q;
-    Inside.staysInside('a', A);
-    Inside.staysInside('b', B);
+    for (const auto &[Side, Own] : {std::pair('a', &A), std::pair('b', &B)})
+        for (const Access *Made : {&A, &B})
+            if (Own->In->isWithin(Made->In))
+                Inside.staysInside(Side, *Made);
     if (isEmpty(Inside.text()))
         return false;
 
     // The values of the parameters for which the carrier is long and the other loops repeat, if they can.
-    constexpr const char *LongerThanAnyDistance = " + 1099511627776 <= ";
+    // Only the upper end of a loop can grow beyond any distance.
+    constexpr const char *Far = "{0} >= 0 and {0} + 1099511627776 <= {1}", *Long = "{0} + 16 <= {1}";
     auto parameters = [&](const Question &Of) {
         return Set(isl_set_params(parse(Context, Of.text()).release()), isl_set_free);
     };
     Set Usual = parameters(Question(0));
     for (const Access *Side : {&A, &B}) {
         for (const Loop *L = Side->In; L; L = L->Parent) {
-            Question Long(std::min(L->Depth, Carrier.Depth));
-            Long.runs('a', Side->In);
-            Long.runs('b', Side->In);
-            Question Short = Long;
-            Long.require(Long.index('a', *L) + (L == &Carrier ? LongerThanAnyDistance : " < ") +
-                         Long.index('b', *L));
-            Set Both(isl_set_intersect(isl_set_copy(Usual.get()),
-                                       parameters(isEmpty(Long.text()) ? Short : Long).release()),
-                     isl_set_free);
+            Question Runs(std::min(L->Depth, Carrier.Depth));
+            Runs.runs('a', Side->In);
+            Runs.runs('b', Side->In);
+            for (const char *Length : L == &Carrier ? std::vector{Far, Long} : std::vector{"{0} < {1}"}) {
+                Question Longer = Runs;
+                Longer.require(llvm::formatv(Length, Longer.index('a', *L), Longer.index('b', *L)));
+                if (!isEmpty(Longer.text())) {
+                    Runs = Longer;
+                    break;
+                }
+            }
+            Set Both(isl_set_intersect(isl_set_copy(Usual.get()), parameters(Runs).release()), isl_set_free);
             if (isl_set_is_empty(Both.get()) == isl_bool_false)
                 Usual = std::move(Both);
         }

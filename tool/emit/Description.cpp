@@ -76,6 +76,8 @@ public:
     Describer(Rewriter &R, const LoopPlan &Plan, Code &Out) : R(R), Plan(Plan), N(*Plan.N), Out(Out) {}
 
     void run(const std::string &PartialSize) {
+        for (const Refutation &Each : Plan.Refutations)
+            refutation(Each);
         std::vector<std::string> Views, Homes, Roots;
         for (auto [Number, V] : llvm::enumerate(Plan.Views))
             Views.push_back(view(Number, V));
@@ -111,6 +113,23 @@ public:
 
 private:
     std::string poly(const Poly &Value) const { return polyText(R, N, Value); }
+
+    void refutation(const Refutation &Each) {
+        const Root &One = Each.Writer->Place.Base, &Other = Each.Other->Place.Base;
+        auto address = [&](const Root &Base) { return "(hpf_bytes)" + rootText(R, N, Base); };
+        auto size = [&](const Root &Base) { return "sizeof *" + grouped(R.verbatim(Base.Value)); };
+        std::string Test = poly(Each.Value);
+        if (Each.Slope)
+            Test = format("hpf_walks_meet({0} - {1}, {2}, {3}, {4}, hpf_levels)", address(One),
+                          address(Other), Test, poly(*Each.Slope), size(One));
+        else if (!(One == Other))
+            Test = format("{0} == {1} && {2} == {3} && {4}", address(One), address(Other), size(One),
+                          size(Other), grouped(Test));
+        Out.line("if (" + Test + ")");
+        Out.line(format("    hpf_refute(&hpf_here.hpf_at, {0}, {1});",
+                        stringLiteral(R.U.quote(Each.Writer->Source)),
+                        stringLiteral(R.U.quote(Each.Other->Source))));
+    }
 
     WideValues wideValues() const {
         WideValues Found;

@@ -45,7 +45,7 @@ std::string emitGlobals(const Unit &U, const GlobalUses &Uses, Code &End) {
     End.line("{0, 0}");
     End.close(";");
     End.line("HPF_END_SUMMARIES");
-    End.open("static __attribute__((__destructor__(101))) void hpf_end_file(void)");
+    End.open("static __attribute__((__destructor__(101))) void hpf_end_globals(void)");
     End.line("hpf_globals_unregister(hpf_file_deeds);");
     End.close();
     return format("HPF_GLOBALS_REGISTER(hpf_file_deeds, {0})", int{Uses.CallsSerial});

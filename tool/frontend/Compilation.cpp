@@ -167,7 +167,7 @@ Expected<Job> prepare(Compilation Command, Options Opts, StringRef Prefix) {
     std::vector<const char *> Words{"clang", "-w", "-ferror-limit=50", "-resource-dir", HPF_CLANG_RESOURCES};
     for (const std::string &Flag : Flags)
         Words.push_back(Flag.c_str());
-    Words.insert(Words.end(), {"-idirafter", HPF_OPENMP_INCLUDES, "-x", "c", Command.Source.c_str()});
+    Words.insert(Words.end(), {"-x", "c", Command.Source.c_str()});
 
     Collector Said(nullptr);
     CompilerInstance Driver;
@@ -181,6 +181,9 @@ Expected<Job> prepare(Compilation Command, Options Opts, StringRef Prefix) {
         return createStringError(Said.Findings.empty() ? "cannot use these compiler flags"
                                                        : Said.Findings.front().Main.Text);
     adaptInvocation(*Invocation, Prefix);
+    constexpr const char *OpenMPHeader = HPF_CLANG_RESOURCES "/include/omp.h";
+    if (!Disk->exists(OpenMPHeader) && Disk->exists(HPF_OPENMP_HEADER))
+        Invocation->getPreprocessorOpts().addRemappedFile(OpenMPHeader, HPF_OPENMP_HEADER);
     return Job{std::move(Opts), std::move(Invocation), Disk, nullptr, nullptr};
 }
 

@@ -4,6 +4,7 @@
 #include "plan/ImpliedReductions.h"
 #include "plan/Order.h"
 #include "plan/Planner.h"
+#include "plan/Refutations.h"
 #include "plan/Sweeps.h"
 
 using namespace clang;
@@ -28,6 +29,7 @@ std::vector<Construct> planLoops(const Program &P) {
         N->IsRepeatable = ToRepeat.has_value();
         std::vector<Variant> Variants =
             N->isForall() ? planForall(Prove) : std::vector{Variant{{}, {planStep(Prove, {})}}};
+        Variants.back().Steps.front().Refutations = findRefutations(Prove);
         if (std::optional<Variant> Split =
                 FindsSweeps && N->Leftovers.empty() ? planRecurrences(Prove) : std::nullopt)
             Variants.insert(Variants.begin(), std::move(*Split));

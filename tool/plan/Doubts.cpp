@@ -215,7 +215,9 @@ static bool comesFromMemory(const Nest &N, const Stmt *S) {
     return Does.ReadsMemory || Does.ReadsMapped || Does.UnknownCall;
 }
 
-static bool dependsOnMemory(const Nest &N, const Access &A, bool WithAddress) {
+/// Whether the code that decides if the access is made, and perhaps where, has a part that passes the test.
+static bool restsOn(const Nest &N, const Access &A, bool WithAddress,
+                    llvm::function_ref<bool(const Stmt *)> Test) {
     LoopPlan Whole;
     Whole.N = &N;
     Whole.Levels.push_back({&N.outermost(), true, std::nullopt, false});
@@ -224,8 +226,18 @@ static bool dependsOnMemory(const Nest &N, const Access &A, bool WithAddress) {
     if (WithAddress)
         for (const Stmt *Part : evaluatedChildren(A.Source))
             Code.evaluate(Part);
-    return llvm::any_of(Code.Parts.Evaluated, [&](const Stmt *S) {
-        return anyPart(S, [&](const Stmt *Part) { return comesFromMemory(N, Part); });
+    return llvm::any_of(Code.Parts.Evaluated, [&](const Stmt *S) { return anyPart(S, Test); });
+}
+
+static bool dependsOnMemory(const Nest &N, const Access &A, bool WithAddress) {
+    return restsOn(N, A, WithAddress, [&](const Stmt *S) { return comesFromMemory(N, S); });
+}
+
+/// As the color of a red-black sweep, whose time tiles a test would cost.
+static bool hasPeriodicMask(const Nest &N, const Access &A) {
+    return restsOn(N, A, false, [](const Stmt *S) {
+        const auto *Binary = dyn_cast<BinaryOperator>(S);
+        return isa<CallExpr>(S) || (Binary && (Binary->getOpcode() == BO_Rem || Binary->isBitwiseOp()));
     });
 }
 
@@ -260,7 +272,11 @@ bool Doubts::restsOnMask(const Access &Writer, const Access &Other, const Loop &
         return false;
     auto [One, Two] = comparable(N, Writer, Other);
     One.IsConditional = Two.IsConditional = false;
-    // A mask that is a formula is trusted, unless all iterations that pass it use one cell.
+    const bool Shifts = moveTogether(One, Two, Carrier) && !namesTwoPlanes(One, Two);
+    if (Shifts && !Writer.Escapes && !hasPeriodicMask(N, Writer) && !hasPeriodicMask(N, Other) &&
+        whenTheyMeet(N, Prove.Test, One, Two, Carrier))
+        return true;
+    // Any other mask that is a formula is trusted, unless all iterations that pass it use one cell.
     const bool SharesCell = !Writer.Escapes && hasFixedPlace(Writer) &&
                             isSamePlace(Writer.Place, Other.Place) &&
                             !(picksOneIteration(N, Writer) && picksOneIteration(N, Other));
@@ -340,6 +356,15 @@ static Access atPointer(Access A) {
     return A;
 }
 
+/// Not so the minimum in Floyd and Warshall's loop, which stores to its pivot row what that holds already.
+static bool calculates(const Access &Writer) {
+    const auto *Store = dyn_cast<BinaryOperator>(Writer.Store);
+    if (Store && Store->isCompoundAssignmentOp())
+        return Store->getOpcode() != BO_OrAssign && Store->getOpcode() != BO_AndAssign;
+    const auto *Value = Store ? dyn_cast<BinaryOperator>(Store->getRHS()->IgnoreParenCasts()) : nullptr;
+    return Value && (Value->isAdditiveOp() || Value->isMultiplicativeOp() || Value->getOpcode() == BO_Xor);
+}
+
 std::vector<OpenDistance> Doubts::distancesIn(const Loop &Carrier) const {
     const Unit &U = N.P.U;
     std::vector<OpenDistance> Found;
@@ -349,8 +374,11 @@ std::vector<OpenDistance> Doubts::distancesIn(const Loop &Carrier) const {
         // That a function may store through its argument does not show that it does.
         if (Writer->Escapes && (Other->Escapes || !Other->Store))
             continue;
-        const std::optional<Poly> When =
-            whenDistanceCloses(N, Prove.Test, atPointer(*Writer), atPointer(*Other), Carrier);
+        const Access One = atPointer(*Writer), Two = atPointer(*Other);
+        if (aliasing(One, Two) != Aliasing::Same || namesTwoPlanes(One, Two) ||
+            !(moveTogether(One, Two, Carrier) || (!Carrier.Parent && Other != Writer && calculates(*Writer))))
+            continue;
+        const std::optional<Poly> When = whenTheyMeet(N, Prove.Test, One, Two, Carrier);
         if (When && llvm::none_of(Found, [&](const OpenDistance &D) { return D.Closes == *When; }))
             Found.push_back(
                 {*When,

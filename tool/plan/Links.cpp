@@ -36,6 +36,7 @@ public:
         Result.Like = V;
         StepRequest Request = requestLike(V->Steps[0]);
         Plan = planStep(Prover(N), Request);
+        Plan.Refutations = V->Steps[0].Refutations;
         if (!isCounted() || !llvm::all_of(Plan.Views, [&](const View &Each) { return addView(Each); }))
             return std::nullopt;
         for (const Access &A : N.Accesses)

@@ -101,6 +101,15 @@ struct Inspection;
 struct SweepPlan;
 struct Proviso;
 
+/// A formula which shows that two iterations meet; see Refutations.h.
+struct Refutation {
+    const Access *Writer, *Other;
+    /// They do if this is not 0 and the roots are equal. With `Slope`, it is the difference of two subscripts
+    /// that both grow by so much with the index, and the roots may lie anywhere.
+    Poly Value;
+    std::optional<Poly> Slope = std::nullopt;
+};
+
 /// One pass over the iterations: an `independent` loop, or a step of a forall.
 struct LoopPlan {
     const Nest *N = nullptr;
@@ -121,6 +130,7 @@ struct LoopPlan {
     std::vector<RootPlan> Roots;
     std::map<const clang::Expr *, unsigned> RootOfStore;
     std::vector<Guard> Guards; ///< Unless they hold, only the outer loop is independent.
+    std::vector<Refutation> Refutations;
     std::map<const clang::ForStmt *, SimdPlan> Simd;
     std::map<const clang::ForStmt *, JamPlan> Jams;
     std::map<const clang::ForStmt *, std::shared_ptr<const LanePlan>> Lanes;

@@ -115,20 +115,24 @@ bool foldsIterations(const Nest &N, const Access &A) {
     return Divides != Wraps;
 }
 
-std::optional<Poly> whenDistanceCloses(const Nest &N, const Dependences &Test, const Access &A,
-                                       const Access &B, const Loop &Carrier) {
-    auto ask = [&](const Access &One, const Access &Other) -> std::optional<Poly> {
-        bool Move = false;
-        for (auto [X, Y] : llvm::zip(One.Place.Subscripts, Other.Place.Subscripts)) {
-            if (X.Value.isInvariant() && Y.Value.isInvariant() && X.Value != Y.Value)
-                return Poly();
-            Move |= X.Value.dependsOn(&Carrier) && Y.Value.dependsOn(&Carrier);
-        }
-        return Move && Test.mayConflict(One, Other, Carrier) ? Test.whenConflict(One, Other, Carrier)
-                                                             : Poly();
+bool namesTwoPlanes(const Access &A, const Access &B) {
+    return llvm::any_of(llvm::zip(A.Place.Subscripts, B.Place.Subscripts), [](const auto &Both) {
+        const auto &[X, Y] = Both;
+        return X.Value.isInvariant() && Y.Value.isInvariant() && X.Value != Y.Value;
+    });
+}
+
+bool moveTogether(const Access &A, const Access &B, const Loop &Carrier) {
+    return llvm::any_of(llvm::zip(A.Place.Subscripts, B.Place.Subscripts), [&](const auto &Both) {
+        return std::get<0>(Both).Value.dependsOn(&Carrier) && std::get<1>(Both).Value.dependsOn(&Carrier);
+    });
+}
+
+std::optional<Poly> whenTheyMeet(const Nest &N, const Dependences &Test, const Access &A, const Access &B,
+                                 const Loop &Carrier) {
+    auto ask = [&](const Access &One, const Access &Other) {
+        return Test.mayConflict(One, Other, Carrier) ? Test.whenConflict(One, Other, Carrier) : Poly();
     };
-    if (aliasing(A, B) != Aliasing::Same)
-        return std::nullopt;
     std::optional<Poly> When = ask(A, B);
     if (!When)
         When = ask(withRows(N, A), withRows(N, B));

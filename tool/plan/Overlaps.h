@@ -17,11 +17,16 @@ bool divides(const Access &A);
 /// as in `a[i / m][i % m]`, are taken for the digits of the index.
 bool foldsIterations(const Nest &N, const Access &A);
 
-/// For two accesses to one array that both move with the loop, as `a[i]` and `a[i + k]` do: an invariant that
-/// is not 0 if iterations meet there. None if they never do, or no formula tells. `u[next][i]` and
-/// `u[now][i - 1]` are taken for two arrays, since a test would cost their loop its time tiles.
-std::optional<Poly> whenDistanceCloses(const Nest &N, const Dependences &Test, const Access &A,
-                                       const Access &B, const Loop &Carrier);
+/// As `u[next][i]` and `u[now][i - 1]`: in some dimension, their subscripts are different invariants.
+bool namesTwoPlanes(const Access &A, const Access &B);
+
+/// As `a[i]` and `a[i + k]`: in some dimension, both subscripts change with the loop.
+bool moveTogether(const Access &A, const Access &B, const Loop &Carrier);
+
+/// An invariant that is not 0 if iterations meet at the two, given one root. None if they never do, or no
+/// formula tells.
+std::optional<Poly> whenTheyMeet(const Nest &N, const Dependences &Test, const Access &A, const Access &B,
+                                 const Loop &Carrier);
 
 } // namespace hpf
 
