@@ -146,14 +146,17 @@ void hpf_store_changes(int hpf_how, volatile void *hpf_address, const void *hpf_
     }))
 
 /* A change to a bit-field, which has no address: the last argument makes it in `hpf_record`, a copy of the
- * struct, and may use `hpf_operand`. */
-#define HPF_CHANGE_FIELD(hpf_how, hpf_struct, hpf_right, ...)                                                \
+ * struct, and may use `hpf_operand`. `hpf_invert` inverts the field in another, which shows its bytes. They
+ * are stored even if they stay the same, since what was never initialized differs between processes. */
+#define HPF_CHANGE_FIELD(hpf_how, hpf_struct, hpf_right, hpf_invert, ...)                                    \
     (__extension__({                                                                                         \
         __auto_type hpf_to = &(hpf_struct);                                                                  \
         __auto_type hpf_operand __attribute__((__unused__)) = +(hpf_right);                                  \
-        HPF_VALUE_TYPE(*hpf_to) hpf_before = HPF_GET(*hpf_to), hpf_record = hpf_before;                      \
+        HPF_VALUE_TYPE(*hpf_to) hpf_record = HPF_GET(*hpf_to), hpf_inverse;                                  \
         __auto_type hpf_result = +(__VA_ARGS__);                                                             \
-        hpf_store_changes(hpf_how, hpf_to, &hpf_before, &hpf_record, sizeof hpf_record);                     \
+        __builtin_memcpy(&hpf_inverse, &hpf_record, sizeof hpf_record);                                      \
+        hpf_invert;                                                                                          \
+        hpf_store_changes(hpf_how, hpf_to, &hpf_inverse, &hpf_record, sizeof hpf_record);                    \
         hpf_result;                                                                                          \
     }))
 

@@ -308,9 +308,10 @@ void hpf_stream_get(hpf_streams *hpf_kept, int hpf_number, void *hpf_value, hpf_
 
 /* Around a generated loop, whose private variables keep the program's names. */
 #ifdef __clang__
-#define HPF_COMPILER_WARNINGS_OFF                                                                            \
-    _Pragma("GCC diagnostic ignored \"-Wpass-failed\"")                                                      \
-        _Pragma("GCC diagnostic ignored \"-Wconditional-uninitialized\"")
+/* Without line tables, Clang reports an `omp simd` that it gives up on at the start of the function. */
+#pragma GCC diagnostic ignored "-Wpass-failed"
+#define HPF_COMPILER_WARNINGS_OFF
+_Pragma("GCC diagnostic ignored \"-Wconditional-uninitialized\"")
 #else
 #define HPF_COMPILER_WARNINGS_OFF                                                                            \
     _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")                                              \

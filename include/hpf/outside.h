@@ -27,6 +27,9 @@ HPF_INLINE void hpf_signal_point(int hpf_line, int hpf_kind) {
 unsigned long hpf_value_of_zero(unsigned long hpf_value);
 
 /* Whether the function of this name is the C library's, and not one of the program's. Takes a literal. */
-int hpf_is_in_c_library(const char *hpf_name);
+int hpf_is_in_c_library(const char *hpf_name, void (*hpf_called)(void));
+/* Stops the run with this message if it is. */
+void hpf_require_own(const char *hpf_name, void (*hpf_called)(void), const char *hpf_refusal,
+                     const char *hpf_file, int hpf_line);
 
 #endif

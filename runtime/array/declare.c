@@ -41,6 +41,16 @@ typedef struct plain_array {
 
 static _Thread_local plain_array *innermost_plain;
 
+/* Its declaration may ask for any alignment up to a page. */
+static void *plain_memory(const hpf_mapping *how) {
+    enum { PAGE = 4096 };
+    const size_t size = hpf_shape_size(how);
+    void *memory = NULL;
+    if (posix_memalign(&memory, PAGE, size) != 0)
+        hpf_fail_alone(&how->hpf_at, "out of memory: '%s' needs %zu bytes", how->hpf_name, size);
+    return memset(memory, 0, size);
+}
+
 static void leave_plain_scope(const void *handle) {
     plain_array **link = &innermost_plain;
     while (*link && (*link)->handle != handle)
@@ -57,7 +67,7 @@ static void leave_plain_scope(const void *handle) {
 static void *enter_plain_scope(const hpf_mapping *how, const void *handle) {
     leave_plain_scope(handle);
     plain_array *entered = hpf_new(1, sizeof *entered);
-    *entered = (plain_array){innermost_plain, handle, hpf_new(1, hpf_shape_size(how))};
+    *entered = (plain_array){innermost_plain, handle, plain_memory(how)};
     innermost_plain = entered;
     return entered->memory;
 }
@@ -131,7 +141,7 @@ void hpf_declare_static(const hpf_mapping *how, const void *memory, int state, v
     if (*address)
         return;
     if (!hpf_in_step())
-        *address = memory ? (void *)memory : hpf_new(1, hpf_shape_size(how));
+        *address = memory ? (void *)memory : plain_memory(how);
     else
         *address = declare(how, memory, state, NULL);
     if (!HPF_PROCESSES)

@@ -21,8 +21,8 @@ static relocation *waiting;
 static void apply(const relocation *wanted) {
     const hpf_array *array = hpf_array_find(*wanted->address);
     const size_t reach = (array ? array->size : 0) + 2 * margin;
-    size_t offset = hpf_round_up((uintptr_t)wanted->object, sizeof(char *)) - (uintptr_t)wanted->object;
-    for (; offset + sizeof(char *) <= wanted->size; offset += sizeof(char *)) {
+    /* In a packed struct, a pointer may lie at any offset. */
+    for (size_t offset = 0; offset + sizeof(char *) <= wanted->size; offset++) {
         uintptr_t value;
         memcpy(&value, wanted->object + offset, sizeof value);
         if (value - (wanted->placeholder - margin) <= reach) {

@@ -1,7 +1,9 @@
 #include "io/callers.h"
+#include "process/process.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
+#include <gnu/lib-names.h>
 #include <hpf/outside.h>
 #include <link.h>
 #include <stdint.h>
@@ -54,17 +56,26 @@ bool hpf_caller_is_unaware(const void *caller) {
     return is_for_program && !is_aware;
 }
 
-/* An executable that takes the address of a function may list it without defining it. */
-static bool is_defined_by_program(const char *name) {
+/* A host that hpfcc has not linked puts the C library before the runtime. */
+void *hpf_c_function(const char *name) {
+    void *next = dlsym(RTLD_NEXT, name);
+    return next ? next : dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), name);
+}
+
+/* A hidden function is not listed, and an executable that takes the address of one may list it without
+ * defining it. */
+static bool is_defined_by_program(const char *name, const void *called) {
     Dl_info info;
     const ElfW(Sym) *symbol = NULL;
     const void *address = dlsym(RTLD_DEFAULT, name);
-    return address && !hpf_code_is_runtime(address) && address != dlsym(RTLD_NEXT, name) &&
+    if (called != address)
+        return !hpf_code_is_runtime(called) && called != hpf_c_function(name);
+    return address && !hpf_code_is_runtime(address) && address != hpf_c_function(name) &&
            dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
            symbol->st_shndx != SHN_UNDEF && !strstr(info.dli_fname, "san.so");
 }
 
-int hpf_is_in_c_library(const char *name) {
+int hpf_is_in_c_library(const char *name, void (*function)(void)) {
     static _Thread_local struct {
         const char *name;
         bool is_library;
@@ -72,9 +83,15 @@ int hpf_is_in_c_library(const char *name) {
     __typeof__(*known) *slot = &known[(uintptr_t)name % (sizeof known / sizeof *known)];
     if (slot->name != name) {
         const int kept_errno = errno;
-        slot->is_library = !is_defined_by_program(name);
+        slot->is_library = !is_defined_by_program(name, (const void *)(uintptr_t)function);
         slot->name = name;
         errno = kept_errno;
     }
     return slot->is_library;
+}
+
+void hpf_require_own(const char *name, void (*function)(void), const char *refusal, const char *file,
+                     int line) {
+    if (hpf_is_in_c_library(name, function))
+        hpf_fail(&(hpf_site){file, line}, "%s", refusal);
 }

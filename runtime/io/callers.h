@@ -11,4 +11,7 @@ bool hpf_code_is_runtime(const void *address);
  * nothing of processes. MPI does know, and so does a shared library that uses it. Slow. */
 bool hpf_caller_is_unaware(const void *caller);
 
+/* The function that the runtime's own of this name stands before. */
+void *hpf_c_function(const char *name);
+
 #endif

@@ -147,10 +147,18 @@ static ssize_t on_write(void *cookie, const char *data, size_t size) {
     return (ssize_t)(lost < size ? size - lost : 0);
 }
 
+/* fseek writes the buffer first, and fails if that does. ftell does neither. */
+static off_t seek_real(const hpf_file *file, off_t offset, int whence) {
+    if (!file->write_error || (offset == 0 && whence == SEEK_CUR))
+        return lseek(file->descriptor, offset, whence);
+    errno = file->write_error;
+    return -1;
+}
+
 static int on_seek(void *cookie, off64_t *offset, int whence) {
     const hpf_file *file = cookie;
     require_descriptor();
-    *offset = HPF_ONCE_VALUE("positioning a stream", lseek(file->descriptor, *offset, whence));
+    *offset = HPF_ONCE_VALUE("positioning a stream", seek_real(file, *offset, whence));
     return *offset < 0 ? -1 : 0;
 }
 
@@ -227,7 +235,7 @@ static void attach(hpf_file *file, description opened, const char *mode) {
     stream->_fileno = file->descriptor = opened.descriptor;
     file->write_error = 0;
     file->lost = 0;
-    setvbuf(stream, file->buffer, opened.buffering, reads ? BUFFER_SIZE : opened.block);
+    setvbuf(stream, file->buffer, opened.buffering, reads && !updates ? BUFFER_SIZE : opened.block);
 }
 
 static hpf_file *create(FILE *real, description opened, const char *mode, int (*close)(FILE *)) {

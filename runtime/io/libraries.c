@@ -11,7 +11,6 @@
 #include "io/io.h"
 #include "process/life.h"
 #include "transport/transport.h"
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -26,10 +25,16 @@
 
 typedef enum { READS, CHANGES } intent;
 
-/* Devices and the system's own files belong to each machine. Random numbers steer a library, though. */
+/* These names give each process other data. */
+static bool is_stream(const char *path) {
+    return strcmp(path, "/dev/urandom") == 0 || strcmp(path, "/dev/stdin") == 0 ||
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
+/* Other devices and the system's own files belong to each machine. */
 static bool is_for_machine(const char *path, intent purpose) {
     static const char *const folders[] = {"/dev/", "/proc/", "/sys/", "/etc/", "/usr/", "/lib/"};
-    if (strcmp(path, "/dev/urandom") == 0)
+    if (is_stream(path))
         return false;
     for (size_t k = 0; k < (purpose == READS ? sizeof folders / sizeof *folders : 3); k++)
         if (strncmp(path, folders[k], strlen(folders[k])) == 0)
@@ -48,8 +53,9 @@ static bool is_named_alike(const char *path) {
 }
 
 static bool names_shared_file(const void *caller, const char *path, intent purpose) {
-    if (hpf_code_is_runtime(caller) || !path || (purpose == READS && !hpf_library_holds_descriptor()) ||
-        !hpf_job_is_shared() || hpf_is_apart() || is_for_machine(path, purpose))
+    if (hpf_code_is_runtime(caller) || !path ||
+        (purpose == READS && !hpf_library_holds_descriptor() && !is_stream(path)) || !hpf_job_is_shared() ||
+        hpf_is_apart() || is_for_machine(path, purpose))
         return false;
     const hpf_state state = hpf_thread_state();
     if (state == HPF_IN_LOOP || (state == HPF_OWN_THREAD && purpose == READS) ||
@@ -76,7 +82,7 @@ static bool is_shared_descriptor(const void *caller, int descriptor) {
     (__extension__({                                                                                         \
         static __typeof__(name) *_Atomic next;                                                               \
         if (!next)                                                                                           \
-            next = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                              \
+            next = (__typeof__(name) *)hpf_c_function(#name);                                                \
         next;                                                                                                \
     }))
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <sys/time.h>
 #include <threads.h>
 #include <time.h>
@@ -190,24 +191,24 @@ HPF_WRAPPER(int, sigsuspend, (const sigset_t *mask)) {
     return -1;
 }
 
-static void note_thread(void) {
+static void note_threads(int more) {
     if (hpf_thread_state() == HPF_IN_STEP)
-        hpf_note_own_threads();
+        hpf_note_own_threads(more);
 }
 
 HPF_WRAPPER(int, pthread_create,
             (pthread_t * thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument)) {
-    note_thread();
+    note_threads(1);
     return pthread_create(thread, attributes, run, argument);
 }
 
 HPF_WRAPPER(int, thrd_create, (thrd_t * thread, thrd_start_t run, void *argument)) {
-    note_thread();
+    note_threads(1);
     return thrd_create(thread, run, argument);
 }
 
 /* The thread may be waiting for a flag that a handler sets. */
-HPF_WRAPPER(int, pthread_join, (pthread_t thread, void **result)) {
+static int join(pthread_t thread, void **result) {
     if (!hpf_handlers_may_run())
         return pthread_join(thread, result);
     int error = ETIMEDOUT;
@@ -217,4 +218,27 @@ HPF_WRAPPER(int, pthread_join, (pthread_t thread, void **result)) {
             error = pthread_timedjoin_np(thread, result, &end);
     } while (hpf_handlers_run(error == ETIMEDOUT).is_flagged);
     return error;
+}
+
+HPF_WRAPPER(int, pthread_join, (pthread_t thread, void **result)) {
+    const int error = join(thread, result);
+    note_threads(error ? 0 : -1);
+    return error;
+}
+
+HPF_WRAPPER(int, pthread_kill, (pthread_t thread, int number)) {
+    if (number == 0 || !pthread_equal(thread, pthread_self()))
+        return pthread_kill(thread, number);
+    return hpf_handler_raise(number) == 0 ? 0 : errno;
+}
+
+/* Without other threads, only a handler can post. */
+HPF_WRAPPER(int, sem_wait, (sem_t * semaphore)) {
+    if (!hpf_handlers_may_run() || hpf_has_own_threads())
+        return sem_wait(semaphore);
+    const int kept_errno = errno;
+    while (sem_trywait(semaphore) != 0)
+        sleep_together(INFINITY);
+    errno = kept_errno;
+    return 0;
 }

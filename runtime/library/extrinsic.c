@@ -5,6 +5,7 @@
 #include "array/record.h"
 #include "io/apart.h"
 #include "io/generators.h"
+#include "io/io.h"
 #include "library/arguments.h"
 #include "library/globals.h"
 #include "transport/transport.h"
@@ -13,6 +14,8 @@
 #include <hpf/profile.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 /* An argument that is an array. */
 typedef struct binding {
@@ -30,6 +33,7 @@ struct hpf_extrinsic {
     hpf_work work;
     binding *bindings;
     int span;
+    hpf_environment environment; /* from before a serial function, with processes on */
 };
 
 /* What process 0 tells the others when a serial function ends. */
@@ -37,6 +41,8 @@ typedef struct {
     int error, exits, status;
     femode_t modes;
     int flags;
+    int next_word, unknown_option; /* of getopt */
+    bool has_new_environment;
 } outcome;
 
 static hpf_extrinsic *running;
@@ -182,12 +188,29 @@ int hpf_extrinsic_enter(hpf_extrinsic *call, const char *symbol) {
             hpf_communicator_start();
         else
             hpf_globals_remember(&call->work, symbol);
+        call->environment = is_local ? (hpf_environment){0} : hpf_environment_take();
         hpf_access_forget();
         hpf_apart_begin(is_local);
     }
     running = call;
     errno = call->work.kept_errno;
     return is_local || call->work.process == 0;
+}
+
+static outcome share_library_state(const hpf_extrinsic *call, outcome own) {
+    const hpf_environment before = call->environment, after = hpf_environment_take();
+    own.has_new_environment = after.size != before.size || memcmp(after.text, before.text, after.size) != 0;
+    own.next_word = optind;
+    own.unknown_option = optopt;
+    hpf_broadcast(&own, sizeof own, 0);
+    optind = own.next_word;
+    optopt = own.unknown_option;
+    if (own.has_new_environment)
+        hpf_environment_share(after);
+    else
+        free(after.text);
+    hpf_generators_share();
+    return own;
 }
 
 static outcome rejoin(hpf_extrinsic *call, outcome own) {
@@ -198,8 +221,7 @@ static outcome rejoin(hpf_extrinsic *call, outcome own) {
         hpf_apart_end(&call->work.site, call->work.routine);
     if (call->kind == HPF_EXTRINSIC_LOCAL || hpf_process_count() == 1)
         return own;
-    hpf_broadcast(&own, sizeof own, 0);
-    hpf_generators_share();
+    own = share_library_state(call, own);
     hpf_globals_share(&call->work);
     feclearexcept(FE_ALL_EXCEPT);
     fesetmode(&own.modes);
@@ -227,6 +249,7 @@ static void finish(hpf_extrinsic *call, int error) {
     hpf_profile_end(&call->span);
     call->work.kept_errno = error;
     hpf_work_close(&call->work);
+    free(call->environment.text);
     free(call);
 }
 

@@ -4,11 +4,13 @@
 #include "library/deeds.h"
 #include "process/process.h"
 #include "transport/transport.h"
+#include <errno.h>
 #include <hpf/access.h>
 #include <link.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 enum { PAGE = 4096 };
 
@@ -114,6 +116,12 @@ static int make_absolute(struct dl_phdr_info *object, size_t size, void *context
     return true;
 }
 
+/* The arguments and the first environment lie in a row, before the name of the program's file. */
+static bool is_program_argument(const char *pointer) {
+    return (uintptr_t)pointer >= (uintptr_t)program_invocation_name &&
+           (uintptr_t)pointer < getauxval(AT_EXECFN);
+}
+
 static void list_difference(hpf_buffer *list, change found, const char *now, const before *old) {
     const char *copy = copies.bytes + old->copy;
     if (old->size == 0 || memcmp(now, copy, old->size) == 0)
@@ -152,6 +160,10 @@ static void list_change(hpf_buffer *list, change found, const before *old) {
         found.kind = NEW_BLOCK;
         found.offset = (search.address | PAGE) & -(search.address | PAGE);
         found.size = size_of_block(pointer);
+    } else if (is_program_argument(pointer)) {
+        found.kind = NEW_BLOCK;
+        found.offset = sizeof(void *);
+        found.size = strlen(pointer) + 1;
     } else if (what->is_seen) {
         found.kind = FAILURE;
     } else {

@@ -38,8 +38,8 @@ void hpf_signals_pass_call(bool has_arrived_at_zero);
  * handler would have interrupted the read. */
 bool hpf_signals_await_input(int descriptor);
 
-/* The program has started a thread of its own. In step. */
-void hpf_note_own_threads(void);
+/* The program has started threads of its own, or joined them. In step. */
+void hpf_note_own_threads(int more);
 bool hpf_has_own_threads(void);
 
 #endif

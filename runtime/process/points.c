@@ -29,10 +29,10 @@ typedef struct {
     long last; /* when the processes last compared here, by this one's clock */
 } pace;
 
-static bool has_own_threads;
+static int own_threads;
 
-void hpf_note_own_threads(void) { has_own_threads = true; }
-bool hpf_has_own_threads(void) { return has_own_threads; }
+void hpf_note_own_threads(int more) { own_threads += more; }
+bool hpf_has_own_threads(void) { return own_threads != 0; }
 
 static bool is_due(pace *p) { return ++p->passes >= p->interval; }
 
@@ -91,8 +91,8 @@ void hpf_signals_pass(int line, int kind) {
     pace *p = &paces[(unsigned)line % (sizeof paces / sizeof *paces)];
     if (kind == HPF_POINT_IN_TEAM && is_in_team())
         pass_in_team(p);
-    else if (!(kind == HPF_POINT_GUESSED && has_own_threads) && hpf_handlers_may_run() && !is_in_team() &&
-             is_due(p))
+    else if (!(kind == HPF_POINT_GUESSED && hpf_has_own_threads()) && hpf_handlers_may_run() &&
+             !is_in_team() && is_due(p))
         compare(p, kind == HPF_POINT_AMID_WORK || kind == HPF_POINT_IN_TEAM ? MOST_STEPS : MOST_TRIPS);
 }
 

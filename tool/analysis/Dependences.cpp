@@ -4,7 +4,6 @@
 #include <isl/ctx.h>
 #include <isl/options.h>
 #include <isl/set.h>
-#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 
@@ -226,6 +225,30 @@ bool Dependences::mayOverlap(const Access &A, const Access &B, const Loop *Share
     return Q.meet(A, B) && !isEmpty(Q.text());
 }
 
+constexpr int64_t Long = 16;
+
+/// Whether the array is declared or allocated with a size that names a variable of the loop's bound.
+static bool growsWith(const Access &A, const Loop &L) {
+    const VarDecl *Array = A.Place.Subscripts.size() == 1 ? variableOf(A.Place.Base.Value) : nullptr;
+    const auto *Type = Array ? Array->getASTContext().getAsVariableArrayType(Array->getType()) : nullptr;
+    const Expr *Size = Type ? Type->getSizeExpr() : Array ? Array->getInit() : nullptr;
+    return Size && (Type || isa<CallExpr>(Size->IgnoreParenCasts())) && anyPart(Size, [&](const Stmt *S) {
+               const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+               return Variable && mentions(L.Head.Bound, Variable);
+           });
+}
+
+/// A length that the loop is meant to reach. A constant distance counts if the bounds leave room for it, as
+/// `i = 100` does for `a[i - 100]`, or if the array grows with the loop. Otherwise it may be the size of a
+/// section, as in `work[MAX + i]`, and the run decides.
+static int64_t reachableLength(const Access &A, const Access &B, const Loop &Carrier) {
+    const Poly &Place = A.Place.Subscripts[0].Value;
+    const std::optional<int64_t> Distance = (Place - B.Place.Subscripts[0].Value).constant();
+    const bool IsAlone = !Place.any([&](const Atom *Part) { return Part->Of && Part->Of != &Carrier; });
+    return std::max({Long, (Carrier.First - Carrier.limit()).constantTerm() * Carrier.direction(),
+                     Distance && IsAlone && growsWith(A, Carrier) ? std::abs(*Distance) : 0});
+}
+
 bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Carrier) const {
     Question Q(Carrier.Depth);
     if (A.IsConditional || B.IsConditional || aliasing(A, B) != Aliasing::Same || !Q.meet(A, B) || !Q.IsExact)
@@ -240,8 +263,6 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
         return false;
 
     // The values of the parameters for which the carrier is long and the other loops repeat, if they can.
-    // Only the upper end of a loop can grow beyond any distance.
-    constexpr const char *Far = "{0} >= 0 and {0} + 1099511627776 <= {1}", *Long = "{0} + 16 <= {1}";
     auto parameters = [&](const Question &Of) {
         return Set(isl_set_params(parse(Context, Of.text()).release()), isl_set_free);
     };
@@ -251,9 +272,11 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
             Question Runs(std::min(L->Depth, Carrier.Depth));
             Runs.runs('a', Side->In);
             Runs.runs('b', Side->In);
-            for (const char *Length : L == &Carrier ? std::vector{Far, Long} : std::vector{"{0} < {1}"}) {
+            for (int64_t Length : L == &Carrier ? std::vector{reachableLength(A, B, Carrier), Long}
+                                                : std::vector<int64_t>{1}) {
                 Question Longer = Runs;
-                Longer.require(llvm::formatv(Length, Longer.index('a', *L), Longer.index('b', *L)));
+                Longer.require(Longer.index('a', *L) + " + " + std::to_string(Length) +
+                               " <= " + Longer.index('b', *L));
                 if (!isEmpty(Longer.text())) {
                     Runs = Longer;
                     break;

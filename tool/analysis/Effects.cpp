@@ -278,7 +278,8 @@ const Effects &EffectAnalysis::summary(const FunctionDecl *Definition) const {
 static bool isIntrinsic(const FunctionDecl *Function) {
     const Builtin::Context &Builtins = Function->getASTContext().BuiltinInfo;
     const unsigned Id = Function->getBuiltinID();
-    return Id && !Builtins.isPredefinedLibFunction(Id) &&
+    // SSE's status register is a thread's own state.
+    return Id && !Function->getName().ends_with("csr") && !Builtins.isPredefinedLibFunction(Id) &&
            (!Builtins.isLibFunction(Id) || Builtins.isConstWithoutErrnoAndExceptions(Id));
 }
 

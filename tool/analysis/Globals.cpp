@@ -59,6 +59,16 @@ bool isFreshBlock(const Unit &U, const References &All, const Expr *Value, unsig
     return Copies <= 1;
 }
 
+bool leadsToWritable(QualType Type) {
+    Type = Type->getBaseElementTypeUnsafe()->getCanonicalTypeInternal();
+    if (const RecordDecl *Record = Type->getAsRecordDecl())
+        return llvm::any_of(Record->fields(),
+                            [](const FieldDecl *Field) { return leadsToWritable(Field->getType()); });
+    const QualType Pointee = Type->getPointeeType();
+    return !Pointee.isNull() && !Pointee->isFunctionType() &&
+           (!Pointee.isConstQualified() || holdsPointer(Pointee));
+}
+
 /// Adds the deeds of one use of a variable.
 class UseFollower {
 public:
@@ -90,7 +100,7 @@ public:
             store(User, E->getType(), At);
         if (E->getType()->isPointerType())
             pointer(cast<Expr>(User), {true, At.Member});
-        else if (holdsPointer(E->getType()) && !U.isDiscarded(cast<Expr>(User)))
+        else if (leadsToWritable(E->getType()) && !U.isDiscarded(cast<Expr>(User)))
             add('>', At.IsBehind ? At.Member : "");
     }
 
@@ -204,13 +214,24 @@ bool mayHoldState(const Program &P, const VarDecl *Variable) {
            !P.Maps.arrayOf(Variable) && (!Type.isConstant(P.U.Context) || holdsPointer(Type));
 }
 
-bool hasPointerInInitializer(const Unit &U, const VarDecl *Variable) {
-    return holdsPointer(Variable->getType()) && anyPart(Variable->getAnyInitializer(), [&](const Stmt *S) {
-               const auto *E = dyn_cast<Expr>(S);
-               return E && E->getType()->isPointerType() && !isa<ImplicitValueInitExpr>(E) &&
-                      !E->IgnoreParenCasts()->isNullPointerConstant(U.Context,
-                                                                    Expr::NPC_ValueDependentIsNull);
-           });
+/// Marks the pointers that start out as other than null.
+void addInitialPointers(const Unit &U, const Expr *Value, const std::string &Symbol, StringRef Member,
+                        std::set<std::string> &Deeds) {
+    if (!Value || !holdsPointer(Value->getType()) || isa<ImplicitValueInitExpr>(Value))
+        return;
+    const auto *List = dyn_cast<InitListExpr>(Value->IgnoreParens());
+    const RecordDecl *Record = Value->getType()->getAsRecordDecl();
+    if (List && Record && !Record->isUnion()) {
+        unsigned Number = 0;
+        for (const FieldDecl *Field : Record->fields())
+            if (!Field->isUnnamedBitField() && Number < List->getNumInits())
+                addInitialPointers(U, List->getInit(Number++), Symbol, Field->getName(), Deeds);
+    } else if (List) {
+        for (const Expr *Part : List->inits())
+            addInitialPointers(U, Part, Symbol, Member, Deeds);
+    } else if (!Value->IgnoreParenCasts()->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull)) {
+        Deeds.insert("!" + Symbol + (Record || Member.empty() ? "" : "." + Member.str()));
+    }
 }
 
 } // namespace
@@ -240,36 +261,42 @@ GlobalUses::GlobalUses(const Program &P) {
             Open.merge(calleesOf(Function->getBody()));
         }
 
-    auto visit = [&](const Stmt *Code, std::set<std::string> &Own, bool IsOpen) {
-        std::set<const Stmt *> Called;
-        forEachPart(Code, [&](const Stmt *S) {
-            if (const auto *Call = dyn_cast<CallExpr>(S)) {
-                Called.insert(Call->getCallee()->IgnoreParenImpCasts());
-                if (!Call->getDirectCallee())
-                    Own.insert("*");
-            }
-            const auto *Name = dyn_cast<DeclRefExpr>(S);
-            const auto *Function = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
-            if (Function && !isFromSystem(Function) && !Function->getBuiltinID() &&
-                !Function->getName().starts_with("hpf_"))
-                Own.insert((extrinsicKind(Function) == Extrinsic::Serial ? "^"
-                            : Called.count(S)                            ? "("
-                                                                         : "&") +
-                           symbolOf(U, Function));
-            const VarDecl *Variable = Name ? variableOf(Name) : nullptr;
-            if (!Variable || !mayHoldState(P, Variable))
-                return;
-            const std::string Symbol = globalSymbol(U, Variable);
-            UseFollower Follower(U, All, Symbol, Own);
-            Follower.lvalue(Name, {});
-            Own.insert("<" + Symbol);
-            if (hasPointerInInitializer(U, Variable))
-                Own.insert("!" + Symbol);
-            if ((IsOpen && Follower.Changes) || (CallsSerial && Variable->isExternallyVisible()))
-                Exposed.insert(Variable);
-        });
-    };
+    const std::function<void(const Stmt *, std::set<std::string> &, bool)> visit =
+        [&](const Stmt *Code, std::set<std::string> &Own, bool IsOpen) {
+            std::set<const Stmt *> Called;
+            forEachPart(Code, [&](const Stmt *S) {
+                if (const auto *Call = dyn_cast<CallExpr>(S)) {
+                    Called.insert(Call->getCallee()->IgnoreParenImpCasts());
+                    if (!Call->getDirectCallee())
+                        Own.insert("*");
+                }
+                const auto *Name = dyn_cast<DeclRefExpr>(S);
+                const auto *Function = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+                if (Function && !isFromSystem(Function) && !Function->getBuiltinID() &&
+                    !Function->getName().starts_with("hpf_"))
+                    Own.insert((extrinsicKind(Function) == Extrinsic::Serial ? "^"
+                                : Called.count(S)                            ? "("
+                                                                             : "&") +
+                               symbolOf(U, Function));
+                const VarDecl *Variable = Name ? variableOf(Name) : nullptr;
+                if (!Variable || !mayHoldState(P, Variable))
+                    return;
+                const std::string Symbol = globalSymbol(U, Variable);
+                UseFollower Follower(U, All, Symbol, Own);
+                Follower.lvalue(Name, {});
+                // What its pointers start out at is within the function's reach too.
+                if (Own.insert("<" + Symbol).second && Variable->getAnyInitializer()) {
+                    addInitialPointers(U, Variable->getAnyInitializer(), Symbol, "", Own);
+                    visit(Variable->getAnyInitializer(), Own, IsOpen);
+                }
+                if ((IsOpen && Follower.Changes) || (CallsSerial && Variable->isExternallyVisible()))
+                    Exposed.insert(Variable);
+            });
+        };
     for (const FunctionDecl *Function : U.Functions) {
+        // The compiler drops it, so what it names need not exist.
+        if (Function->isInlined() && !Function->isExternallyVisible() && !Function->isReferenced())
+            continue;
         visit(Function->getBody(), Deeds[symbolOf(U, Function)], Open.count(Function->getCanonicalDecl()));
         if (Function->hasAttr<ConstructorAttr>() || Function->hasAttr<DestructorAttr>())
             Deeds[""].insert("(" + symbolOf(U, Function));
@@ -281,8 +308,7 @@ GlobalUses::GlobalUses(const Program &P) {
             !mayHoldState(P, Variable->getCanonicalDecl()))
             continue;
         Exposed.insert(Variable->getCanonicalDecl());
-        if (hasPointerInInitializer(U, Variable))
-            Deeds[""].insert("!" + globalSymbol(U, Variable));
+        addInitialPointers(U, Variable->getAnyInitializer(), globalSymbol(U, Variable), "", Deeds[""]);
     }
 }
 

@@ -109,6 +109,8 @@ struct Nest {
     /// `new` variables that may be read after the loop, and are not simply assigned. Each comes with such a
     /// read, or with null if only another file might have one.
     llvm::MapVector<const clang::VarDecl *, const clang::Stmt *> Leftovers;
+    /// A store that passes a `new` variable's value on to the next iteration, against the clause; or null.
+    const clang::Stmt *CarriedUpdate = nullptr;
     /// Whether running the loop a second time would store the same again. Set if that is of use.
     bool IsRepeatable = false;
     /// Without a directive: variables that pass from one iteration to the next, and are no reductions.

@@ -34,13 +34,68 @@ static bool isOverwritten(const Unit &U, const Stmt *Name) {
     return (Callee == "memset" || Callee == "memcpy") && U.isWithin(Name, Call->getArg(0));
 }
 
-/// Whether the place is in a loop that has its own copy of the variable.
+namespace {
+
+/// A reference to the variable, or to an element or member of it.
+struct Mention {
+    const Expr *Place;
+    const Stmt *User;
+    bool Reads, MayStore;
+    bool IsFixed; ///< It is one number, and the same in each pass.
+
+    bool mayCover(const Mention &Other) const {
+        return MayStore && (!IsFixed || !Other.IsFixed || sameExpression(Place, Other.Place));
+    }
+};
+
+} // namespace
+
+static std::vector<Mention> mentionsIn(const Unit &U, const Stmt *Code, const VarDecl *Variable) {
+    std::vector<Mention> All;
+    forEachPart(Code, [&](const Stmt *Name) {
+        if (!isa<DeclRefExpr>(Name) || variableOf(cast<Expr>(Name)) != Variable)
+            return;
+        const Stmt *User = userOf(U, Name), *Place = Name;
+        while (U.parentOf(Place) != User)
+            Place = U.parentOf(Place);
+        const bool IsFixed = cast<Expr>(Place)->isLValue() && cast<Expr>(Place)->getType()->isScalarType() &&
+                             !anyPart(Place, [&](const Stmt *S) {
+                                 return S != Name && isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S));
+                             });
+        const bool Updates = User && isa<CompoundAssignOperator, UnaryOperator>(User) && storedBy(User);
+        All.push_back({cast<Expr>(Place), User, isLoaded(U, Name) || Updates, !isLoaded(U, Name), IsFixed});
+    });
+    return All;
+}
+
+/// Whether no store that comes earlier in the text may have set what it reads.
+static bool readsOldValue(const Unit &U, ArrayRef<Mention> All, const Mention &Read) {
+    return Read.Reads && llvm::none_of(All, [&](const Mention &Earlier) {
+               return &Earlier < &Read && Earlier.mayCover(Read) && !U.isWithin(Read.Place, Earlier.User);
+           });
+}
+
+/// As `seed = seed * 5 + 1`, if nothing else sets it; or null.
+static const Stmt *carriedUpdate(const Nest &N, const VarDecl *Variable) {
+    const std::vector<Mention> All = mentionsIn(N.P.U, N.Mark.Loop->getBody(), Variable);
+    for (const Mention &Read : All) {
+        const auto Stores = llvm::to_vector(
+            llvm::make_filter_range(All, [&](const Mention &Each) { return Each.mayCover(Read); }));
+        if (Read.IsFixed && readsOldValue(N.P.U, All, Read) && Stores.size() == 1 && Stores[0].IsFixed &&
+            storedBy(Stores[0].User) && N.P.U.isWithin(Read.Place, Stores[0].User))
+            return Stores[0].User;
+    }
+    return nullptr;
+}
+
+/// Whether the place is in a loop that has its own copy of the variable, and needs no earlier value.
 static bool isNewAt(const Program &P, const Stmt *Place, const VarDecl *Variable) {
     return llvm::any_of(P.All, [&](const Directive &D) {
-        return llvm::any_of(
-                   D.New,
-                   [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == Variable; }) &&
-               P.U.isWithin(Place, D.Loop);
+        auto names = [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == Variable; };
+        if (llvm::none_of(D.New, names) || !P.U.isWithin(Place, D.Loop))
+            return false;
+        const std::vector<Mention> All = mentionsIn(P.U, D.Loop, Variable);
+        return llvm::none_of(All, [&](const Mention &Each) { return readsOldValue(P.U, All, Each); });
     });
 }
 
@@ -67,8 +122,13 @@ static const Stmt *laterRead(const Nest &N, const VarDecl *Variable, ArrayRef<co
         const Stmt *User = userOf(U, S);
         while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator>(User))
             User = U.parentOf(User);
-        return !isLoaded(U, S) && !(userOf(U, S) && storedBy(userOf(U, S))) &&
-               !isa_and_nonnull<CallExpr>(User);
+        if (const auto *Call = dyn_cast_or_null<CallExpr>(User); Call && !isLoaded(U, S)) {
+            const Effects Does = N.P.Calls.of(Call);
+            return libraryName(Call->getDirectCallee()).empty() &&
+                   (Does.SharedScalar || Does.PlainStore || Call->getType()->isPointerType());
+        }
+        const Expr *Target = userOf(U, S) ? storedBy(userOf(U, S)) : nullptr;
+        return !isLoaded(U, S) && !(Target && U.isWithin(S, Target));
     };
     for (const Stmt *Use : Uses)
         if (Variable->hasGlobalStorage() ? reads(Use) : makesPointer(Use))
@@ -99,13 +159,15 @@ void addNew(Nest &N, const VarDecl *Variable) {
     const std::vector<const Stmt *> Uses = otherUses(N, Variable);
     const Stmt *Read = laterRead(N, Variable, Uses);
     const bool IsExported =
-        llvm::any_of(Variable->redecls(), [](const VarDecl *D) { return D->hasExternalStorage(); });
+        Variable->hasGlobalStorage() && Variable->isExternallyVisible() && !Variable->isStaticLocal();
     const bool IsAssignedFirst =
         IsOnlyAssigned && !N.P.Live.readBeforeWritten(N.Mark.Function, N.Mark.Loop, Variable);
     // Without the clause, such a number would keep its last value.
     if (IsAssignedFirst && (Read || IsExported) && !Variable->getType()->isPointerType())
         return;
     N.New.insert(Variable);
+    if (!N.CarriedUpdate)
+        N.CarriedUpdate = carriedUpdate(N, Variable);
     if (Read || IsExported)
         N.Leftovers[Variable] = Read;
     // A copy on the heap starts as zeros, as a static variable does.

@@ -165,11 +165,16 @@ private:
             hinder(R, Store, "each step converts " + U.quote(R.Item) + " to _Bool, so the order matters",
                    "give it the type int, or update it with a comparison");
         const auto *Update = dyn_cast<BinaryOperator>(Store);
-        bool Rounds = Update && R.Element->isIntegerType() &&
-                      (Update->isCompoundAssignmentOp() ? Update->getRHS()->IgnoreParenImpCasts()
-                                                        : Update->getRHS()->IgnoreParenCasts())
-                          ->getType()
-                          ->isFloatingType();
+        auto isFloatingStep = [&](const Stmt *S) {
+            return isa<BinaryOperator>(S) && cast<Expr>(S)->getType()->isFloatingType() &&
+                   anyPart(S, [&](const Stmt *Part) {
+                       return loadedBy(Part) && sameExpression(loadedBy(Part), Target);
+                   });
+        };
+        const bool Rounds = Update && R.Element->isIntegerType() &&
+                            (Update->isCompoundAssignmentOp()
+                                 ? Update->getRHS()->IgnoreParenImpCasts()->getType()->isFloatingType()
+                                 : anyPart(Update->getRHS(), isFloatingStep));
         if (Rounds && (Op == ReductionOp::Add || Op == ReductionOp::Multiply))
             U.Report.error(Store->getSourceRange(),
                            "each step rounds the integer " + U.quote(R.Item) +
@@ -238,15 +243,15 @@ private:
             if (!HoldsFirst && !leadsToTarget(Picks->Second.Compared, Picks->Op))
                 return NoOp;
             explain((HoldsFirst ? Picks->First : Picks->Second).Again, Target);
-            checkSkipped(R, (HoldsFirst ? Picks->First : Picks->Second).Again);
-            checkSkipped(R, (HoldsFirst ? Picks->Second : Picks->First).Again);
+            checkSkipped(R, (HoldsFirst ? Picks->First : Picks->Second).Again, false);
+            checkSkipped(R, (HoldsFirst ? Picks->Second : Picks->First).Again, false);
             addOffer(R, Store, *Picks, HoldsFirst);
             return Picks->Op;
         }
         if (const auto *Binary = dyn_cast<BinaryOperator>(Value)) {
             const ReductionOp Op = arithmeticOp(Binary->getOpcode());
             if (Op != NoOp && leadsToTarget(Binary->getLHS(), Op)) {
-                checkSkipped(R, Binary->isLogicalOp() ? Binary->getRHS() : nullptr);
+                checkSkipped(R, Binary->isLogicalOp() ? Binary->getRHS() : nullptr, true);
                 return Op;
             }
             return Op != NoOp && Binary->getOpcode() != BO_Sub && leadsToTarget(Binary->getRHS(), Op) ? Op
@@ -267,8 +272,15 @@ private:
         return Declared;
     }
 
-    /// For code that runs or not by the value that the reduction has so far. Accepts null.
-    void checkSkipped(Reduction &R, const Expr *Code) {
+    bool mayTrap(const Stmt *S) const {
+        const auto *Binary = dyn_cast<BinaryOperator>(S);
+        return Binary && (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&
+               Binary->getType()->isIntegerType() && !constantOf(Binary->getRHS(), U.Context);
+    }
+
+    /// For code that runs or not by the value that the reduction has so far. Accepts null. Unless it is
+    /// guarded, a comparison has evaluated it already.
+    void checkSkipped(Reduction &R, const Expr *Code, bool IsGuarded) {
         const std::string Text =
             "whether this runs depends on the order in which " + U.quote(R.Item) + " is reduced";
         forEachPart(Code, [&](const Stmt *S) {
@@ -277,7 +289,7 @@ private:
             const VarDecl *Variable = variableOf(storedBy(S));
             if (storedBy(S) && !(Variable && U.isDeclaredWithin(Variable, Code)))
                 U.Report.error(S->getSourceRange(), Text);
-            else if (!Does.changesNothing() || Does.MayStop)
+            else if (!Does.changesNothing() || Does.MayStop || (IsGuarded && mayTrap(S)))
                 hinder(R, S, Text, "compute its value in a statement of its own");
         });
     }
@@ -350,7 +362,7 @@ private:
             for (const Stmt *Part = Test; Part != If->getCond(); Part = U.parentOf(Part))
                 if (const auto *And = dyn_cast<BinaryOperator>(U.parentOf(Part));
                     And && And->getLHS() == Part)
-                    checkSkipped(R, And->getRHS());
+                    checkSkipped(R, And->getRHS(), true);
             if (!R.Locations.empty() &&
                 Assignment->getRHS()->IgnoreParenImpCasts()->getType()->isFloatingType() &&
                 (!R.Element->isFloatingType() ||

@@ -65,6 +65,26 @@ static bool testsFailure(const Expr *Condition, const Stmt *Before) {
     return (Before == Condition || (Variable && mentions(Condition, Variable))) && mayFail(Before);
 }
 
+/// Whether the condition has this value if a call has returned null, a negative number or a short count.
+static bool showsFailure(const Unit &U, const Expr *Condition, bool Value) {
+    Condition = Condition->IgnoreParenImpCasts();
+    if (const auto *Not = dyn_cast<UnaryOperator>(Condition); Not && Not->getOpcode() == UO_LNot)
+        return showsFailure(U, Not->getSubExpr(), !Value);
+    const auto *Binary = dyn_cast<BinaryOperator>(Condition);
+    if (Binary && Binary->isLogicalOp()) {
+        const bool Left = showsFailure(U, Binary->getLHS(), Value),
+                   Right = showsFailure(U, Binary->getRHS(), Value);
+        return (Binary->getOpcode() == BO_LOr) == Value ? Left && Right : Left || Right;
+    }
+    if (!Binary || !Binary->isComparisonOp())
+        return Condition->getType()->isPointerType() != Value;
+    if (Binary->isRelationalOp())
+        return (Binary->getOpcode() == BO_LT || Binary->getOpcode() == BO_LE) == Value;
+    const bool NamesFailure = Binary->getRHS()->getType()->isPointerType() ||
+                              constantOf(Binary->getRHS(), U.Context).value_or(0) < 0;
+    return ((Binary->getOpcode() == BO_EQ) == NamesFailure) == Value;
+}
+
 static bool mayRunLoop(const Stmt *S) {
     return anyPart(S, [](const Stmt *Part) {
         const auto *Call = dyn_cast<CallExpr>(Part);
@@ -83,7 +103,7 @@ static bool maySeeErrnoOfLoop(const Program &P, const Stmt *Place, unsigned Dept
         if (isLoop(Outer) || isa<LabelStmt, SwitchCase>(Outer))
             return true;
         const auto *If = dyn_cast<IfStmt>(Outer);
-        if (If && Place != If->getCond())
+        if (If && Place != If->getCond() && showsFailure(U, If->getCond(), Place == If->getThen()))
             Condition = If->getCond();
         llvm::SmallVector<const Stmt *, 4> Earlier = evaluatedChildren(Outer);
         // The order of an expression's operands is open.
@@ -158,7 +178,7 @@ static bool maySetErrno(const FunctionDecl *Function) {
 
 ErrnoEffect effectOnErrno(const Program &P, const Stmt *S) {
     std::vector<const Stmt *> Code{S};
-    bool Sets = false, Resets = false;
+    bool Sets = false, Resets = false, Restores = false;
     for (const FunctionDecl *Callee : calleesOf(S)) {
         if (libraryName(Callee).empty())
             Code.push_back(Callee->getBody());
@@ -169,8 +189,9 @@ ErrnoEffect effectOnErrno(const Program &P, const Stmt *S) {
         forEachPart(Body, [&](const Stmt *Part) {
             Sets |= isa<CallExpr>(Part) && !cast<CallExpr>(Part)->getDirectCallee();
             Resets |= assignedErrno(Part) && constantOf(assignedErrno(Part), P.U.Context) == 0;
+            Restores |= assignedErrno(Part) && !constantOf(assignedErrno(Part), P.U.Context);
         });
-    return Resets ? ErrnoEffect::Resets : Sets ? ErrnoEffect::Sets : ErrnoEffect::None;
+    return Resets && !Restores ? ErrnoEffect::Resets : Sets ? ErrnoEffect::Sets : ErrnoEffect::None;
 }
 
 } // namespace hpf

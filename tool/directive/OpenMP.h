@@ -25,6 +25,7 @@ private:
 
     struct Item {
         std::string Clause;
+        ReductionOp Op; ///< An extreme, whose statements may not tell; or else inferred.
         Name Id;
     };
 

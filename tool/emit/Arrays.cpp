@@ -82,6 +82,15 @@ static std::optional<std::string> relocation(const Output &Out, const VarDecl *V
     });
     if (Calls.empty())
         return std::nullopt;
+    auto namesArray = [&](const Stmt *S) {
+        return isa<DeclRefExpr>(S) && Out.P.Maps.arrayOf(variableOf(cast<Expr>(S)));
+    };
+    if (const Stmt *Literal = findPart(Variable->getInit(), [&](const Stmt *S) {
+            return isa<CompoundLiteralExpr>(S) && !(U.parentOf(S) && loadedBy(U.parentOf(S))) &&
+                   anyPart(S, namesArray);
+        }))
+        U.Report.error(Literal->getSourceRange(),
+                       "a static compound literal cannot point into a mapped array; make it a variable");
     if (Variable->getType().isConstant(U.Context))
         U.Report.error(Variable->getLocation(),
                        "a static constant cannot point into a mapped array; remove 'const' from " +

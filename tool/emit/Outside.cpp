@@ -56,9 +56,19 @@ std::optional<std::string> standIn(Rewriter &R, const DeclRefExpr *Name, bool Is
     if (!World || (World->Kind == WorldCall::Stream && (!World->Writes || isCalledForEffect(R.U, Name))))
         return std::nullopt;
     const StringRef Library = libraryName(Function);
-    if (World->Kind == WorldCall::Refused)
-        R.U.Report.error(Name->getSourceRange(),
-                         quoted(Library) + " cannot be used with processes on: " + World->Why);
+    // Only the run can tell whether another file of the program defines it.
+    const bool MayBeOwn = !isSurelyLibrarys(Function);
+    const std::string Identity = hpf::format("\"{0}\", (void (*)(void)){0}", Library);
+    if (MayBeOwn && IsConstant)
+        return std::nullopt;
+    if (World->Kind == WorldCall::Refused) {
+        const std::string Refusal = quoted(Library) + " cannot be used with processes on: " + World->Why;
+        // No program has functions of its own with these names.
+        if (MayBeOwn && !Library.ends_with("fork") && !Library.starts_with("exec"))
+            return format("(hpf_require_own({0}, {1}, __FILE__, __LINE__), {2})", Identity,
+                          stringLiteral(Refusal), Library);
+        R.U.Report.error(Name->getSourceRange(), Refusal);
+    }
     const std::string Usual = "hpf_io_" + Library.str();
     std::string Chosen = Usual;
     // In the strict dialects, glibc gives `signal` the older meaning.
@@ -72,10 +82,7 @@ std::optional<std::string> standIn(Rewriter &R, const DeclRefExpr *Name, bool Is
         declareAhead(R, Function, Chosen);
     else
         R.Out.Renamed.push_back(Function);
-    // Only the run can tell whether another file of the program defines it.
-    if (!isSurelyLibrarys(Function) && !IsConstant)
-        return format("(hpf_is_in_c_library(\"{0}\") ? {1} : {0})", Library, Chosen);
-    return Chosen;
+    return MayBeOwn ? format("(hpf_is_in_c_library({0}) ? {1} : {2})", Identity, Chosen, Library) : Chosen;
 }
 
 /// Whether the assembly reads a clock or a generator of the processor's.

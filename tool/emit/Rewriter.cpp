@@ -186,8 +186,10 @@ std::string Rewriter::store(const Expr *Store, const std::string &Mode) {
     std::string Postfix =
         Unary && Unary->isPostfix() ? UnaryOperator::getOpcodeStr(Unary->getOpcode()).str() : "";
     if (const auto *Field = Target->refersToBitField() ? dyn_cast<MemberExpr>(Target) : nullptr)
-        return format("HPF_CHANGE_FIELD({0}, ({1}), ({2}), hpf_record.{3} {4})", Mode, record(Field), Operand,
-                      Field->getMemberDecl()->getName(), Postfix.empty() ? Op + " hpf_operand" : Postfix);
+        return format(
+            "HPF_CHANGE_FIELD({0}, ({1}), ({2}), hpf_inverse.{3} = {5}hpf_record.{3}, hpf_record.{3} {4})",
+            Mode, record(Field), Operand, Field->getMemberDecl()->getName(),
+            Postfix.empty() ? Op + " hpf_operand" : Postfix, Field->getType()->isBooleanType() ? "!" : "~");
     std::string Lvalue = text(Target);
     if (StringRef(Lvalue).contains(','))
         Lvalue = "(" + Lvalue + ")";

@@ -4,6 +4,7 @@
 #include "emit/SignalPoints.h"
 #include "analysis/LibraryCalls.h"
 #include "analysis/LibraryTable.h"
+#include "source/Lines.h"
 #include <clang/AST/Attr.h>
 #include <llvm/ADT/SetVector.h>
 
@@ -73,11 +74,32 @@ public:
         if (reaches(Loop, [&](const Stmt *S) { return loadedBy(S) && isFlag(loadedBy(S)); }))
             return "HPF_POINT_AT_FLAG";
         // With its own MPI calls, a program may well run some loops on some processes only.
-        return !Outer && !usesFunction(U, "MPI_Comm_rank") && mayTakeLong(Loop) ? "HPF_POINT_GUESSED"
-                                                                                : nullptr;
+        return !Outer && !usesFunction(U, "MPI_Comm_rank") && mayTakeLong(Loop) && !mayFollowAddresses(Loop)
+                   ? "HPF_POINT_GUESSED"
+                   : nullptr;
+    }
+
+    /// A jump backwards closes a loop too.
+    bool waitsForFlag(const GotoStmt *Jump) const {
+        const Stmt *S = Jump;
+        for (; U.parentOf(S); S = U.parentOf(S))
+            if (Out.Constructs.count(S) || (isa<ForStmt>(S) && P.Marks.count(cast<ForStmt>(S))))
+                return false;
+        return U.Log.position(Jump->getLabel()->getLocation()) < U.Log.position(Jump->getGotoLoc()) &&
+               reaches(S, [&](const Stmt *Part) { return loadedBy(Part) && isFlag(loadedBy(Part)); });
     }
 
 private:
+    /// As a search in a hash table of pointers does, whose trips differ between processes.
+    bool mayFollowAddresses(const Stmt *Loop) const {
+        const Stmt *Body = Loop;
+        while (U.parentOf(Body))
+            Body = U.parentOf(Body);
+        return reaches(isInMain(Loop) ? conditionAndBody(Loop).first : Body, [](const Stmt *S) {
+            return isa<CastExpr>(S) && cast<CastExpr>(S)->getCastKind() == CK_PointerToIntegral;
+        });
+    }
+
     /// Whether the body is just another sequential loop. OpenMP's `collapse` allows nothing between the two.
     bool isPerfectNest(const Stmt *Loop) const {
         const Stmt *Body = conditionAndBody(Loop).second;
@@ -145,10 +167,8 @@ private:
 
 /// A pragma between the head of a loop and its body must stay next to the body.
 static bool mayFollowPragma(const Unit &U, const Stmt *Body) {
-    const SourceManager &SM = U.Context.getSourceManager();
     const unsigned First = U.Log.position(Body->getBeginLoc());
-    return First == 0 || SM.getExpansionLineNumber(Body->getBeginLoc()) >
-                             SM.getExpansionLineNumber(U.Log[First - 1].Tok.getLocation()) + 1;
+    return First == 0 || holdsLine(U.Log, {First - 1, First + 1}, {"pragma"});
 }
 
 static std::string pointIn(const Rewriter &R, const Stmt *Loop) {
@@ -164,6 +184,9 @@ static std::string pointIn(const Rewriter &R, const Stmt *Loop) {
 }
 
 std::string signalPointBefore(const Rewriter &R, const Stmt *S) {
+    if (const auto *Jump = dyn_cast<GotoStmt>(S); Jump && PointChooser(R.Out).waitsForFlag(Jump))
+        return format("hpf_signal_point({0}, HPF_POINT_AT_FLAG)",
+                      R.U.Context.getSourceManager().getExpansionLineNumber(Jump->getGotoLoc()));
     const Stmt *Loop = R.U.parentOf(S);
     const auto [Condition, Body] = conditionAndBody(Loop);
     if (isa_and_nonnull<NullStmt>(Body))

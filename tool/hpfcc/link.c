@@ -116,6 +116,16 @@ static int run_compiler(const hpf_request *request, const hpf_words *arguments) 
     return hpf_toolchain_run(request, &command, NULL);
 }
 
+/* Returns whether it was there. */
+static bool take_out(hpf_words *words, const char *unwanted) {
+    const hpf_words all = *words;
+    *words = (hpf_words){0};
+    for (size_t k = 0; k < all.count; k++)
+        if (strcmp(all.items[k], unwanted) != 0)
+            hpf_words_add(words, all.items[k]);
+    return words->count < all.count;
+}
+
 int hpf_request_finish(const hpf_request *request) {
     const bool headers = count_inputs(request, HPF_INPUT_HEADER) > 0;
     const bool others =
@@ -131,8 +141,13 @@ int hpf_request_finish(const hpf_request *request) {
         hpf_toolchain_add_compile_flags(&arguments, request);
     if (links)
         check_modes(request);
-    if (links && !hpf_request_has(request, HPF_MEANS_PARTIAL_LINK))
+    if (links && !hpf_request_has(request, HPF_MEANS_PARTIAL_LINK)) {
+        const bool names_c_library = take_out(&arguments, "-lc");
         add_runtime(&arguments, request);
+        /* The runtime's file functions must come before it. */
+        if (names_c_library)
+            hpf_words_add(&arguments, "-lc");
+    }
     return run_compiler(request, &arguments);
 }
 

@@ -154,7 +154,8 @@ bool hpf_launch_take_streams(const char *name, bool with_input) {
 
 /* A signal that the caller has set to be ignored, as nohup does, stays so. */
 static sigset_t watched_signals(void) {
-    static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    static const int numbers[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                  SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
     sigset_t watched;
     sigemptyset(&watched);
     for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++) {

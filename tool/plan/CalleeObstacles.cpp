@@ -78,6 +78,22 @@ bool mayReturnStatic(const FunctionDecl *Function, const Effects &Does) {
            });
 }
 
+/// Whether the function stores a whole struct, or a member that it also names in another struct.
+static bool sharesStoredMember(const FunctionDecl *Function) {
+    return anyPart(Function->getBody(), [&](const Stmt *Store) {
+        const Expr *Target = storedBy(Store);
+        if (!Target || objectOf(Target))
+            return false;
+        const auto *Stored =
+            cast_or_null<MemberExpr>(findPart(Target, [](const Stmt *S) { return isa<MemberExpr>(S); }));
+        return !Stored ? Target->getType()->isRecordType() : anyPart(Function->getBody(), [&](const Stmt *S) {
+            const auto *Named = dyn_cast<MemberExpr>(S);
+            return Named && (Named->getMemberDecl() == Stored->getMemberDecl() || isInUnion(Named)) &&
+                   !sameExpression(Named->getBase(), Stored->getBase());
+        });
+    });
+}
+
 namespace {
 
 class Finder {
@@ -240,7 +256,8 @@ private:
             High = std::max(High, S.High.Constant + S.High.Scale * *Count);
         }
         if (Room && Own.Type->isRecordType())
-            return (Low < 0 || High > *Room) && namesStoredMember();
+            return (Low < 0 || High > *Room) &&
+                   (namesStoredMember() || (A.Store && sharesStoredMember(Definition)));
         return Room && Low < High && (High - Low > *Room || (Low == 0 && surelyMeetsStore(A)));
     }
 

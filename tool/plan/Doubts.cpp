@@ -273,11 +273,18 @@ bool Doubts::restsOnMask(const Access &Writer, const Access &Other, const Loop &
     auto [One, Two] = comparable(N, Writer, Other);
     One.IsConditional = Two.IsConditional = false;
     const bool Shifts = moveTogether(One, Two, Carrier) && !namesTwoPlanes(One, Two);
-    if (Shifts && !Writer.Escapes && !hasPeriodicMask(N, Writer) && !hasPeriodicMask(N, Other) &&
+    // Colors keep apart only neighbors, and the rows of a flat array.
+    const bool IsFar =
+        llvm::any_of(llvm::zip(One.Place.Subscripts, Two.Place.Subscripts), [&](const auto &Both) {
+            const auto &[X, Y] = Both;
+            return std::abs((X.Value - Y.Value).constant().value_or(0)) > 1 && X.Value.dependsOn(&Carrier) &&
+                   !X.Value.any([&](const Atom *A) { return A->Of && A->Of != &Carrier; });
+        });
+    if (Shifts && !Writer.Escapes && (IsFar || (!hasPeriodicMask(N, Writer) && !hasPeriodicMask(N, Other))) &&
         whenTheyMeet(N, Prove.Test, One, Two, Carrier))
         return true;
     // Any other mask that is a formula is trusted, unless all iterations that pass it use one cell.
-    const bool SharesCell = !Writer.Escapes && hasFixedPlace(Writer) &&
+    const bool SharesCell = !Writer.Escapes && !moveTogether(Writer, Writer, Carrier) &&
                             isSamePlace(Writer.Place, Other.Place) &&
                             !(picksOneIteration(N, Writer) && picksOneIteration(N, Other));
     return !(&Writer == &Other && raisesFlag(N, Writer)) && Prove.Test.mustConflict(One, Two, Carrier) &&
@@ -293,13 +300,25 @@ static bool isCoveredByStore(const Nest &N, const Access &Read) {
     });
 }
 
+/// A table that its function declares or allocates, and fills without a directive.
+static bool isOwnTable(const Nest &N, const Access &A) {
+    const VarDecl *Table = variableOf(A.Place.Base.Value);
+    if (!Table || !Table->isLocalVarDecl() || N.P.Maps.of(Table))
+        return false;
+    const auto *Call =
+        dyn_cast_or_null<CallExpr>(Table->getInit() ? Table->getInit()->IgnoreParenCasts() : nullptr);
+    return A.Place.Subscripts.back().Value.isInvariant() &&
+           (Table->getType()->isArrayType() || (Call && !libraryName(Call->getDirectCallee()).empty()));
+}
+
 /// As `p[i]->x` and `row[i][j]`, where only the table's contents keep iterations apart. The rows of a mapped
 /// array are its own.
 static bool restsOnTable(const Nest &N, const Access &Writer, const Access &Other, const Loop &Carrier) {
     auto isOne = [&](const Access &A) { return breadthOf(N, A).Kind == Breadth::Pointee; };
     auto varies = [&](const Access &A) { return A.Place.Subscripts[0].Value.dependsOn(&Carrier); };
-    return Writer.Place.IsTable && !(Writer.Hint.Mapped && Writer.Hint.Rank != 1) && isOne(Writer) &&
-           isOne(Other) && aliasing(Writer, Other) == Aliasing::Same && (varies(Writer) || varies(Other));
+    return Writer.Place.IsTable && (!Writer.Hint.Mapped || Writer.Hint.Rank == 1 || isOwnTable(N, Writer)) &&
+           isOne(Writer) && isOne(Other) && aliasing(Writer, Other) == Aliasing::Same &&
+           (varies(Writer) || varies(Other));
 }
 
 bool Doubts::isInDoubt(const Access &Writer, const Access &Other, const Loop &Carrier) const {
@@ -361,8 +380,14 @@ static bool calculates(const Access &Writer) {
     const auto *Store = dyn_cast<BinaryOperator>(Writer.Store);
     if (Store && Store->isCompoundAssignmentOp())
         return Store->getOpcode() != BO_OrAssign && Store->getOpcode() != BO_AndAssign;
-    const auto *Value = Store ? dyn_cast<BinaryOperator>(Store->getRHS()->IgnoreParenCasts()) : nullptr;
-    return Value && (Value->isAdditiveOp() || Value->isMultiplicativeOp() || Value->getOpcode() == BO_Xor);
+    const Expr *Value = Store ? Store->getRHS()->IgnoreParenCasts() : nullptr;
+    if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(Value))
+        return !Binary->isLogicalOp() && Binary->getOpcode() != BO_Or && Binary->getOpcode() != BO_And;
+    return isa_and_nonnull<CallExpr, ConditionalOperator>(Value) &&
+           llvm::none_of(Value->children(), [&](const Stmt *Choice) {
+               const Expr *Bare = cast<Expr>(Choice)->IgnoreParenCasts();
+               return variableOf(Bare) || sameExpression(Bare, Writer.Source);
+           });
 }
 
 std::vector<OpenDistance> Doubts::distancesIn(const Loop &Carrier) const {

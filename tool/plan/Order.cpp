@@ -82,7 +82,8 @@ bool leavesLastCopy(const LoopPlan &Plan, const VarDecl *Variable) {
     auto isUnsteady = [&](const Access &A) {
         return A.Store && (A.Place.Object ? A.Place.Object == Variable && !isSteady(Plan, A) : !A.Place.Base);
     };
-    return N.Leftovers.count(Variable) && !holdsPointer(Variable->getType()) && !N.HasLabels &&
+    return N.Leftovers.count(Variable) && !holdsPointer(Variable->getType()) &&
+           Variable->getStorageClass() != SC_Register && !N.HasLabels &&
            llvm::none_of(Plan.Levels, [](const Level &L) { return L.Hull; }) &&
            llvm::none_of(N.ScalarStores, [&](const ScalarStore &S) { return S.Variable == Variable; }) &&
            llvm::none_of(N.Accesses, isUnsteady);
@@ -103,6 +104,9 @@ static std::optional<Obstacle> obstacleIn(const LoopPlan &Plan) {
                             "a NaN would make the order matter, and the loop overwrites what it reads",
                             "use 'fmax' or 'fmin', or compare the candidate first, as in 'if (e > m) m = e'"};
     }
+    if (N.CarriedUpdate)
+        return Obstacle{N.CarriedUpdate->getSourceRange(), "this updates what the iteration before has left",
+                        "set the variable at the start of each iteration, or name it in a 'reduction'"};
     for (const auto &[Variable, Read] : N.Leftovers)
         if (Read && !llvm::is_contained(Plan.LastValues, Variable))
             return Obstacle{Read->getSourceRange(),

@@ -17,10 +17,14 @@ static std::optional<Poly> slopeOf(const Nest &N, const Poly &Value) {
                : std::nullopt;
 }
 
+static bool hasFixedPath(const Access &A) {
+    return llvm::all_of(A.Place.Path, [](const Selector &S) { return S.Index.isInvariant(); });
+}
+
 /// For a store such as `a[i * k]` or `u[i * width + j]`.
 static std::optional<Poly> whenRowsOverlap(const Nest &N, const Access &Writer) {
     const Loop &Outer = N.outermost(), &Inner = *Writer.In;
-    if (Writer.Place.Subscripts.size() != 1 || !Writer.Place.Path.empty() || Outer.Step != 1)
+    if (Writer.Place.Subscripts.size() != 1 || !hasFixedPath(Writer) || Outer.Step.constant().value_or(0) < 1)
         return std::nullopt;
     Poly Start = Writer.Place.Subscripts[0].Value, Span = 0;
     if (&Inner != &Outer) {
@@ -29,11 +33,12 @@ static std::optional<Poly> whenRowsOverlap(const Nest &N, const Access &Writer) 
         Start = Start - Inner.Index + Inner.First;
         Span = Inner.limit() - Inner.First;
     }
-    const std::optional<Poly> Stride = slopeOf(N, Start);
+    const std::optional<Poly> Slope = slopeOf(N, Start),
+                              Stride = Slope ? std::optional(*Slope * Outer.Step) : std::nullopt;
     if (!Stride || !Span.isInvariant() || (Span - *Stride).constant().value_or(0) < 0)
         return std::nullopt;
     Poly When = 1;
-    for (const Poly &Slack : {Outer.limit() - Outer.First - 1, Span + *Stride, Span - *Stride})
+    for (const Poly &Slack : {Outer.limit() - Outer.First - Outer.Step, Span + *Stride, Span - *Stride})
         When = N.Pool.select(Atom::IfPositive, Slack, When, 0);
     return When.isInvariant() && When != 0 ? std::optional(When) : std::nullopt;
 }
@@ -71,7 +76,7 @@ static std::optional<Refutation> refute(const Prover &Prove, const Doubts &Pairs
     Moved.Subscripts = Writer.Place.Subscripts;
     const std::optional<Poly> Slope = One.size() == 1 ? slopeOf(N, One[0].Value) : std::nullopt;
     if (Slope && !Writer.In->Parent && !Other.In->Parent && isSamePlace(Writer.Place, Moved) &&
-        llvm::all_of(Moved.Path, [](const Selector &S) { return S.Index.isInvariant(); }))
+        hasFixedPath(Other))
         return Refutation{&Writer, &Other, One[0].Value - Two[0].Value, Slope};
     return at(whenTheyMeet(N, Prove.Test, Writer, Other, N.outermost()));
 }

@@ -42,6 +42,13 @@ static void shift_under_condition(int k) {
     show();
 }
 
+static void add_from_above(int k) {
+#pragma hpf independent
+    for (int i = 0; i < N - k; i++)
+        a[i] += a[i + k];
+    show();
+}
+
 int main(void) {
     for (int i = 0; i < 2 * N; i++)
         a[i] = i * 7 + 1;
@@ -54,6 +61,8 @@ int main(void) {
     number(200, 0, 0);
     subtract_pivot(100, 99);
     subtract_pivot(100, N / 2);
+    add_from_above(0);
+    add_from_above(3);
     shift_under_condition(0);
     shift_under_condition(N / 2);
     shift_under_condition(17);

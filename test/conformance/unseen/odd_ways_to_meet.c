@@ -1,4 +1,4 @@
-// False claims behind a clamp, a condition and a callee's remainder, and a true one with an array of flags.
+// False claims behind a clamp, a condition, a callee and a table, and a true one with an array of flags.
 #include <stdio.h>
 
 enum { N = 3000 };
@@ -19,6 +19,35 @@ static unsigned count(int k) {
 }
 
 static unsigned peek(int k) { return kept[k]; }
+
+struct link {
+    unsigned length, weight;
+};
+static void extend(struct link *at) { at[1].length = at[0].length + at[0].weight; }
+
+static void in_structs_and_rows(void) {
+    static struct link chain[N];
+    static unsigned grid[N][4];
+#pragma hpf distribute chain[block], grid[block][*]
+    unsigned *cell[N];
+    for (int i = 0; i < N; i++) {
+        chain[i].weight = i;
+        cell[i] = &grid[i % 5 == 4 ? 0 : N - 1 - i][1];
+    }
+#pragma hpf independent
+    for (int i = 0; i < N - 1; i++)
+        extend(&chain[i]);
+#pragma hpf independent
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < 4; j++)
+            if (i % 7 == 3)
+                grid[5][j] = i + j;
+    printf("%u %u", chain[N - 1].length, grid[5][3]);
+#pragma hpf independent
+    for (int i = 0; i < N; i++)
+        cell[i][0] = i;
+    printf(" %u\n", grid[0][1]);
+}
 
 int main(int argc, char **argv) {
     const int last = argc * N / 2;
@@ -47,4 +76,5 @@ int main(int argc, char **argv) {
     for (int k = 0; k < 16; k++)
         putchar('0' + seen[k]);
     puts("");
+    in_structs_and_rows();
 }

@@ -1,0 +1,2 @@
+extern double scratch[2];
+double last_scratch(void) { return scratch[0]; }

@@ -1,0 +1,2 @@
+#include <stdio.h>
+void login(const char *name) { puts(name); }
