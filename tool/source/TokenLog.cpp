@@ -1,5 +1,6 @@
 // Records tokens and preprocessor events while Clang parses.
 #include "source/TokenLog.h"
+#include <clang/Basic/CharInfo.h>
 #include <clang/Lex/MacroArgs.h>
 
 using namespace clang;

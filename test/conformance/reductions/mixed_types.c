@@ -101,7 +101,7 @@ int main(void) {
     for (int i = 0; i < N; i++) {
         any += value[i] > 30;
         odd ^= value[i] < 0;
-        zero += CMPLX(-0.0, -0.0);
+        zero += -(double complex)0;
     }
     printf("%d %d %g %g\n", any, odd, creal(zero), cimag(zero));
     in_their_own_order(seen);
