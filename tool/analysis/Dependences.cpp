@@ -253,6 +253,10 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
     Question Q(Carrier.Depth);
     if (A.IsConditional || B.IsConditional || aliasing(A, B) != Aliasing::Same || !Q.meet(A, B) || !Q.IsExact)
         return false;
+    // A distance that is a variable may be 0, and the run tests it.
+    for (auto [X, Y] : llvm::zip(A.Place.Subscripts, B.Place.Subscripts))
+        if (const Poly Distance = X.Value - Y.Value; Distance.isInvariant() && !Distance.constant())
+            return false;
     Q.differ(Carrier, false);
     Question Inside = Q;
     for (const auto &[Side, Own] : {std::pair('a', &A), std::pair('b', &B)})

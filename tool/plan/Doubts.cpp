@@ -514,7 +514,19 @@ bool isVouchedFor(const Prover &Prove, const Loop &Inner) {
     if (!testsClaims(Prove.N))
         return true;
     const Doubts Pairs(Prove);
-    return Pairs.about(Inner).empty() && Pairs.distancesIn(Inner).empty();
+    // As `f(&a[i][j])`, whose function stores, and names more than that element.
+    auto reachesNeighbors = [&](const Access *Passed) {
+        const FunctionDecl *Callee =
+            Passed->Escapes ? callTaking(Prove.N, *Passed)->getDirectCallee() : nullptr;
+        if (!Callee || !Callee->hasBody() || !Passed->Store || Passed->Place.Subscripts.empty() ||
+            !Inner.Head.Index)
+            return false;
+        const Poly Last = Passed->Place.Subscripts.back().Value - Passed->Reach.value_or(0);
+        return Last.coefficient(Inner.Index.loneAtom()) == Inner.Step && Inner.Step * Inner.Step == 1 &&
+               breadthOf(Prove.N, *Passed).Kind == Breadth::Unknown;
+    };
+    return Pairs.about(Inner).empty() && Pairs.distancesIn(Inner).empty() &&
+           llvm::none_of(Pairs.Shared, reachesNeighbors);
 }
 
 } // namespace hpf

@@ -46,6 +46,9 @@ static void add_from_above(int k) {
 #pragma hpf independent
     for (int i = 0; i < N - k; i++)
         a[i] += a[i + k];
+#pragma hpf independent
+    for (int i = 0; i < 13 - k; i++)
+        a[i] += a[i + k] * 3;
     show();
 }
 
