@@ -39,11 +39,28 @@ HPF_WRAP_ALIAS(bsd_signal, signal)
 HPF_WRAP_ALIAS(ssignal, signal)
 HPF_WRAP_ALIAS(gsignal, raise)
 
+/* A signal that the program blocks and sends to itself must wait at its thread. One of MPI's would take it,
+ * and might note it only after the program has unblocked it. */
+static bool must_wait_here(pid_t id, int number) {
+    sigset_t blocked;
+    return HPF_PROCESSES && id == getpid() && !hpf_has_own_threads() &&
+           pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && number > 0 && number < NSIG &&
+           sigismember(&blocked, number) == 1;
+}
+
+HPF_WRAPPER(int, kill, (pid_t id, int number)) {
+    return HPF_ONCE_VALUE("'kill'", must_wait_here(id, number) ? raise(number) : kill(id, number));
+}
+
+HPF_WRAPPER(int, sigqueue, (pid_t id, int number, const union sigval value)) {
+    return HPF_ONCE_VALUE("'sigqueue'", must_wait_here(id, number)
+                                            ? -(pthread_sigqueue(pthread_self(), number, value) != 0)
+                                            : sigqueue(id, number, value));
+}
+
 /* Process 0 has the identity that getpid gives, and the timers. */
 /* clang-format off */
-HPF_WRAP(int, kill, (pid_t id, int number), (id, number))
 HPF_WRAP(int, killpg, (pid_t group, int number), (group, number))
-HPF_WRAP(int, sigqueue, (pid_t id, int number, const union sigval value), (id, number, value))
 HPF_WRAP(unsigned, alarm, (unsigned seconds), (seconds))
 HPF_WRAP(useconds_t, ualarm, (useconds_t first, useconds_t interval), (first, interval))
 HPF_WRAP_STORING(int, getitimer, (__itimer_which_t which, struct itimerval *now), (which, now), now, sizeof *now)
