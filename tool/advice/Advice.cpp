@@ -1,6 +1,6 @@
 // Suggestions on the loops that are marked, and the order of all suggestions.
 #include "advice/Advice.h"
-#include "plan/Prover.h"
+#include "passes/Prover.h"
 
 using namespace clang;
 
@@ -8,7 +8,7 @@ namespace hpf {
 
 /// A plain compiler orders accesses by index and then by statement, and a forall the other way round.
 static void checkMeaning(const Nest &N) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     Prover Prove(N);
     for (const Access &Writer : N.Accesses) {
         for (const Access &Other : Writer.Store ? ArrayRef(N.Accesses) : ArrayRef<Access>()) {
@@ -33,7 +33,7 @@ static void checkMeaning(const Nest &N) {
 }
 
 static void checkCommunication(const LoopPlan &Plan) {
-    const Unit &U = Plan.N->P.U;
+    const Unit &U = Plan.N->U;
     for (const Access *A : Plan.Loose)
         U.Report.warning(
             "hpf-costly-communication", A->Source->getSourceRange(),

@@ -3,7 +3,7 @@
 #define HPF_ADVICE_ADVICE_H
 
 #include "advice/Origins.h"
-#include "plan/LoopPlan.h"
+#include "passes/LoopPlan.h"
 
 namespace hpf {
 

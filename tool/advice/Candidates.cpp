@@ -3,7 +3,7 @@
 #include "advice/Flat.h"
 #include "advice/Insertion.h"
 #include "analysis/Rules.h"
-#include "plan/Prover.h"
+#include "passes/Prover.h"
 #include "source/Lines.h"
 
 using namespace clang;
@@ -54,7 +54,7 @@ static bool mayConflict(const Prover &Prove, const Access &Writer, const Access 
 
 /// None without a proof; else what the proof takes on trust.
 static std::optional<std::string> proveIndependent(const Nest &N, const Origins &Pointers) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     if (anyPart(N.Mark.Loop,
                 [](const Stmt *S) {
                     return isa<AsmStmt>(S) ||
@@ -145,7 +145,7 @@ std::vector<Candidate> findCandidates(const Program &P, llvm::ArrayRef<const Nes
 }
 
 void suggestIndependent(const Candidate &C) {
-    const Unit &U = C.N->P.U;
+    const Unit &U = C.N->U;
     std::vector<std::string> Items;
     std::string Text =
         "the loop over " + quoted(C.N->outermost().Head.Index->getName()) + " could be 'independent'";

@@ -2,7 +2,7 @@
 #ifndef HPF_ADVICE_ORIGINS_H
 #define HPF_ADVICE_ORIGINS_H
 
-#include "analysis/Program.h"
+#include "program/Program.h"
 
 namespace hpf {
 

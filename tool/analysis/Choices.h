@@ -2,7 +2,7 @@
 #ifndef HPF_ANALYSIS_CHOICES_H
 #define HPF_ANALYSIS_CHOICES_H
 
-#include "analysis/Program.h"
+#include "program/Program.h"
 
 namespace hpf {
 

@@ -1,6 +1,6 @@
 // Disproves claims of independence.
-#include "analysis/Dependences.h"
 #include "analysis/Rules.h"
+#include "dependence/Dependences.h"
 
 using namespace clang;
 
@@ -14,7 +14,7 @@ static const Expr *nameIn(const Expr *Reference, const VarDecl *Variable) {
 }
 
 static void reportDependence(const Nest &N, const Loop &Carrier, const Access &Writer, const Access &Other) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     if (N.isForall())
         return U.Report.error("hpf-false-independent", Writer.Source->getSourceRange(),
                               "this statement of a 'forall' stores to " + U.quote(Writer.Source) +
@@ -46,7 +46,7 @@ static void reportDependence(const Nest &N, const Loop &Carrier, const Access &W
 
 /// A store whose place is the same in all iterations is right only if one iteration at most gets there.
 static void checkFixedStore(const Nest &N, const Access &Writer) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     const Address &Place = Writer.Place;
     auto moves = [&](const Poly &Value) {
         return Value.any([&](const Atom *A) {
@@ -89,7 +89,7 @@ void checkClaims(const Nest &N) {
     auto isOwnedBy = [&](const Loop &L, const Access &A) {
         auto names = [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == A.Place.Object; };
         return (A.Place.IsPrivate && !L.Parent) ||
-               (A.Place.Object && N.P.U.isDeclaredWithin(A.Place.Object, L.For)) ||
+               (A.Place.Object && N.U.isDeclaredWithin(A.Place.Object, L.For)) ||
                (L.Mark && (llvm::any_of(L.Mark->New, names) || (L.Parent && !L.Mark->Reductions.empty())));
     };
     std::vector<Root> Reported; // One error for each array is enough.

@@ -5,7 +5,7 @@ using namespace clang;
 
 namespace hpf {
 
-Evaluator::Evaluator(Nest &N) : N(N), U(N.P.U) {}
+Evaluator::Evaluator(Nest &N) : N(N), U(N.U) {}
 
 const Evaluator::Writes &Evaluator::writesOf(const Stmt *Within) const {
     auto [Entry, IsNew] = WritesByStatement.try_emplace(Within);

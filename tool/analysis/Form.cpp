@@ -112,7 +112,7 @@ static void checkForallStatement(const Unit &U, const Stmt *S) {
 
 std::vector<const Directive *> directivesOf(const Nest &N) {
     std::vector<const Directive *> Result{&N.Mark};
-    TokenRange Tokens = N.P.U.Log.range(N.Mark.Loop->getSourceRange());
+    TokenRange Tokens = N.U.Log.range(N.Mark.Loop->getSourceRange());
     for (const Directive &D : N.P.All)
         if (Tokens.contains(D.Tokens.Begin))
             Result.push_back(&D);
@@ -120,7 +120,7 @@ std::vector<const Directive *> directivesOf(const Nest &N) {
 }
 
 void checkForm(const Nest &N) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     for (const Directive *D : directivesOf(N)) {
         if (D->Kind == DirectiveKind::Independent) {
             checkHeader(U, D->Loop);

@@ -6,6 +6,8 @@ using namespace clang;
 
 namespace hpf {
 
+Nest::Nest(const Program &P, const Directive &Mark) : P(P), U(P.U), Mark(Mark), Scope(Mark.Loop) {}
+
 const Loop *Nest::loopAt(const Stmt *S) const {
     auto Found = llvm::find_if(Loops, [&](const Loop &L) { return L.Statement == S; });
     return Found == Loops.end() ? nullptr : &*Found;

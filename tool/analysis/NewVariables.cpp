@@ -77,12 +77,12 @@ static bool readsOldValue(const Unit &U, ArrayRef<Mention> All, const Mention &R
 
 /// As `seed = seed * 5 + 1`, if nothing else sets it; or null.
 static const Stmt *carriedUpdate(const Nest &N, const VarDecl *Variable) {
-    const std::vector<Mention> All = mentionsIn(N.P.U, N.Mark.Loop->getBody(), Variable);
+    const std::vector<Mention> All = mentionsIn(N.U, N.Mark.Loop->getBody(), Variable);
     for (const Mention &Read : All) {
         const auto Stores = llvm::to_vector(
             llvm::make_filter_range(All, [&](const Mention &Each) { return Each.mayCover(Read); }));
-        if (Read.IsFixed && readsOldValue(N.P.U, All, Read) && Stores.size() == 1 && Stores[0].IsFixed &&
-            storedBy(Stores[0].User) && N.P.U.isWithin(Read.Place, Stores[0].User))
+        if (Read.IsFixed && readsOldValue(N.U, All, Read) && Stores.size() == 1 && Stores[0].IsFixed &&
+            storedBy(Stores[0].User) && N.U.isWithin(Read.Place, Stores[0].User))
             return Stores[0].User;
     }
     return nullptr;
@@ -103,20 +103,20 @@ static bool isNewAt(const Program &P, const Stmt *Place, const VarDecl *Variable
 static std::vector<const Stmt *> otherUses(const Nest &N, const VarDecl *Variable) {
     std::vector<const Stmt *> Uses;
     auto visit = [&](const Stmt *S) {
-        if (isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable && !N.P.U.isWithin(S, N.Mark.Loop) &&
+        if (isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable && !N.U.isWithin(S, N.Mark.Loop) &&
             !isNewAt(N.P, S, Variable))
             Uses.push_back(S);
     };
     if (Variable->isLocalVarDeclOrParm() && !Variable->isLocalExternDecl())
         forEachPart(N.Mark.Function->getBody(), visit);
     else
-        N.P.U.forEachPartOfProgram(visit);
+        N.U.forEachPartOfProgram(visit);
     return Uses;
 }
 
 /// One of the uses that may see what the loop leaves, or null.
 static const Stmt *laterRead(const Nest &N, const VarDecl *Variable, ArrayRef<const Stmt *> Uses) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     auto reads = [&](const Stmt *S) { return llvm::is_contained(Uses, S) && !isOverwritten(U, S); };
     auto makesPointer = [&](const Stmt *S) {
         const Stmt *User = userOf(U, S);
@@ -144,7 +144,7 @@ bool Nest::isOnHeap(const VarDecl *Variable) const {
 }
 
 void addNew(Nest &N, const VarDecl *Variable) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     bool MayChange = false, IsOnlyAssigned = Variable->getType()->isScalarType();
     forEachPart(N.Mark.Loop, [&](const Stmt *S) {
         if (!isa<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Variable || isLoaded(U, S))

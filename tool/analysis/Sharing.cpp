@@ -1,8 +1,8 @@
 // What iterations have for themselves, and what they may not change because they share it.
-#include "analysis/LibraryCalls.h"
 #include "analysis/Rules.h"
-#include "mapping/Callees.h"
-#include "mapping/Validation.h"
+#include "program/Callees.h"
+#include "program/LibraryCalls.h"
+#include "program/Validation.h"
 
 using namespace clang;
 
@@ -13,9 +13,9 @@ static void suggestClause(const Nest &N, const std::string &Clause, StringRef Wh
     FixItHint Fix =
         N.Mark.EndLoc.isFileID() ? FixItHint::CreateInsertion(N.Mark.EndLoc, " " + Clause) : FixItHint();
     if (IsSure)
-        N.P.U.Report.remedy(N.Mark.Loc, Text, Fix);
+        N.U.Report.remedy(N.Mark.Loc, Text, Fix);
     else
-        N.P.U.Report.note(N.Mark.Loc, Text, Fix);
+        N.U.Report.note(N.Mark.Loc, Text, Fix);
 }
 
 /// If the loop's statements are no reduction after all, the clause is refused; so it never does harm.
@@ -25,13 +25,13 @@ void suggestReduction(const Nest &N, const Expr *Item) {
     Tried.Loop = N.Mark.Loop;
     Tried.Function = N.Mark.Function;
     Tried.Reductions = {{ReductionOp::Inferred, false, {&Tried.Operands.emplace_back(Operand{{}, Item})}}};
-    suggestClause(N, "reduction(" + describe(Item, N.P.U.Context) + ")", "to combine the updates",
-                  N.P.U.Report.attempt([&] { findReductions(N.P, Tried); }));
+    suggestClause(N, "reduction(" + describe(Item, N.U.Context) + ")", "to combine the updates",
+                  N.U.Report.attempt([&] { findReductions(N.P, Tried); }));
 }
 
 /// Whether this is an array that the loop has to itself, and fills before it reads it.
 static bool isWorkspace(const Nest &N, const VarDecl *Variable) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     auto First = llvm::find_if(N.Accesses, [&](const Access &A) { return A.Place.Object == Variable; });
     bool IsUsedElsewhere = false;
     U.forEachPartOfProgram([&](const Stmt *S) {
@@ -49,7 +49,7 @@ void suggestNew(const Nest &N, const VarDecl *Variable, StringRef Why) {
 }
 
 void reportShared(const Nest &N, const Expr *Store, const Expr *Target) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     std::string Name = describe(Target, U.Context);
     U.Report.error("hpf-missing-clause", Store->getSourceRange(),
                    "iterations of an 'independent' loop all update " + quoted(Name));
@@ -65,7 +65,7 @@ void reportShared(const Nest &N, const Expr *Store, const Expr *Target) {
 }
 
 void findPrivates(Nest &N) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     const ForStmt *For = N.Mark.Loop;
     for (const Directive *D : directivesOf(N)) {
         for (const Name &Id : D->New) {
@@ -133,7 +133,7 @@ const ValueDecl *privateUsedBy(const Nest &N, const CallUse &Use) {
 }
 
 static void checkCall(const Nest &N, const CallUse &Use) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     std::string Callee = U.quote(Use.Call->getCallee());
     auto refuse = [&](const Expr *Place, const Twine &Text, StringRef Note) {
         U.Report.error(Use.Call->getSourceRange(), Text);
@@ -172,7 +172,7 @@ static void checkCall(const Nest &N, const CallUse &Use) {
 
 /// A pointer from before the loop leads to the variable itself, and not to an iteration's copy.
 static void checkUnreachable(const Nest &N, const VarDecl *Variable) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     const Stmt *Taken =
         Variable ? N.P.Live.addressTaken(N.Mark.Function, N.Mark.Loop, Variable, false) : nullptr;
     for (const Access &A : Taken ? ArrayRef(N.Accesses) : ArrayRef<Access>()) {
@@ -189,12 +189,12 @@ static void checkUnreachable(const Nest &N, const VarDecl *Variable) {
 
 static void checkThreadLocal(const Nest &N, const VarDecl *Variable, SourceRange Where) {
     if (Variable && Variable->getTLSKind() != VarDecl::TLS_None && !llvm::is_contained(N.Privates, Variable))
-        N.P.U.Report.error(Where, "a parallel loop cannot use the thread-local " +
-                                      quoted(Variable->getName()) + "; copy it to a local variable first");
+        N.U.Report.error(Where, "a parallel loop cannot use the thread-local " + quoted(Variable->getName()) +
+                                    "; copy it to a local variable first");
 }
 
 void checkEffects(const Nest &N) {
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     for (const VarDecl *Variable : N.Privates)
         checkUnreachable(N, Variable);
     for (const Reduction &R : N.Reductions)

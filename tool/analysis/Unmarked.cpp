@@ -1,7 +1,7 @@
 // Makes up the directive that a loop would need, and checks that it changes no result.
 #include "analysis/Unmarked.h"
-#include "analysis/LibraryTable.h"
 #include "analysis/Rules.h"
+#include "program/LibraryTable.h"
 #include "source/Lines.h"
 
 using namespace clang;
@@ -128,12 +128,12 @@ static std::unique_ptr<Nest> emptyNest(const Program &P, const FunctionDecl *Fun
 /// Returns a variable that passes from one iteration to the next and is no exact reduction, or null.
 static const Expr *addReductions(Nest &N) {
     Directive &Mark = *N.Implied;
-    for (const Expr *Target : assignedScalars(N.P.U, Mark.Loop)) {
+    for (const Expr *Target : assignedScalars(N.U, Mark.Loop)) {
         if (!N.P.Live.readBeforeWritten(Mark.Function, Mark.Loop, variableOf(Target)))
             continue;
         Mark.Reductions.push_back(
             {ReductionOp::Inferred, false, {&Mark.Operands.emplace_back(Operand{{}, Target})}});
-        if (!N.P.U.Report.attempt([&] { N.Reductions = findReductions(N.P, Mark); }) ||
+        if (!N.U.Report.attempt([&] { N.Reductions = findReductions(N.P, Mark); }) ||
             !isExact(N.Reductions.back()))
             return Target;
     }
@@ -145,7 +145,7 @@ static bool addCarried(Nest &N) {
     const Directive &Mark = N.Mark;
     N.Reductions.clear();
     N.Implied->Reductions.clear();
-    for (const Expr *Target : assignedScalars(N.P.U, Mark.Loop)) {
+    for (const Expr *Target : assignedScalars(N.U, Mark.Loop)) {
         const VarDecl *Variable = variableOf(Target);
         if (!N.P.Live.readBeforeWritten(Mark.Function, Mark.Loop, Variable) &&
             !N.P.Live.isReadAfter(Mark.Function, Mark.Loop, Variable))

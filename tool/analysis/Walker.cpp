@@ -1,7 +1,7 @@
 // Walks the body of a marked loop in the order in which it runs.
 #include "analysis/Evaluator.h"
 #include "analysis/Rules.h"
-#include "mapping/Validation.h"
+#include "program/Validation.h"
 
 using namespace clang;
 

@@ -3,7 +3,7 @@
 #include "emit/Loops.h"
 #include "emit/Regions.h"
 #include "emit/Tables.h"
-#include "plan/ImpliedReductions.h"
+#include "passes/ImpliedReductions.h"
 
 namespace hpf {
 

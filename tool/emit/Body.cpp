@@ -5,9 +5,9 @@
 #include "emit/Lanes.h"
 #include "emit/Loops.h"
 #include "emit/Operators.h"
-#include "plan/DenseCopies.h"
-#include "plan/Lanes.h"
-#include "plan/Strides.h"
+#include "passes/DenseCopies.h"
+#include "passes/Lanes.h"
+#include "passes/Strides.h"
 
 using namespace clang;
 using namespace hpf::rt;

@@ -1,9 +1,9 @@
 // Prints the tables for hpf_callees_hinder.
 #include "emit/CalleeCheck.h"
-#include "analysis/LibraryTable.h"
-#include "analysis/Symbols.h"
 #include "emit/Loops.h"
-#include "plan/CalleeCheck.h"
+#include "passes/CalleeCheck.h"
+#include "program/LibraryTable.h"
+#include "program/Symbols.h"
 
 using namespace clang;
 
@@ -37,7 +37,7 @@ void emitCalleeCheck(Rewriter &Outside, const Construct &C, Code &Out) {
             Allows.push_back("HPF_DOES_RETURN_STATIC");
         Sites.push_back(
             braced({stringLiteral(Call.IsByAddress ? "" : calleeSymbol(N.P, Call.Callee)),
-                    stringLiteral(describe(Call.Callee, N.P.U.Context)), stringLiteral(listOf(Call.Stored)),
+                    stringLiteral(describe(Call.Callee, N.U.Context)), stringLiteral(listOf(Call.Stored)),
                     flagsText(Allows), libraryFunction(functionOf(Call.Callee)) ? "1" : "0",
                     std::to_string(Call.Arguments.size()), "0"}));
         Pointers.push_back(Call.IsByAddress ? "(hpf_function)" + grouped(rootText(Outside, N, {Call.Callee}))

@@ -1,13 +1,13 @@
 // Rewrites names and calls: mapped arrays, allocations, the outside world, and functions that we cannot see.
-#include "analysis/LibraryCalls.h"
-#include "analysis/LibraryTable.h"
 #include "emit/Arrays.h"
 #include "emit/CalleeCheck.h"
 #include "emit/Images.h"
 #include "emit/Library.h"
 #include "emit/Outside.h"
-#include "mapping/Callees.h"
-#include "plan/Slots.h"
+#include "passes/Slots.h"
+#include "program/Callees.h"
+#include "program/LibraryCalls.h"
+#include "program/LibraryTable.h"
 
 using namespace clang;
 

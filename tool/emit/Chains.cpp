@@ -1,8 +1,8 @@
 #include "emit/Chains.h"
-#include "analysis/ThreadState.h"
 #include "emit/Body.h"
 #include "emit/Loops.h"
 #include "emit/Sweeps.h"
+#include "program/ThreadState.h"
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;

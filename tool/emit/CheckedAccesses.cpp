@@ -1,6 +1,6 @@
 // The checks of expressions: traces of accesses, private memory, bounds, and places in sequential code.
-#include "analysis/LibraryCalls.h"
 #include "emit/Checks.h"
+#include "program/LibraryCalls.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;

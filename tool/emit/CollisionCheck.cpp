@@ -6,7 +6,7 @@
 #include "emit/Regions.h"
 #include "emit/SliceText.h"
 #include "emit/Tables.h"
-#include "plan/CollisionCheck.h"
+#include "passes/CollisionCheck.h"
 #include "source/Lines.h"
 
 using namespace clang;
@@ -137,7 +137,7 @@ std::string describeSuspect(const Unit &U, const Probe &Test, const Suspect &T) 
 /// Clears `hpf_hindered` unless the probe finds a collision.
 void emitProbe(Rewriter &Outside, const Probe &Test, bool IsSilent, Code &Out) {
     const Nest &N = *Test.Plan.N;
-    const Unit &U = N.P.U;
+    const Unit &U = N.U;
     std::vector<std::string> Suspects;
     for (const Suspect &T : Test.Suspects)
         Suspects.push_back(describeSuspect(U, Test, T));
@@ -197,7 +197,7 @@ void emitTrials(Rewriter &Outside, const Nest &N, const CollisionCheck &Check, C
 
 void emitDistances(Rewriter &Outside, const Nest &N, ArrayRef<OpenDistance> Distances, Code &Out) {
     Out.open("");
-    Out.line("static const hpf_site hpf_here = " + siteOf(N.P.U, N.Mark.Loop->getForLoc()) + ";");
+    Out.line("static const hpf_site hpf_here = " + siteOf(N.U, N.Mark.Loop->getForLoc()) + ";");
     Out.line("hpf_level hpf_levels[1];");
     Out.open(format("if (hpf_level_set(hpf_levels, {0}, &hpf_here))",
                     levelArguments(Outside, N, {&N.outermost(), true, std::nullopt})));

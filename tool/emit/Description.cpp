@@ -3,7 +3,7 @@
 #include "emit/Invariants.h"
 #include "emit/Loops.h"
 #include "emit/Tables.h"
-#include "plan/Inspection.h"
+#include "passes/Inspection.h"
 
 using namespace clang;
 using namespace hpf::rt;

@@ -1,6 +1,5 @@
 // Puts the rewritten program between its prologue and its constructor.
 #include "emit/File.h"
-#include "analysis/ThreadState.h"
 #include "emit/Arrays.h"
 #include "emit/AsWritten.h"
 #include "emit/Checks.h"
@@ -8,6 +7,7 @@
 #include "emit/Images.h"
 #include "emit/Library.h"
 #include "emit/Summaries.h"
+#include "program/ThreadState.h"
 #include "source/OwnOpenMP.h"
 #include "source/Splicer.h"
 #include <llvm/ADT/SetVector.h>

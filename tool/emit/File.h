@@ -2,8 +2,8 @@
 #ifndef HPF_EMIT_FILE_H
 #define HPF_EMIT_FILE_H
 
-#include "plan/Chains.h"
-#include "plan/Regions.h"
+#include "passes/Chains.h"
+#include "passes/Regions.h"
 
 namespace hpf {
 

@@ -1,6 +1,6 @@
 // One hpf_global_piece for each stretch of a variable, and the deeds of each function.
 #include "emit/Globals.h"
-#include "analysis/Symbols.h"
+#include "program/Symbols.h"
 
 using namespace clang;
 

@@ -2,8 +2,8 @@
 #ifndef HPF_EMIT_GLOBALS_H
 #define HPF_EMIT_GLOBALS_H
 
-#include "analysis/Globals.h"
 #include "emit/Code.h"
+#include "program/Globals.h"
 #include "source/Printer.h"
 
 namespace hpf {

@@ -6,7 +6,7 @@
 #ifndef HPF_EMIT_IMAGES_H
 #define HPF_EMIT_IMAGES_H
 
-#include "analysis/Program.h"
+#include "program/Program.h"
 #include "source/Printer.h"
 
 namespace hpf {

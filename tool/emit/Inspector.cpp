@@ -3,7 +3,7 @@
 #include "emit/Loops.h"
 #include "emit/SliceText.h"
 #include "emit/Tables.h"
-#include "plan/Inspection.h"
+#include "passes/Inspection.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -99,7 +99,7 @@ using Usual = llvm::function_ref<std::string()>;
 /// What both bodies do: each iteration of a traced loop starts with declarations for its row of slots.
 class TracedBody {
 protected:
-    explicit TracedBody(const LoopPlan &Plan) : Plan(Plan), I(*Plan.Inspected), U(Plan.N->P.U) {}
+    explicit TracedBody(const LoopPlan &Plan) : Plan(Plan), I(*Plan.Inspected), U(Plan.N->U) {}
 
     std::optional<unsigned> traceOf(const Stmt *Body) const {
         for (auto [Number, L] : llvm::enumerate(I.Traces))

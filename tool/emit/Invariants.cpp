@@ -1,7 +1,7 @@
 #include "emit/Invariants.h"
 #include "analysis/Unmarked.h"
 #include "emit/Loops.h"
-#include "plan/Entries.h"
+#include "passes/Entries.h"
 
 using namespace clang;
 

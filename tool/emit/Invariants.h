@@ -4,7 +4,7 @@
 #define HPF_EMIT_INVARIANTS_H
 
 #include "emit/Rewriter.h"
-#include "plan/Magnitudes.h"
+#include "passes/Magnitudes.h"
 
 namespace hpf {
 

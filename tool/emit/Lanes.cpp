@@ -1,6 +1,6 @@
 #include "emit/Lanes.h"
 #include "emit/Loops.h"
-#include "plan/Lanes.h"
+#include "passes/Lanes.h"
 
 using namespace clang;
 

@@ -1,9 +1,9 @@
 // Prints requests, the descriptions of their arrays, and the steps around an extrinsic call.
 #include "emit/Library.h"
-#include "analysis/Extrinsics.h"
-#include "analysis/Routines.h"
-#include "analysis/Symbols.h"
-#include "mapping/Callees.h"
+#include "program/Callees.h"
+#include "program/Extrinsics.h"
+#include "program/Routines.h"
+#include "program/Symbols.h"
 
 using namespace clang;
 

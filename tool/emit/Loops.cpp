@@ -1,6 +1,5 @@
 // Prints a marked loop: its variants, their steps, and each step's calls of the runtime.
 #include "emit/Loops.h"
-#include "analysis/ThreadState.h"
 #include "emit/AliasCheck.h"
 #include "emit/AsWritten.h"
 #include "emit/Body.h"
@@ -9,8 +8,9 @@
 #include "emit/CollisionCheck.h"
 #include "emit/Regions.h"
 #include "emit/Sweeps.h"
-#include "plan/Lanes.h"
-#include "plan/SweepPlan.h"
+#include "passes/Lanes.h"
+#include "passes/SweepPlan.h"
+#include "program/ThreadState.h"
 #include "report/Remarks.h"
 
 using namespace clang;
@@ -272,7 +272,7 @@ void emitInTeam(const Nest &N, const std::string &Text, Code &Out) {
     std::vector<const VarDecl *> Variables;
     forEachPart(N.Mark.Loop, [&](const Stmt *S) {
         const VarDecl *Variable = variableOf(storedBy(S));
-        if (Variable && !N.P.U.isDeclaredWithin(Variable, N.Mark.Loop) &&
+        if (Variable && !N.U.isDeclaredWithin(Variable, N.Mark.Loop) &&
             !llvm::is_contained(Variables, Variable))
             Variables.push_back(Variable);
     });

@@ -1,6 +1,6 @@
 // Prints an hpf_mapping.
 #include "emit/MappingText.h"
-#include "mapping/Validation.h"
+#include "program/Validation.h"
 
 using namespace clang;
 

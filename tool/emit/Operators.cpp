@@ -94,8 +94,8 @@ void declareSimdOperators(const LoopPlan &Plan, Code &Out) {
             if (isFloatingSum(R) && R.Storage == Reduction::Scalar)
                 Types.insert(builtinName(R.Element));
     if (!Types.empty())
-        Out.directive(ompPragma(Plan.N->P.U, "declare reduction(hpf_plus : " + llvm::join(Types, ", ") +
-                                                 " : omp_out += omp_in) initializer(omp_priv = -0.0)"));
+        Out.directive(ompPragma(Plan.N->U, "declare reduction(hpf_plus : " + llvm::join(Types, ", ") +
+                                               " : omp_out += omp_in) initializer(omp_priv = -0.0)"));
 }
 
 } // namespace hpf

@@ -1,7 +1,7 @@
 #include "emit/Orders.h"
-#include "analysis/LibraryTable.h"
-#include "analysis/Symbols.h"
 #include "emit/Arrays.h"
+#include "program/LibraryTable.h"
+#include "program/Symbols.h"
 
 using namespace clang;
 

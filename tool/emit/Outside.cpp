@@ -1,6 +1,6 @@
 #include "emit/Outside.h"
-#include "analysis/LibraryCalls.h"
 #include "emit/SignalPoints.h"
+#include "program/LibraryCalls.h"
 #include <clang/AST/Attr.h>
 #include <clang/Basic/Builtins.h>
 

@@ -26,7 +26,7 @@ Partials::Slot Partials::slotFor(const Reduction &R) {
 Partials::Partials(Rewriter &Outside, const LoopPlan &Plan)
     : Outside(Outside), Plan(Plan), N(*Plan.N), Binned(Outside), Watched(Outside, Plan) {
     for (const Reduction &R : N.Reductions) {
-        if (isReproducibleSum(N.P.U, R)) {
+        if (isReproducibleSum(N.U, R)) {
             Binned.add(R, typeOfElement(Outside, R));
             continue;
         }

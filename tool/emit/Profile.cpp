@@ -1,6 +1,6 @@
 // Wraps calls for input, output and copying in HPF_PROFILED.
 #include "emit/Profile.h"
-#include "analysis/LibraryCalls.h"
+#include "program/LibraryCalls.h"
 
 using namespace clang;
 

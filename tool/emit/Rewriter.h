@@ -4,9 +4,9 @@
 #define HPF_EMIT_REWRITER_H
 
 #include "emit/Code.h"
-#include "mapping/Wrappers.h"
-#include "plan/Chains.h"
-#include "plan/Regions.h"
+#include "passes/Chains.h"
+#include "passes/Regions.h"
+#include "program/Wrappers.h"
 #include "source/Printer.h"
 
 namespace hpf {

@@ -2,8 +2,8 @@
 // the loops that get one already hold such an obstacle: a parallel loop, a flag, or a call that cannot be
 // seen. Only a file that installs a handler pays for more.
 #include "emit/SignalPoints.h"
-#include "analysis/LibraryCalls.h"
-#include "analysis/LibraryTable.h"
+#include "program/LibraryCalls.h"
+#include "program/LibraryTable.h"
 #include "source/Lines.h"
 #include <clang/AST/Attr.h>
 #include <llvm/ADT/SetVector.h>

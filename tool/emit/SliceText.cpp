@@ -7,7 +7,7 @@ namespace hpf {
 
 bool SliceText::isEvaluated(const Stmt *S) const {
     while (S && !Parts.Evaluated.count(S))
-        S = Sliced.N->P.U.parentOf(S);
+        S = Sliced.N->U.parentOf(S);
     return S;
 }
 

@@ -3,7 +3,7 @@
 #define HPF_EMIT_SLICETEXT_H
 
 #include "emit/Rewriter.h"
-#include "plan/Inspection.h"
+#include "passes/Inspection.h"
 
 namespace hpf {
 

@@ -1,13 +1,13 @@
 // One hpf_summary for each function that can be called from elsewhere, and for each whose address is taken.
 #include "emit/Summaries.h"
-#include "analysis/LibraryCalls.h"
-#include "analysis/LibraryTable.h"
-#include "analysis/OtherNames.h"
-#include "analysis/Spans.h"
-#include "analysis/Symbols.h"
 #include "analysis/Unmarked.h"
-#include "mapping/Callees.h"
-#include "plan/CalleeCheck.h"
+#include "passes/CalleeCheck.h"
+#include "program/Callees.h"
+#include "program/LibraryCalls.h"
+#include "program/LibraryTable.h"
+#include "program/OtherNames.h"
+#include "program/Spans.h"
+#include "program/Symbols.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;

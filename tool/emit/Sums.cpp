@@ -1,6 +1,6 @@
 // Prints buffers, bins and tallies.
 #include "emit/Sums.h"
-#include "analysis/Arguments.h"
+#include "program/Arguments.h"
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
@@ -72,7 +72,7 @@ std::optional<std::string> Sums::inStrips(const Nest &N, const Loop &L, const st
                        S.Of->Stores.size(), Index);
     }
     // A loop that has no such statement may carry `omp simd`, which needs the usual header.
-    bool AddsHere = llvm::any_of(Targets, [&](const Stmt *Target) { return N.P.U.isWithin(Target, L.For); });
+    bool AddsHere = llvm::any_of(Targets, [&](const Stmt *Target) { return N.U.isWithin(Target, L.For); });
     if (!AddsHere || Most == 0 || Most > FewStores || L.HasInnerLoop || N.HasLabels || L.Step.constant() != 1)
         return std::nullopt;
     llvm::SaveAndRestore Guard(HasRoom, true);

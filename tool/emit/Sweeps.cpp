@@ -2,7 +2,7 @@
 #include "emit/Sweeps.h"
 #include "emit/Body.h"
 #include "emit/Loops.h"
-#include "plan/SweepPlan.h"
+#include "passes/SweepPlan.h"
 
 using namespace clang;
 

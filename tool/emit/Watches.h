@@ -1,5 +1,5 @@
 // Prints what looks at the candidates of extremes, for the rare values that plain combining gets wrong. See
-// plan/Order.h.
+// passes/Order.h.
 #ifndef HPF_EMIT_WATCHES_H
 #define HPF_EMIT_WATCHES_H
 

@@ -2,7 +2,7 @@
 #include "frontend/Json.h"
 #include "lsp/Features.h"
 #include "lsp/Vocabulary.h"
-#include "plan/LoopPlan.h"
+#include "passes/LoopPlan.h"
 #include "report/Explain.h"
 #include <clang/Basic/CharInfo.h>
 

@@ -21,7 +21,7 @@ std::string describeArray(const Program &P, const Mapping &M) {
 
 std::string describeLoop(const Construct &C) {
     Sketch Guess(C.N->P);
-    return asText(C.N->P.U, findLoop(Guess, C));
+    return asText(C.N->U, findLoop(Guess, C));
 }
 
 } // namespace hpf

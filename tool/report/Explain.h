@@ -2,7 +2,7 @@
 #ifndef HPF_REPORT_EXPLAIN_H
 #define HPF_REPORT_EXPLAIN_H
 
-#include "plan/LoopPlan.h"
+#include "passes/LoopPlan.h"
 
 namespace hpf {
 

@@ -2,7 +2,7 @@
 #ifndef HPF_REPORT_FACTS_H
 #define HPF_REPORT_FACTS_H
 
-#include "plan/LoopPlan.h"
+#include "passes/LoopPlan.h"
 
 namespace hpf {
 

@@ -1,7 +1,7 @@
 // How a marked loop runs: who computes, what moves, which temporaries it needs, and what is slow.
-#include "plan/Inspection.h"
-#include "plan/Lanes.h"
-#include "plan/Strides.h"
+#include "passes/Inspection.h"
+#include "passes/Lanes.h"
+#include "passes/Strides.h"
 #include "report/Rehearsal.h"
 #include "report/Remarks.h"
 #include "report/Sets.h"
@@ -14,14 +14,14 @@ namespace hpf {
 std::string describeHome(const LoopPlan &Plan) {
     if (Plan.RunsAsWritten)
         return "the loop runs as it is written";
-    if (Plan.N->P.U.Opts.Model.isSerial())
+    if (Plan.N->U.Opts.Model.isSerial())
         return "the statement reads old values";
     if (Plan.Homes.empty())
         return "the iterations are divided in blocks";
     const Access &Home = *Plan.Views[Plan.Homes[0]].References[0].Of;
     if (Plan.N->Home)
         return "the iterations run where 'on home' says";
-    return "the owner of " + quoted(writtenText(Plan.N->P.U, Home.Source)) + " computes";
+    return "the owner of " + quoted(writtenText(Plan.N->U, Home.Source)) + " computes";
 }
 
 namespace {
@@ -29,7 +29,7 @@ namespace {
 class PassFinder {
 public:
     PassFinder(Sketch &Guess, const LoopPlan &Plan, Subject &Out)
-        : Plan(Plan), N(*Plan.N), U(N.P.U), Processes(U.Opts.Model.Processes), Out(Out),
+        : Plan(Plan), N(*Plan.N), U(N.U), Processes(U.Opts.Model.Processes), Out(Out),
           Trial(Plan.RunsAsWritten || U.Opts.Model.isSerial() ? std::nullopt : rehearse(Guess, Plan)) {}
 
     /// `Label` tells the pass from the construct's others, if there are any.

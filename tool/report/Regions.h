@@ -2,7 +2,7 @@
 #ifndef HPF_REPORT_REGIONS_H
 #define HPF_REPORT_REGIONS_H
 
-#include "plan/Regions.h"
+#include "passes/Regions.h"
 
 namespace hpf {
 

@@ -1,6 +1,6 @@
 // Facts as remarks, and the warnings about loops and arrays that every process gets.
 #include "report/Remarks.h"
-#include "plan/Inspection.h"
+#include "passes/Inspection.h"
 #include "report/Sketch.h"
 #include "report/Sweeps.h"
 

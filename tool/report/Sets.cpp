@@ -93,13 +93,13 @@ static std::string tupleOf(const LoopPlan &Plan) {
 static std::string innerRanges(const LoopPlan &Plan, const Loop *In) {
     if (!In || Plan.levelOf(In) >= 0)
         return "";
-    return innerRanges(Plan, In->Parent) + (In->Head.Index ? " and " + rangeOf(Plan.N->P.U, *In) : "");
+    return innerRanges(Plan, In->Parent) + (In->Head.Index ? " and " + rangeOf(Plan.N->U, *In) : "");
 }
 
 std::string iterationSet(const LoopPlan &Plan, const std::string &Home) {
     std::string Text = "run(p) = { " + tupleOf(Plan) + " : ";
     for (const Level &L : Plan.Levels)
-        Text += rangeOf(Plan.N->P.U, *L.L) + " and ";
+        Text += rangeOf(Plan.N->U, *L.L) + " and ";
     if (Home.empty())
         return Text + Plan.Levels[0].L->Head.Index->getName().str() + " in block p of P }";
     const Expr *Element = Plan.Views[Plan.Homes[0]].References[0].Of->Source;
@@ -114,7 +114,7 @@ std::string iterationSet(const LoopPlan &Plan, const std::string &Home) {
 std::string communicationSet(const LoopPlan &Plan, const Access &A) {
     std::string Sides =
         std::string(A.Reads || !A.Store ? "receive(p) = " : "") + (A.Store ? "send(p) = " : "");
-    return Sides + "{ " + writtenText(Plan.N->P.U, A.Source) + " : " + tupleOf(Plan) + " in run(p)" +
+    return Sides + "{ " + writtenText(Plan.N->U, A.Source) + " : " + tupleOf(Plan) + " in run(p)" +
            innerRanges(Plan, A.In) + " } - own(p)";
 }
 

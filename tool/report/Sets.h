@@ -2,7 +2,7 @@
 #ifndef HPF_REPORT_SETS_H
 #define HPF_REPORT_SETS_H
 
-#include "plan/LoopPlan.h"
+#include "passes/LoopPlan.h"
 
 namespace hpf {
 

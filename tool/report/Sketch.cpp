@@ -1,6 +1,6 @@
 // Evaluates mapping directives with likely values, and has the runtime lay the arrays out.
 #include "report/Sketch.h"
-#include "mapping/Validation.h"
+#include "program/Validation.h"
 #include <llvm/ADT/ScopeExit.h>
 
 using namespace clang;

@@ -1,6 +1,6 @@
 // Says what was done with a nest beyond what a directive asked for.
 #include "report/Sweeps.h"
-#include "plan/SweepPlan.h"
+#include "passes/SweepPlan.h"
 
 using namespace clang;
 
@@ -19,7 +19,7 @@ static std::string describeDistances(const SweepPlan &Sweep) {
 static void reportSweep(const LoopPlan &Plan, bool IsInner) {
     const Nest &N = *Plan.N;
     const SweepPlan &Sweep = *Plan.Sweep;
-    auto say = [&](const Loop &L, const Twine &Text) { N.P.U.Report.remark(L.For->getForLoc(), Text); };
+    auto say = [&](const Loop &L, const Twine &Text) { N.U.Report.remark(L.For->getForLoc(), Text); };
     if (!N.Carried.empty())
         return say(N.outermost(), "each iteration needs the value of " +
                                       quoted(N.Carried.front()->getName()) +
@@ -44,11 +44,11 @@ void reportProvisional(const Construct &C) {
     const std::vector<LoopPlan> &Steps = C.Variants.front().Steps;
     SourceLocation Where = N.Mark.Loop->getForLoc();
     if (N.Implied && !C.Variants.back().Steps.front().Sweep)
-        N.P.U.Report.remark(Where,
-                            "the loop is provably independent, and runs in parallel without a directive");
+        N.U.Report.remark(Where,
+                          "the loop is provably independent, and runs in parallel without a directive");
     if (Steps.size() > 1)
-        N.P.U.Report.remark(Where, "the body is split into " + Twine(Steps.size()) +
-                                       " passes, so that its recurrences are sweeps of their own");
+        N.U.Report.remark(Where, "the body is split into " + Twine(Steps.size()) +
+                                     " passes, so that its recurrences are sweeps of their own");
     for (const LoopPlan &Step : Steps)
         if (Step.Sweep)
             reportSweep(Step, C.Variants.size() > 1);

@@ -2,8 +2,8 @@
 #ifndef HPF_REPORT_VALUES_H
 #define HPF_REPORT_VALUES_H
 
-#include "analysis/Loop.h"
-#include "analysis/Program.h"
+#include "ir/Loop.h"
+#include "program/Program.h"
 
 namespace hpf {
 

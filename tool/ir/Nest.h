@@ -1,0 +1,135 @@
+// A marked loop with everything inside it: inner loops, memory accesses, calls and scalars.
+#ifndef HPF_IR_NEST_H
+#define HPF_IR_NEST_H
+
+#include "ir/Effects.h"
+#include "ir/LayoutHint.h"
+#include "ir/Loop.h"
+#include "ir/Reduction.h"
+#include "source/Unit.h"
+
+namespace hpf {
+
+struct Mapping;
+struct Program;
+
+/// A pointer that can be evaluated before the nest.
+struct Root {
+    const clang::Expr *Value = nullptr;
+    bool TakesAddress = false; ///< The pointer is `&Value`.
+
+    explicit operator bool() const { return Value; }
+    bool operator==(const Root &Other) const {
+        return Value && Other.Value ? TakesAddress == Other.TakesAddress && sameExpression(Value, Other.Value)
+                                    : Value == Other.Value;
+    }
+};
+
+struct Subscript {
+    Poly Value;
+    const clang::Expr *Source = nullptr; ///< If the reference itself spells exactly this value.
+};
+
+/// A member of an element, or a subscript of one that is an array.
+struct Selector {
+    const clang::ValueDecl *Member = nullptr;
+    Poly Index;
+};
+
+/// Base[Subscripts...]Path
+struct Address {
+    Root Base;
+    const clang::VarDecl *Object = nullptr; ///< The variable that it lies in, if that is known.
+    bool IsPrivate = false;                 ///< To an iteration of the marked loop.
+    /// Without a base: the roots that it may lie in, if all are known. A mapped member needs none.
+    std::optional<std::vector<Root>> Candidates;
+
+    std::vector<Subscript> Subscripts; ///< Empty if they are not known.
+    std::vector<Selector> Path;
+    bool IsTable = false; ///< The first subscript chooses a row pointer.
+    bool IsFlat = false;  ///< Through pointer arithmetic, which may leave the row.
+
+    /// The part of the reference that names the element, or that points to it; null if no part does.
+    const clang::Expr *Element = nullptr;
+};
+
+struct Access {
+    const clang::Expr *Source = nullptr; ///< The lvalue, or the argument.
+    const clang::Expr *Store = nullptr;  ///< The assignment or the call that writes, if any.
+    Address Place;
+    LayoutHint Hint;
+    const Loop *In = nullptr;
+    bool Reads = false;
+    bool Escapes = false; ///< A pointer to the place is handed to a function.
+    bool IsConditional = false;
+    /// For a pointer whose callee we can follow: the offset that it adds, which the last subscript includes.
+    std::optional<Poly> Reach = std::nullopt;
+};
+
+struct CallUse {
+    const clang::CallExpr *Call;
+    Effects Does;
+    const Loop *In;
+    /// If the function only reads mapped arrays, and can be copied: those reads, in the caller's terms.
+    std::vector<Access> Reads = {};
+    std::vector<Access> SeenReads = {}; ///< The same, even if it cannot be copied.
+    std::vector<Poly> Values = {};      ///< Of its arguments; opaque for those that are no integers.
+};
+
+struct ScalarStore {
+    const clang::VarDecl *Variable;
+    const clang::Expr *Store;
+    const Loop *In;
+};
+
+struct Nest {
+    Nest(const Program &P, const Directive &Mark);
+
+    const Loop &outermost() const { return Loops.front(); }
+    const Loop *loopAt(const clang::Stmt *S) const;
+    bool isForall() const { return Mark.Kind == DirectiveKind::Forall; }
+    bool isReduced(const clang::VarDecl *Variable) const;
+    /// Whether the copies of a private variable are, since a thread's stack may be too small for one.
+    bool isOnHeap(const clang::VarDecl *Variable) const;
+    /// Whether an invariant expression can be evaluated before the nest although the body might never reach
+    /// it. Null pointers and zero divisors are taken care of when it is printed.
+    bool isSafeEarly(const clang::Expr *E) const;
+    bool isSurelyLoaded(const clang::Expr *Lvalue) const;
+
+    const Program &P;
+    const Unit &U;
+    const Directive &Mark;
+    const clang::Stmt *Scope; ///< What an invariant does not change in: the marked loop, or a region.
+    std::unique_ptr<Directive> Implied; ///< `Mark`, if the program has none there and so claims nothing.
+    mutable Atoms Pool;
+    std::deque<Loop> Loops;       ///< Parents first.
+    std::vector<Access> Accesses; ///< In the order in which an iteration makes them.
+    std::vector<Access> Updates;  ///< Those that are `Uses` of reductions, and so not among the others.
+    std::vector<CallUse> Calls;
+    std::vector<ScalarStore> ScalarStores; ///< To whole variables, the headers' own aside.
+    std::vector<Reduction> Reductions;
+    /// Declared outside, and named by a `new` clause or assigned: each iteration has its own.
+    std::vector<const clang::VarDecl *> Privates;
+    std::set<const clang::VarDecl *> New;
+    /// Those whose copies start with the variable's value.
+    std::set<const clang::VarDecl *> Initialized;
+    /// `new` variables that may be read after the loop, and are not simply assigned. Each comes with such a
+    /// read, or with null if only another file might have one.
+    llvm::MapVector<const clang::VarDecl *, const clang::Stmt *> Leftovers;
+    /// A store that passes a `new` variable's value on to the next iteration, against the clause; or null.
+    const clang::Stmt *CarriedUpdate = nullptr;
+    /// Whether running the loop a second time would store the same again. Set if that is of use.
+    bool IsRepeatable = false;
+    /// Without a directive: variables that pass from one iteration to the next, and are no reductions.
+    std::vector<const clang::VarDecl *> Carried;
+    std::vector<const clang::Expr *> SureLoads;
+    bool HasLabels = false;
+
+    /// From `on home`; a `*` is an opaque subscript.
+    std::optional<Access> Home;
+    const Mapping *HomeTemplate = nullptr;
+};
+
+} // namespace hpf
+
+#endif

@@ -1,0 +1,154 @@
+// Describes the calls of outside functions, and their arguments, for the run to judge.
+#include "passes/CalleeCheck.h"
+#include "dependence/Ranges.h"
+#include "program/LibraryTable.h"
+#include "program/Symbols.h"
+
+using namespace clang;
+
+namespace hpf {
+
+/// Whether a pointer to a function has one value throughout the loop, which can be had before it.
+static bool isSettled(const Nest &N, const Expr *Pointer) {
+    return N.isSafeEarly(Pointer) && !anyPart(Pointer, [&](const Stmt *S) {
+               const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+               const auto *Member = dyn_cast<MemberExpr>(S);
+               if (Variable)
+                   return N.U.isDeclaredWithin(Variable, N.Mark.Loop) || changes(N.Mark.Loop, Variable) ||
+                          llvm::is_contained(N.Privates, Variable);
+               return Member ? llvm::any_of(N.Accesses,
+                                            [](const Access &A) {
+                                                return A.Store && holdsPointer(A.Source->getType()) &&
+                                                       !A.Escapes;
+                                            })
+                             : !isa<CastExpr, ParenExpr, UnaryOperator>(S) || storedBy(S);
+           });
+}
+
+namespace {
+
+class CheckPlanner {
+public:
+    explicit CheckPlanner(const Prover &Prove) : Prove(Prove), N(Prove.N), P(N.P) {}
+
+    CalleeCheck Result;
+
+    /// `Entry` is the call in the loop that leads to this one.
+    void add(const Expr *Callee, const CallExpr *Call, const CallExpr *Entry) {
+        if (!Added.insert(Callee).second)
+            return;
+        CalleeCheck::Call New{Callee};
+        New.IsByAddress = !functionOf(Callee) && P.U.isWithin(Callee, N.Mark.Loop) && isSettled(N, Callee);
+        New.NeedsOwnResult = Call && needsOwnResult(N, Call);
+        for (const ValueDecl *Name : storedNames(N, Entry))
+            New.Stored.insert(symbolOf(P.U, Name));
+        for (unsigned Number = 0; Call && Number < Call->getNumArgs(); ++Number)
+            New.Arguments.push_back(argument(Call, Number));
+        Result.Calls.push_back(std::move(New));
+    }
+
+private:
+    CalleeCheck::Argument argument(const CallExpr *Call, unsigned Number) {
+        const Expr *Source = Call->getArg(Number);
+        CalleeCheck::Argument New{Source};
+        if (Source->getType()->isIntegerType())
+            addValue(Call, Number, New);
+        if (!Source->getType()->isObjectPointerType())
+            return New;
+        const Access *A = accessFor(N, Source);
+        const bool IsPrivate = A && A->Place.IsPrivate;
+        if (IsPrivate || P.Calls.of(Call).WrittenParameters.count(Number))
+            New.Flags.push_back("HPF_PASSES_WRITABLE");
+        if (P.U.Opts.Model.Processes && !IsPrivate && P.Pointers.pointsToMapped(Source))
+            New.Flags.push_back("HPF_PASSES_MAPPED");
+        if (P.U.Opts.Model.Processes && Source->getType()->getPointeeType()->isPointerType() &&
+            P.Pointers.rowHint(Source).Mapped)
+            New.Flags.push_back("HPF_PASSES_MAPPED_ROWS");
+        if (!A || IsPrivate)
+            return New;
+        New.Passed = A;
+        auto Known = llvm::find(Arrays, A->Place.Base);
+        New.Array = Known - Arrays.begin() + 1;
+        if (Known == Arrays.end())
+            Arrays.push_back(A->Place.Base);
+        if (slotOf(N, *A).IsFixed)
+            New.Flags.push_back("HPF_PASSES_FIXED");
+        else if (isShared(*A))
+            New.Flags.push_back("HPF_PASSES_SHARED");
+        // Whether outside functions do store through their arguments, the run finds out.
+        if (isStored(N, *A,
+                     [&](const Access &Writer) { return !Writer.Escapes || !isOutside(Writer.Store); }))
+            New.Flags.push_back("HPF_PASSES_STORED");
+        return New;
+    }
+
+    /// As in `swap(&x[i], &x[i + 1])`. The members of a struct count separately, so structs are left out.
+    bool isShared(Access Passed) const {
+        if (Passed.Source->getType()->getPointeeType()->getBaseElementTypeUnsafe()->isRecordType())
+            return false;
+        Passed.Escapes = Passed.IsConditional = false;
+        return llvm::any_of(N.Accesses, [&](Access Other) {
+            const bool Counts = Other.Source != Passed.Source && (Passed.Store || Other.Store) &&
+                                !Other.Place.IsPrivate && !(Other.Escapes && slotOf(N, Other).IsFixed);
+            Other.Escapes = false;
+            return Counts && Prove.Test.mustConflict(Other, Passed, N.outermost());
+        });
+    }
+
+    bool isOutside(const Expr *Store) const {
+        const auto *Call = cast<CallExpr>(Store);
+        return P.Calls.of(Call).Outside.count(Call->getCallee()) && !libraryFunction(Call->getDirectCallee());
+    }
+
+    void addValue(const CallExpr *Call, unsigned Number, CalleeCheck::Argument &To) const {
+        auto Use = llvm::find_if(N.Calls, [&](const CallUse &Each) { return Each.Call == Call; });
+        if (Use == N.Calls.end())
+            return;
+        std::optional<Poly> Least = extreme(N, Use->Values[Number], false);
+        std::optional<Poly> Most = extreme(N, Use->Values[Number], true);
+        auto isUnsafe = [&](const Atom *A) { return A->Source && !N.isSafeEarly(A->Source); };
+        if (!Least || !Most || Least->any(isUnsafe) || Most->any(isUnsafe) ||
+            llvm::none_of(Call->arguments(), [&](const Expr *E) { return accessFor(N, E); }))
+            return;
+        To.Flags.push_back("HPF_PASSES_VALUE");
+        To.Least = *Least;
+        To.Most = *Most;
+    }
+
+    const Prover &Prove;
+    const Nest &N;
+    const Program &P;
+    std::set<const Expr *> Added;
+    std::vector<Root> Arrays;
+};
+
+} // namespace
+
+void planCalleeCheck(const Prover &Prove, Construct &C) {
+    const Nest &N = Prove.N;
+    // The sequential loop is no forall, whose functions are pure in any case.
+    if (N.isForall() || C.staysAsWritten())
+        return;
+    std::vector<CallUse> Calls = N.Calls;
+    for (const Expr *Part : {N.outermost().Head.Bound, N.outermost().Head.Step})
+        forEachPart(Part, [&](const Stmt *S) {
+            if (const auto *Call = dyn_cast<CallExpr>(S))
+                Calls.push_back({Call, N.P.Calls.of(Call), &N.outermost()});
+        });
+    CheckPlanner Planner(Prove);
+    for (const CallUse &Use : Calls) {
+        if ((C.Undivided = obstacleInCall(Prove, Use)))
+            return;
+        for (const auto &[Callee, Call] : Use.Does.Outside)
+            Planner.add(Callee, Call, Use.Call);
+    }
+    for (const Variant &V : C.Variants)
+        for (const LoopPlan &Step : N.U.Opts.Model.Processes ? ArrayRef(V.Steps) : ArrayRef<LoopPlan>()) {
+            Planner.Result.ServesReads &= (Step.Flags & rt::HPF_LOOSE_READS) != 0;
+            Planner.Result.ServesWrites &= (Step.Flags & rt::HPF_LOOSE_WRITES) != 0;
+        }
+    if (!Planner.Result.Calls.empty())
+        C.Callees = std::make_shared<CalleeCheck>(std::move(Planner.Result));
+}
+
+} // namespace hpf

@@ -1,0 +1,307 @@
+// Finds the loops, and the functions that they call, in which nests gain from waiting.
+#include "passes/Chains.h"
+#include "passes/Planner.h"
+#include "source/Lines.h"
+#include <clang/AST/Attr.h>
+
+using namespace clang;
+
+namespace hpf {
+namespace {
+
+class ChainPlanner {
+public:
+    ChainPlanner(const Program &P, const std::vector<Construct> &All) : P(P), U(P.U), Touches(P) {
+        for (const Construct &C : All)
+            Constructs[C.N->Mark.Loop] = &C;
+    }
+
+    Chains run() {
+        for (const FunctionDecl *Function : U.Functions) {
+            if (!mayHoldChains(Function))
+                continue;
+            findScopes(Function->getBody());
+            if (Function->isExternallyVisible() && canJoin(Function) && gains(Function->getBody()))
+                join(Function);
+        }
+        return std::move(Result);
+    }
+
+private:
+    /// Bodies are printed after the function, so its macros and the compiler's settings must still hold
+    /// there.
+    bool mayHoldChains(const FunctionDecl *Function) const {
+        TokenRange Range = U.Log.range(Function->getBody()->getSourceRange());
+        if (Range.End == 0 || U.Log[Range.Begin].File != U.Log[Range.End - 1].File ||
+            U.Log.Pragmas.lower_bound(Range.Begin) != U.Log.Pragmas.lower_bound(Range.End) ||
+            (Function->isInlined() && Function->isExternallyVisible()) || Function->hasAttr<TargetAttr>() ||
+            Function->hasAttr<TargetClonesAttr>() || llvm::any_of(P.All, [&](const Directive &D) {
+                return D.Function && !D.Block && !D.Loop &&
+                       declaresSameEntity(D.Function, Function); // pure, or extrinsic
+            }))
+            return false;
+        auto takesStack = [](const Stmt *S) {
+            return isa<CallExpr>(S) &&
+                   libraryName(cast<CallExpr>(S)->getDirectCallee()).starts_with("alloca");
+        };
+        if (anyPart(Function->getBody(), takesStack))
+            return false;
+        return !holdsLine(U.Log, Range,
+                          {"define", "undef", "include", "pragma omp", "pragma GCC", "pragma clang",
+                           "pragma STDC", "pragma unroll", "pragma push_macro", "pragma pop_macro"});
+    }
+
+    const Link *linkAt(const Stmt *S) {
+        const Construct *C = Constructs.lookup(S);
+        if (!C)
+            return nullptr;
+        auto [Known, IsNew] = Candidates.try_emplace(S);
+        if (IsNew)
+            Known->second = planLink(*C, Touches);
+        return Known->second ? &*Known->second : nullptr;
+    }
+
+    bool mayLeadToArrays(const Expr *Argument) const {
+        QualType Type = Argument->getType();
+        const RecordDecl *Record = (Type->isPointerType() ? Type->getPointeeType() : Type)->getAsRecordDecl();
+        if (Record && llvm::any_of(Record->fields(), [&](const FieldDecl *F) { return P.Maps.of(F); }))
+            return true;
+        return Type->isPointerType() &&
+               (P.Pointers.pointsToMapped(Argument) || P.Pointers.rowHint(Argument).Mapped);
+    }
+
+    /// A call that is a statement by itself, of a function that may join the chain.
+    bool passes(const Stmt *S) {
+        const auto *Call = dyn_cast<CallExpr>(S);
+        const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+        if (!Callee || !(isa<CompoundStmt>(U.parentOf(S)) || isBody(S)) ||
+            llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
+                return anyPart(Argument, [&](const Stmt *Part) {
+                    return isa<CompoundLiteralExpr, StmtExpr>(Part) ||
+                           (isa<CallExpr>(Part) && Touches.of(Part) == Touch::Elements);
+                });
+            }))
+            return false;
+        if (const FunctionDecl *Definition = Callee->getDefinition())
+            return canJoin(Definition);
+        const FunctionDecl *First = Callee->getFirstDecl();
+        return !First->isImplicit() && !U.Context.getSourceManager().isInSystemHeader(First->getLocation()) &&
+               !Callee->getName().starts_with("hpf_") &&
+               llvm::any_of(Call->arguments(),
+                            [&](const Expr *Argument) { return mayLeadToArrays(Argument); });
+    }
+
+    bool isBody(const Stmt *S) const {
+        const Stmt *Parent = U.parentOf(S);
+        if (const auto *If = dyn_cast<IfStmt>(Parent))
+            return S != If->getCond();
+        if (const auto *Do = dyn_cast<DoStmt>(Parent))
+            return S == Do->getBody();
+        return (isLoop(Parent) || isa<SwitchCase>(Parent)) && S == evaluatedChildren(Parent).back();
+    }
+
+    /// Whether a nest may start to wait in the statement. The first answer stands, so a recursive call never
+    /// does.
+    bool defers(const Stmt *S) {
+        if (Constructs.count(S))
+            return linkAt(S);
+        auto Known = Deferring.find(S);
+        if (Known != Deferring.end())
+            return Known->second;
+        bool Any = isa<Expr, DeclStmt, ReturnStmt>(S)
+                       ? passes(S)
+                       : llvm::any_of(evaluatedChildren(S), [&](const Stmt *Part) { return defers(Part); });
+        return Deferring[S] = Any;
+    }
+
+    /// Whether a waiting nest might read the variable after its end.
+    static bool mayDangle(const Decl *D, const Stmt *Scope) {
+        const auto *Variable = dyn_cast<VarDecl>(D);
+        if (!Variable || !Variable->hasLocalStorage() || Variable->getType()->isPointerType())
+            return false;
+        return holdsArray(Variable->getType()) || anyPart(Scope, [&](const Stmt *S) {
+                   const auto *Unary = dyn_cast<UnaryOperator>(S);
+                   return Unary && Unary->getOpcode() == UO_AddrOf &&
+                          objectOf(Unary->getSubExpr()) == Variable;
+               });
+    }
+
+    /// A compound literal ends with its block, and is set anew in each trip.
+    static bool pointsToLiteral(const Stmt *S) {
+        const auto *Unary = dyn_cast<UnaryOperator>(S);
+        if (Unary && Unary->getOpcode() == UO_AddrOf)
+            return isa<CompoundLiteralExpr>(withoutMembers(Unary->getSubExpr()->IgnoreParens()));
+        return isa<CompoundLiteralExpr>(S) && holdsArray(cast<Expr>(S)->getType());
+    }
+
+    /// Whether settling before statements and expressions covers all that the statement does.
+    bool isOrderly(const Stmt *S) {
+        if (Constructs.count(S))
+            return true;
+        if (!defers(S) || isa<Expr>(S))
+            return !anyPart(S, [&](const Stmt *Part) {
+                const Stmt *Block = isa<SwitchCase>(Part) ? U.parentOf(Part) : nullptr;
+                return isa<LabelStmt>(Part) ||
+                       (Block && !isa<SwitchCase>(Block) && !isa<SwitchStmt>(U.parentOf(Block)));
+            });
+        if (isa<LabelStmt, AttributedStmt>(S) ||
+            (isa<CompoundStmt>(S) && Touches.actsItself(cast<CompoundStmt>(S))))
+            return false;
+        return llvm::all_of(evaluatedChildren(S), [&](const Stmt *Part) {
+            const auto *Declaration = dyn_cast<DeclStmt>(Part);
+            if (Declaration &&
+                llvm::any_of(Declaration->decls(), [&](const Decl *D) { return mayDangle(D, S); }))
+                return false;
+            return !(isa<Expr, DeclStmt>(Part) && anyPart(Part, pointsToLiteral)) &&
+                   (!isa<SwitchCase>(Part) || isa<SwitchCase>(S) || isa<SwitchStmt>(U.parentOf(S))) &&
+                   isOrderly(Part);
+        });
+    }
+
+    bool canJoin(const FunctionDecl *Function) {
+        // A recursive call finds the entry that stands here meanwhile.
+        auto [Known, IsNew] = Joinable.try_emplace(Function, false);
+        if (!IsNew || Function->isMain() || !llvm::is_contained(U.Functions, Function) ||
+            !mayHoldChains(Function))
+            return Known->second;
+        const Stmt *Body = Function->getBody();
+        Known->second =
+            defers(Body) && isOrderly(Body) &&
+            llvm::none_of(Function->parameters(), [&](const Decl *D) { return mayDangle(D, Body); });
+        return Known->second;
+    }
+
+    struct Tally {
+        unsigned Links = 0;
+        bool Reads = false, AlwaysSettles = false;
+    };
+
+    /// Two links are as good as more.
+    Tally tallyOf(const FunctionDecl *Function) {
+        auto [Known, IsNew] = Tallies.try_emplace(Function);
+        if (IsNew) {
+            count(Function->getBody(), true, Known->second);
+            Known->second.Links = std::min(Known->second.Links, 2U);
+        }
+        return Known->second;
+    }
+
+    void count(const Stmt *S, bool Always, Tally &T) {
+        if (const Link *L = linkAt(S)) {
+            ++T.Links;
+            T.Reads |= llvm::any_of(L->Plan.Views, [](const View &V) {
+                return V.Flags & rt::HPF_READS && V.References[0].Of->Hint.Mapped;
+            });
+        } else if (!defers(S)) {
+            const auto *If = dyn_cast<IfStmt>(S);
+            T.AlwaysSettles |= Always && Touches.of(If ? If->getCond() : S) == Touch::Elements;
+        } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+            const FunctionDecl *Definition = Call->getDirectCallee()->getDefinition();
+            const Tally Callee = Definition ? tallyOf(Definition) : Tally{1, true, false};
+            T.Links += Callee.Links;
+            T.Reads |= Callee.Reads;
+            T.AlwaysSettles |= Always && Callee.AlwaysSettles;
+        } else {
+            Tally Inner;
+            for (const Stmt *Part : evaluatedChildren(S))
+                count(Part, isLoop(S) || (Always && !isa<IfStmt, SwitchStmt>(S)), Inner);
+            T.Links += isLoop(S) && !Inner.AlwaysSettles ? 2 * Inner.Links : Inner.Links;
+            T.Reads |= Inner.Reads;
+            T.AlwaysSettles |= Always && Inner.AlwaysSettles;
+        }
+    }
+
+    /// Whether two nests that read mapped arrays can wait together.
+    bool gains(const Stmt *S) {
+        Tally T;
+        count(S, true, T);
+        return T.Reads && (T.Links > 1 || !T.AlwaysSettles);
+    }
+
+    /// The threads of a team share the chain, which has to begin before they do.
+    bool isInsideTeam(const Stmt *Loop) const {
+        return llvm::any_of(Constructs, [&](const auto &Entry) {
+            const Team *T = Entry.second->Spanned.get();
+            return T && T->Loop != Loop && U.isWithin(Loop, T->Loop);
+        });
+    }
+
+    void findScopes(const Stmt *S) {
+        if (Constructs.count(S) || isa<Expr>(S) || !defers(S))
+            return;
+        if (!isLoop(S) || isInsideTeam(S) || !isOrderly(S) || !gains(S)) {
+            for (const Stmt *Part : evaluatedChildren(S))
+                findScopes(Part);
+            return;
+        }
+        Result.Scopes.insert(S);
+        U.Report.remark(S->getBeginLoc(),
+                        "the nests of several iterations of this loop run together in tiles, "
+                        "if their arrays are larger than the cache");
+        mark(S);
+    }
+
+    void join(const FunctionDecl *Function) {
+        if (llvm::is_contained(Result.Joiners, Function))
+            return;
+        Result.Joiners.push_back(Function);
+        mark(Function->getBody());
+    }
+
+    /// Settles as late as it can, but only once for a whole loop.
+    void settle(const Stmt *S) {
+        Touch Touched = Constructs.count(S) ? Touch::Elements : Touches.of(S);
+        bool HasConstruct = Touched != Touch::Elements &&
+                            anyPart(S, [&](const Stmt *Part) { return Constructs.count(Part) > 0; });
+        if (Touched == Touch::Nothing && !HasConstruct)
+            return;
+        const auto *Block = dyn_cast<CompoundStmt>(S);
+        if (isLoop(S) || isa<AsmStmt, SwitchStmt>(S) || (Block && Touches.actsItself(Block)) ||
+            (isa<Expr>(S) && !isa<InitListExpr>(S))) {
+            Result.Settles[S] = HasConstruct ? Touch::Elements : Touched;
+            return;
+        }
+        for (const Stmt *Part : evaluatedChildren(S))
+            settle(Part);
+    }
+
+    void mark(const Stmt *S) {
+        if (const Link *L = linkAt(S)) {
+            if (Result.Links.try_emplace(S, *L).second)
+                U.Report.remark(S->getBeginLoc(), "this nest may wait, and run in tiles with those after it");
+        } else if (!defers(S)) {
+            settle(S);
+        } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+            Result.Passes.insert(Call);
+            for (const Expr *Argument : Call->arguments())
+                if (Touch Touched = Touches.of(Argument); Touched != Touch::Nothing)
+                    Result.Settles[Call] = std::max(Result.Settles[Call], Touched);
+            if (const FunctionDecl *Definition = Call->getDirectCallee()->getDefinition())
+                join(Definition);
+        } else {
+            for (const Stmt *Part : evaluatedChildren(S))
+                mark(Part);
+        }
+    }
+
+    const Program &P;
+    const Unit &U;
+    TouchAnalysis Touches;
+    llvm::DenseMap<const Stmt *, const Construct *> Constructs;
+    std::map<const Stmt *, std::optional<Link>> Candidates;
+    std::map<const Stmt *, bool> Deferring;
+    std::map<const FunctionDecl *, bool> Joinable;
+    Chains Result;
+    std::map<const FunctionDecl *, Tally> Tallies;
+};
+
+} // namespace
+
+Chains planChains(const Program &P, const std::vector<Construct> &Constructs) {
+    const Options &Opts = P.U.Opts;
+    if (Opts.Model.isSerial() || !Opts.Transform || Opts.Check || P.U.Report.failed())
+        return {};
+    return ChainPlanner(P, Constructs).run();
+}
+
+} // namespace hpf

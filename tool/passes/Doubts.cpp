@@ -1,0 +1,530 @@
+// Sorts the pairs of a nest's accesses into those that are apart, those that only a formula decides, which
+// the directive vouches for, and those that data decide.
+#include "passes/Doubts.h"
+#include "dependence/Overlaps.h"
+#include "passes/Inspection.h"
+#include "program/LibraryCalls.h"
+#include "program/LibraryTable.h"
+
+using namespace clang;
+
+namespace hpf {
+
+static const CallExpr *callTaking(const Nest &N, const Access &A) {
+    return cast<CallExpr>(N.U.parentOf(A.Source));
+}
+
+/// Whether the function uses the parameter only as `*p`, `p[0]` or `p->member`, or hands it to one that does.
+static bool staysInPointee(const Unit &U, const CallExpr *Call, const Expr *Argument, unsigned Depth = 0) {
+    constexpr unsigned Deepest = 4;
+    const FunctionDecl *Callee = Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr;
+    const unsigned Number = llvm::find(Call->arguments(), Argument) - Call->arg_begin();
+    // Such functions reach further only if they are told how far, or through a string.
+    if (!Callee || !libraryName(Callee).empty())
+        return !Argument->getType()->getPointeeType()->isCharType() &&
+               !Argument->getType()->isVoidPointerType() &&
+               (Argument->getType()->getPointeeType()->isRecordType() ||
+                llvm::none_of(Call->arguments(),
+                              [](const Expr *E) { return E->getType()->isIntegerType(); }));
+    if (Depth == Deepest || Number >= Callee->getNumParams())
+        return false;
+    return !anyPart(Callee->getBody(), [&](const Stmt *S) {
+        if (!isa<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Callee->getParamDecl(Number))
+            return false;
+        while (isa<ParenExpr, ImplicitCastExpr>(U.parentOf(S)))
+            S = U.parentOf(S);
+        const Stmt *Use = U.parentOf(S);
+        if (const auto *Inner = dyn_cast<CallExpr>(Use))
+            return !staysInPointee(U, Inner, cast<Expr>(S), Depth + 1);
+        if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Use))
+            return constantOf(Element->getIdx(), U.Context) != 0;
+        return !isa<MemberExpr>(Use) &&
+               !(isa<UnaryOperator>(Use) && cast<UnaryOperator>(Use)->getOpcode() == UO_Deref);
+    });
+}
+
+Breadth breadthOf(const Nest &N, const Access &A) {
+    if (!A.Escapes)
+        return {};
+    const CallExpr *Call = callTaking(N, A);
+    const StringRef Name = libraryName(Call->getDirectCallee());
+    if (Call->getNumArgs() == 3 && isMemoryFunction(Name))
+        return {Breadth::Counted, {Call->getArg(2)}};
+    if (Call->getNumArgs() == 4 && Name == "qsort")
+        return {Breadth::Counted, {Call->getArg(1), Call->getArg(2)}};
+    if (!A.Source->getType()->getPointeeType()->isIncompleteType() && staysInPointee(N.U, Call, A.Source))
+        return {};
+    const QualType Type = A.Source->IgnoreParenImpCasts()->getType();
+    return {Type->isArrayType() && !Type->isIncompleteType() ? Breadth::Row : Breadth::Unknown};
+}
+
+/// The access that an argument stands for: to its element, or anywhere along its last subscript.
+static Access asElement(const Nest &N, Access A) {
+    if (!A.Escapes || A.Place.Subscripts.empty())
+        return A;
+    const bool IsOne = breadthOf(N, A).Kind == Breadth::Pointee;
+    if (!IsOne && A.Place.Path.empty())
+        A.Place.Subscripts.back().Value = N.Pool.opaque(A.In);
+    else if (!IsOne)
+        A.Place.Path.clear();
+    A.Escapes = false;
+    return A;
+}
+
+static std::pair<Access, Access> comparable(const Nest &N, const Access &A, const Access &B) {
+    std::pair Pair(asElement(N, A), asElement(N, B));
+    const size_t Rank = std::min(A.Place.Subscripts.size(), B.Place.Subscripts.size());
+    for (Access *Side : {&Pair.first, &Pair.second}) {
+        if (Side->Place.Subscripts.size() > Rank)
+            Side->Place.Path.clear();
+        Side->Place.Subscripts.resize(Rank);
+    }
+    return Pair;
+}
+
+bool Doubts::mayConflict(const Access &A, const Access &B, const Loop &Carrier) const {
+    const auto [One, Other] = comparable(N, A, B);
+    return Prove.Test.mayConflict(One, Other, Carrier);
+}
+
+bool Doubts::mayFeed(const Access &Writer, const Access &Read) const {
+    const auto [One, Other] = comparable(N, Writer, Read);
+    const Loop *Common = Writer.In->commonWith(Read.In);
+    if (&Writer < &Read && Prove.Test.mayOverlap(One, Other, Common))
+        return true;
+    for (; Common->Parent; Common = Common->Parent)
+        if (Common->Head.Index ? Prove.Test.mayConflict(One, Other, *Common, true)
+                               : Prove.Test.mayOverlap(One, Other, Common->Parent))
+            return true;
+    return false;
+}
+
+const Objects &Doubts::objectsOf(const Access &A) const {
+    auto [Entry, IsNew] = Known.try_emplace(&A);
+    if (IsNew)
+        Entry->second = hpf::objectsOf(N, A);
+    return Entry->second;
+}
+
+Doubts::Doubts(const Prover &Prove) : Prove(Prove), N(Prove.N) {
+    auto isOwn = [&](const Objects &Around) {
+        return Around.AreAll &&
+               llvm::all_of(Around.Variables, [&](const VarDecl *V) { return isPrivate(N, V); }) &&
+               llvm::all_of(Around.Allocations, [&](const Expr *E) { return N.U.isWithin(E, N.Mark.Loop); });
+    };
+    auto isHarmless = [&](const Access &Argument) {
+        const CallExpr *Call = callTaking(N, Argument);
+        const Effects Does = N.P.Calls.of(Call);
+        return (Does.isPure() && !Does.ReadsMemory && !Does.ReadsMapped) || N.P.Calls.precedesStop(Call) ||
+               (Call->getDirectCallee() && Call->getDirectCallee()->isNoReturn());
+    };
+    for (const Access &A : N.Accesses)
+        if (!A.Place.IsPrivate && (A.Place.Base || !isOwn(objectsOf(A))) && !(A.Escapes && isHarmless(A)))
+            Shared.push_back(&A);
+}
+
+/// The member of a struct that an lvalue is, if that is a number.
+static const FieldDecl *scalarMemberOf(const Access &A) {
+    const auto *Member = A.Escapes ? nullptr : dyn_cast<MemberExpr>(A.Source->IgnoreParens());
+    const auto *Field = Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+    return Field && Field->getType()->isScalarType() && !Field->getParent()->isUnion() ? Field : nullptr;
+}
+
+/// Whether C's rules for types keep two accesses through different pointers apart.
+static bool typesKeepApart(const ASTContext &Context, const Access &A, const Access &B) {
+    auto typeOf = [&](const Access &Side) {
+        return Context.getBaseElementType(Side.Escapes ? Side.Source->IgnoreParenImpCasts()
+                                                             ->getType()
+                                                             ->getPointeeOrArrayElementType()
+                                                             ->getCanonicalTypeInternal()
+                                                       : Side.Source->getType());
+    };
+    auto isNumber = [](QualType Type) { return Type->isRealType() && !Type->isCharType(); };
+    auto walksNumbers = [&](const Access &Side) {
+        return isNumber(typeOf(Side)) && Side.Place.Base && Side.Place.Path.empty() &&
+               !Side.Place.Subscripts.empty() && !hasFixedPlace(Side);
+    };
+    const QualType One = typeOf(A), Other = typeOf(B);
+    if (isNumber(One) && isNumber(Other) &&
+        (One->isIntegerType() != Other->isIntegerType() ||
+         Context.getTypeSize(One) != Context.getTypeSize(Other)))
+        return true;
+    const FieldDecl *First = scalarMemberOf(A), *Second = scalarMemberOf(B);
+    return First && Second ? First != Second : (First && walksNumbers(B)) || (Second && walksNumbers(A));
+}
+
+Aliasing Doubts::relation(const Access &A, const Access &B) const {
+    const Aliasing Relation = aliasing(A, B);
+    if (Relation == Aliasing::None || Relation == Aliasing::Same)
+        return Relation;
+    auto isConstant = [&](const Access &Side) {
+        return Side.Place.Object && Side.Place.Object->getType().isConstant(N.U.Context);
+    };
+    return isConstant(A) || isConstant(B) || typesKeepApart(N.U.Context, A, B) ||
+                   objectsOf(A).areApartFrom(objectsOf(B))
+               ? Aliasing::None
+               : Relation;
+}
+
+/// With `Strictly`, also `i * i` and `7 * i % n`, which few can tell to be one to one.
+static bool isIrregular(const Poly &Value, bool Strictly) {
+    auto varies = [](const Atom *A) { return !Poly(A).isInvariant(); };
+    auto multiplies = [&](const Poly &Sum) {
+        return llvm::any_of(Sum.Terms,
+                            [&](const auto &Term) { return llvm::count_if(Term.first, varies) > 1; });
+    };
+    auto scales = [&](const Poly &Sum) {
+        return llvm::any_of(Sum.Terms, [&](const auto &Term) {
+            return llvm::any_of(Term.first, varies) && (Term.first.size() > 1 || std::abs(Term.second) > 1);
+        });
+    };
+    return (Strictly && multiplies(Value)) || Value.any([&](const Atom *A) {
+        if (A->Kind == Atom::Index)
+            return isIrregular(A->Of->First, false) || isIrregular(A->Of->Bound, false) ||
+                   isIrregular(A->Of->Step, false);
+        const bool Wraps = A->Kind == Atom::Remainder || A->Kind == Atom::Residue;
+        return A->Kind == Atom::Opaque ||
+               (Strictly && (llvm::any_of(A->Operands, multiplies) || (Wraps && scales(A->Operands[0]))));
+    });
+}
+
+bool Doubts::isIrregular(const Access &A) const {
+    std::vector<Poly> Values;
+    for (const Subscript &S : A.Place.Subscripts)
+        Values.push_back(S.Value);
+    if (Values.empty())
+        return true;
+    if (A.Reach)
+        Values.back() = Values.back() - *A.Reach;
+    for (const Selector &S : A.Place.Path)
+        Values.push_back(S.Index);
+    return llvm::any_of(Values, [&](const Poly &Value) { return hpf::isIrregular(Value, A.Store); });
+}
+
+/// Whether more than indices, variables and constant tables go into it.
+static bool comesFromMemory(const Nest &N, const Stmt *S) {
+    const Access *A = loadedBy(S) ? accessAt(N, loadedBy(S)) : nullptr;
+    if (A && !A->Place.IsPrivate)
+        return !hasFixedPlace(*A) && !(A->Place.Object && A->Place.Object->getType().isConstant(N.U.Context));
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (!Call)
+        return false;
+    const Effects Does = N.P.Calls.of(Call);
+    return Does.ReadsMemory || Does.ReadsMapped || Does.UnknownCall;
+}
+
+/// Whether the code that decides if the access is made, and perhaps where, has a part that passes the test.
+static bool restsOn(const Nest &N, const Access &A, bool WithAddress,
+                    llvm::function_ref<bool(const Stmt *)> Test) {
+    LoopPlan Whole;
+    Whole.N = &N;
+    Whole.Levels.push_back({&N.outermost(), true, std::nullopt, false});
+    Slice Code(Whole);
+    Code.reach(A.Source);
+    if (WithAddress)
+        for (const Stmt *Part : evaluatedChildren(A.Source))
+            Code.evaluate(Part);
+    return llvm::any_of(Code.Parts.Evaluated, [&](const Stmt *S) { return anyPart(S, Test); });
+}
+
+static bool dependsOnMemory(const Nest &N, const Access &A, bool WithAddress) {
+    return restsOn(N, A, WithAddress, [&](const Stmt *S) { return comesFromMemory(N, S); });
+}
+
+/// As the color of a red-black sweep, whose time tiles a test would cost.
+static bool hasPeriodicMask(const Nest &N, const Access &A) {
+    return restsOn(N, A, false, [](const Stmt *S) {
+        const auto *Binary = dyn_cast<BinaryOperator>(S);
+        return isa<CallExpr>(S) || (Binary && (Binary->getOpcode() == BO_Rem || Binary->isBitwiseOp()));
+    });
+}
+
+/// As `if (...) *found = 1`: all that get there store one value to plain memory, which is right in any order.
+static bool raisesFlag(const Nest &N, const Access &A) {
+    const auto *Assignment = dyn_cast<BinaryOperator>(A.Store);
+    return Assignment && Assignment->getOpcode() == BO_Assign && !A.Hint.Mapped && hasFixedPlace(A) &&
+           constantOf(Assignment->getRHS(), N.U.Context);
+}
+
+/// Whether the access stands under `if (i == k)`, for the marked loop's index.
+static bool picksOneIteration(const Nest &N, const Access &A) {
+    const VarDecl *Index = N.outermost().Head.Index;
+    std::vector<const Expr *> Tests;
+    for (const Stmt *S = A.Source; S && S != N.Mark.Loop; S = N.U.parentOf(S))
+        if (const auto *If = dyn_cast_or_null<IfStmt>(N.U.parentOf(S)); If && If->getThen() == S)
+            Tests.push_back(If->getCond());
+    for (size_t K = 0; K < Tests.size(); ++K) {
+        const auto *Test = dyn_cast<BinaryOperator>(Tests[K]->IgnoreParenImpCasts());
+        if (Test && Test->getOpcode() == BO_LAnd)
+            Tests.insert(Tests.end(), {Test->getLHS(), Test->getRHS()});
+        if (Test && Test->getOpcode() == BO_EQ &&
+            (variableOf(Test->getLHS()) == Index || variableOf(Test->getRHS()) == Index) &&
+            mentions(Test->getLHS(), Index) != mentions(Test->getRHS(), Index))
+            return true;
+    }
+    return false;
+}
+
+bool Doubts::restsOnMask(const Access &Writer, const Access &Other, const Loop &Carrier) const {
+    if (!(Writer.IsConditional || Other.IsConditional) || aliasing(Writer, Other) != Aliasing::Same)
+        return false;
+    auto [One, Two] = comparable(N, Writer, Other);
+    One.IsConditional = Two.IsConditional = false;
+    const bool Shifts = moveTogether(One, Two, Carrier) && !namesTwoPlanes(One, Two);
+    // Colors keep apart only neighbors, and the rows of a flat array.
+    const bool IsFar =
+        llvm::any_of(llvm::zip(One.Place.Subscripts, Two.Place.Subscripts), [&](const auto &Both) {
+            const auto &[X, Y] = Both;
+            return std::abs((X.Value - Y.Value).constant().value_or(0)) > 1 && X.Value.dependsOn(&Carrier) &&
+                   !X.Value.any([&](const Atom *A) { return A->Of && A->Of != &Carrier; });
+        });
+    if (Shifts && !Writer.Escapes && (IsFar || (!hasPeriodicMask(N, Writer) && !hasPeriodicMask(N, Other))) &&
+        whenTheyMeet(N, Prove.Test, One, Two, Carrier))
+        return true;
+    // Any other mask that is a formula is trusted, unless all iterations that pass it use one cell.
+    const bool SharesCell = !Writer.Escapes && !moveTogether(Writer, Writer, Carrier) &&
+                            isSamePlace(Writer.Place, Other.Place) &&
+                            !(picksOneIteration(N, Writer) && picksOneIteration(N, Other));
+    return !(&Writer == &Other && raisesFlag(N, Writer)) && Prove.Test.mustConflict(One, Two, Carrier) &&
+           (SharesCell || dependsOnMemory(N, Writer, false) || dependsOnMemory(N, Other, false));
+}
+
+/// As the read of `a[k[i]] = a[k[i]] / 2`, which collides only where the store does.
+static bool isCoveredByStore(const Nest &N, const Access &Read) {
+    return !Read.Store && !Read.Escapes && llvm::any_of(N.Accesses, [&](const Access &A) {
+        return A.Store && !A.Escapes && N.U.isWithin(Read.Source, A.Store) &&
+               sameExpression(A.Source, Read.Source) &&
+               !anyPart(A.Store, [&](const Stmt *S) { return S != A.Store && storedBy(S); });
+    });
+}
+
+/// A table that its function declares or allocates, and fills without a directive.
+static bool isOwnTable(const Nest &N, const Access &A) {
+    const VarDecl *Table = variableOf(A.Place.Base.Value);
+    if (!Table || !Table->isLocalVarDecl() || N.P.Maps.of(Table))
+        return false;
+    const auto *Call =
+        dyn_cast_or_null<CallExpr>(Table->getInit() ? Table->getInit()->IgnoreParenCasts() : nullptr);
+    return A.Place.Subscripts.back().Value.isInvariant() &&
+           (Table->getType()->isArrayType() || (Call && !libraryName(Call->getDirectCallee()).empty()));
+}
+
+/// As `p[i]->x` and `row[i][j]`, where only the table's contents keep iterations apart. The rows of a mapped
+/// array are its own.
+static bool restsOnTable(const Nest &N, const Access &Writer, const Access &Other, const Loop &Carrier) {
+    auto isOne = [&](const Access &A) { return breadthOf(N, A).Kind == Breadth::Pointee; };
+    auto varies = [&](const Access &A) { return A.Place.Subscripts[0].Value.dependsOn(&Carrier); };
+    return Writer.Place.IsTable && (!Writer.Hint.Mapped || Writer.Hint.Rank == 1 || isOwnTable(N, Writer)) &&
+           isOne(Writer) && isOne(Other) && aliasing(Writer, Other) == Aliasing::Same &&
+           (varies(Writer) || varies(Other));
+}
+
+bool Doubts::isInDoubt(const Access &Writer, const Access &Other, const Loop &Carrier) const {
+    auto comesFromData = [&](const Access &A) { return isIrregular(A) && dependsOnMemory(N, A, true); };
+    if (!isIrregular(Writer) && !isIrregular(Other))
+        return restsOnTable(N, Writer, Other, Carrier) ||
+               (aliasing(Writer, Other) == Aliasing::Same && foldsIterations(N, Writer) &&
+                mayConflict(Writer, Other, Carrier));
+    const Aliasing Relation = relation(Writer, Other);
+    if (Relation == Aliasing::Same)
+        return mayConflict(Writer, Other, Carrier);
+    return Relation != Aliasing::None && (comesFromData(Writer) || comesFromData(Other));
+}
+
+bool Doubts::stores(const Access &A) const {
+    const FunctionDecl *Callee = A.Escapes ? callTaking(N, A)->getDirectCallee() : nullptr;
+    return A.Store && !(Callee && !Callee->getDefinition() && !libraryFunction(Callee) && hasFixedPlace(A));
+}
+
+std::vector<Doubts::Pair> Doubts::within(const Loop &Carrier) const {
+    std::vector<Pair> Found;
+    for (const Access *Writer : Shared) {
+        if (!stores(*Writer) || !Writer->In->isWithin(&Carrier))
+            continue;
+        // A forall claims no more than that a statement stores to each element once.
+        for (const Access *Other : Shared)
+            if (N.isForall() ? Other == Writer
+                             : Other->In->isWithin(&Carrier) && !(stores(*Other) && Other < Writer) &&
+                                   !isCoveredByStore(N, *Other))
+                Found.emplace_back(Writer, Other);
+    }
+    return Found;
+}
+
+std::vector<Doubt> Doubts::about(const Loop &Carrier) const {
+    std::vector<Doubt> Found;
+    for (const auto &[Writer, Other] : within(Carrier)) {
+        if (isInDoubt(*Writer, *Other, Carrier))
+            Found.push_back({Writer, Other, false});
+        else if (restsOnMask(*Writer, *Other, Carrier))
+            Found.push_back({Writer, Other, true});
+    }
+    return Found;
+}
+
+/// For an argument, the element that it points to. The members of a struct count separately, so not for
+/// those.
+static Access atPointer(Access A) {
+    if (!A.Escapes || A.Place.Subscripts.empty() ||
+        A.Source->getType()->getPointeeType()->getBaseElementTypeUnsafe()->isRecordType())
+        return A;
+    A.Place.Subscripts.back().Value = A.Place.Subscripts.back().Value - A.Reach.value_or(0);
+    A.Escapes = false;
+    return A;
+}
+
+/// Not so the minimum in Floyd and Warshall's loop, which stores to its pivot row what that holds already.
+static bool calculates(const Access &Writer) {
+    const auto *Store = dyn_cast<BinaryOperator>(Writer.Store);
+    if (Store && Store->isCompoundAssignmentOp())
+        return Store->getOpcode() != BO_OrAssign && Store->getOpcode() != BO_AndAssign;
+    const Expr *Value = Store ? Store->getRHS()->IgnoreParenCasts() : nullptr;
+    if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(Value))
+        return !Binary->isLogicalOp() && Binary->getOpcode() != BO_Or && Binary->getOpcode() != BO_And;
+    return isa_and_nonnull<CallExpr, ConditionalOperator>(Value) &&
+           llvm::none_of(Value->children(), [&](const Stmt *Choice) {
+               const Expr *Bare = cast<Expr>(Choice)->IgnoreParenCasts();
+               return variableOf(Bare) || sameExpression(Bare, Writer.Source);
+           });
+}
+
+std::vector<OpenDistance> Doubts::distancesIn(const Loop &Carrier) const {
+    const Unit &U = N.U;
+    std::vector<OpenDistance> Found;
+    if (N.isForall() || N.HasLabels)
+        return Found;
+    for (const auto &[Writer, Other] : within(Carrier)) {
+        // That a function may store through its argument does not show that it does.
+        if (Writer->Escapes && (Other->Escapes || !Other->Store))
+            continue;
+        const Access One = atPointer(*Writer), Two = atPointer(*Other);
+        if (aliasing(One, Two) != Aliasing::Same || namesTwoPlanes(One, Two) ||
+            !(moveTogether(One, Two, Carrier) || (!Carrier.Parent && Other != Writer && calculates(*Writer))))
+            continue;
+        const std::optional<Poly> When = whenTheyMeet(N, Prove.Test, One, Two, Carrier);
+        if (When && llvm::none_of(Found, [&](const OpenDistance &D) { return D.Closes == *When; }))
+            Found.push_back(
+                {*When,
+                 {Writer->Source->getSourceRange(),
+                  "iterations meet at " + U.quote(Writer->Source) + " and " + U.quote(Other->Source),
+                  "store to a second array, or remove 'independent'"}});
+    }
+    return Found;
+}
+
+namespace {
+
+/// What a function's parameters hold in one call.
+struct Invocation {
+    const FunctionDecl *Callee;
+    std::set<const VarDecl *> Common; ///< Pointers that are the same in all iterations.
+    std::set<const VarDecl *> Data;   ///< Integers from memory.
+};
+
+} // namespace
+
+static bool isData(const Invocation &In, const Stmt *Value, std::set<const VarDecl *> &Seen) {
+    return anyPart(Value, [&](const Stmt *S) {
+        if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(loadedBy(S)))
+            return Element->getType()->isIntegerType() &&
+                   !(objectOf(Element) && Element->getType().isConstQualified());
+        const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        if (!Variable || !Variable->hasLocalStorage() || !Seen.insert(Variable).second)
+            return false;
+        return In.Data.count(Variable) || isData(In, Variable->getInit(), Seen) ||
+               anyPart(In.Callee->getBody(), [&](const Stmt *Store) {
+                   return variableOf(storedBy(Store)) == Variable && isData(In, Store, Seen);
+               });
+    });
+}
+
+static const Expr *findIndirectStore(const Program &P, const Invocation &In, unsigned Depth) {
+    constexpr unsigned Deepest = 4;
+    auto comesFromData = [&](const Expr *E) {
+        std::set<const VarDecl *> Seen;
+        return isData(In, E, Seen);
+    };
+    auto isCommon = [&](const Objects &Around) {
+        auto isOfCallee = [&](const ParmVarDecl *V) { return V->getDeclContext() == In.Callee; };
+        if (llvm::any_of(Around.Parameters, isOfCallee))
+            return llvm::any_of(Around.Parameters, [&](const VarDecl *V) { return In.Common.count(V); });
+        return !Around.AreAll ||
+               llvm::any_of(Around.Variables, [](const VarDecl *V) { return V->hasGlobalStorage(); }) ||
+               llvm::any_of(Around.Allocations,
+                            [&](const Expr *E) { return !P.U.isWithin(E, In.Callee->getBody()); });
+    };
+    const Expr *Found = nullptr;
+    anyPart(In.Callee->getBody(), [&](const Stmt *S) {
+        const Expr *Target = storedBy(S);
+        if (Target && !variableOf(Target) && comesFromData(Target) && isCommon(objectsAround(P, Target)))
+            Found = Target;
+        const auto *Call = dyn_cast<CallExpr>(S);
+        Invocation Inner{
+            Call && Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr, {}, {}};
+        if (!Inner.Callee || Depth == Deepest)
+            return Found != nullptr;
+        for (auto [Parameter, Argument] : llvm::zip(Inner.Callee->parameters(), Call->arguments())) {
+            if (Argument->getType()->isPointerType() && isCommon(objectsBehind(P, Argument)))
+                Inner.Common.insert(Parameter);
+            if (comesFromData(Argument))
+                Inner.Data.insert(Parameter);
+        }
+        Found = findIndirectStore(P, Inner, Depth + 1);
+        return Found != nullptr;
+    });
+    return Found;
+}
+
+const Expr *findIndirectStoreInCallee(const Nest &N) {
+    for (const CallUse &Use : N.Calls) {
+        const FunctionDecl *Callee = Use.Call->getDirectCallee();
+        Invocation In{Callee ? Callee->getDefinition() : nullptr, {}, {}};
+        if (!In.Callee || Use.Does.changesNothing())
+            continue;
+        for (auto [Parameter, Argument] : llvm::zip(In.Callee->parameters(), Use.Call->arguments())) {
+            const Expr *Given = Argument;
+            if (llvm::any_of(N.Accesses, [&](const Access &A) {
+                    return A.Source == Given && A.Escapes && !A.Place.IsPrivate && A.Place.Base &&
+                           llvm::none_of(A.Place.Subscripts, [&](const Subscript &S) {
+                               const bool IsLast = &S == &A.Place.Subscripts.back();
+                               return (S.Value - (IsLast ? A.Reach.value_or(0) : 0))
+                                   .dependsOn(&N.outermost());
+                           });
+                }))
+                In.Common.insert(Parameter);
+            if (Given->getType()->isIntegerType() && isIndirect(N, Given))
+                In.Data.insert(Parameter);
+        }
+        if (const Expr *Store = findIndirectStore(N.P, In, 0))
+            return Store;
+    }
+    return nullptr;
+}
+
+bool testsClaims(const Nest &N) {
+    const Options &Opts = N.U.Opts;
+    return !Opts.Trust && !Opts.Check && !Opts.Model.isSerial();
+}
+
+bool isVouchedFor(const Prover &Prove, const Loop &Inner) {
+    if (!Inner.Mark && !Prove.N.isForall())
+        return false;
+    if (!testsClaims(Prove.N))
+        return true;
+    const Doubts Pairs(Prove);
+    // As `f(&a[i][j])`, whose function stores, and names more than that element.
+    auto reachesNeighbors = [&](const Access *Passed) {
+        const FunctionDecl *Callee =
+            Passed->Escapes ? callTaking(Prove.N, *Passed)->getDirectCallee() : nullptr;
+        if (!Callee || !Callee->hasBody() || !Passed->Store || Passed->Place.Subscripts.empty() ||
+            !Inner.Head.Index)
+            return false;
+        const Poly Last = Passed->Place.Subscripts.back().Value - Passed->Reach.value_or(0);
+        return Last.coefficient(Inner.Index.loneAtom()) == Inner.Step && Inner.Step * Inner.Step == 1 &&
+               breadthOf(Prove.N, *Passed).Kind == Breadth::Unknown;
+    };
+    return Pairs.about(Inner).empty() && Pairs.distancesIn(Inner).empty() &&
+           llvm::none_of(Pairs.Shared, reachesNeighbors);
+}
+
+} // namespace hpf

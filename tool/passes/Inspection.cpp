@@ -1,0 +1,407 @@
+// Chooses a lookup for each reference that no view describes, and cuts the inspector out of the body.
+#include "passes/Inspection.h"
+#include "passes/Views.h"
+
+using namespace clang;
+using namespace hpf::rt;
+
+namespace hpf {
+
+/// Whether a load that the value is computed from passes the test.
+static bool anySource(const Nest &N, const Expr *Value, llvm::function_ref<bool(const Access &)> Test) {
+    std::vector<const Expr *> Left{Value};
+    std::set<const VarDecl *> Seen;
+    auto passes = [&](const Stmt *S) {
+        const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        if (isPrivate(N, Variable) && Seen.insert(Variable).second)
+            llvm::append_range(Left, definitionsOf(N, Variable));
+        const Access *A = loadedBy(S) ? accessAt(N, loadedBy(S)) : nullptr;
+        return A && !A->Place.IsPrivate && Test(*A);
+    };
+    while (!Left.empty()) {
+        const Expr *Next = Left.back();
+        Left.pop_back();
+        if (anyPart(Next, passes))
+            return true;
+    }
+    return false;
+}
+
+bool isIndirect(const Nest &N, const Expr *Value) {
+    return anySource(N, Value, [](const Access &A) { return !hasFixedPlace(A); });
+}
+
+namespace {
+
+/// A reference that may become part of a lookup.
+struct Candidate {
+    const Expr *Source;
+    const Access *Of; ///< Null for the update of a scatter.
+    const Expr *Unit;
+    Lookup Alone;
+    LayoutHint Hint;
+};
+
+class InspectionPlanner {
+public:
+    InspectionPlanner(const Prover &Prove, const std::set<const Access *> &Old, LoopPlan &Plan)
+        : Prove(Prove), N(Prove.N), U(N.U), Old(Old), Plan(Plan), Code(Plan) {}
+
+    bool run() {
+        std::vector<Candidate> All = candidates();
+        for (const Candidate &C : All) {
+            const Slice Own = sliceFor(C.Unit);
+            Feeding.insert(Own.Loads.begin(), Own.Loads.end());
+            if (C.Of && !isInterval(C) && Own.Loads.count(C.Of))
+                Chasing.insert(C.Of);
+        }
+        for (Candidate &C : All)
+            C.Alone.TestsSubscript = isSparseColumn(C, All);
+        for (Candidate &C : All) {
+            const char *Problem = isAbsorbed(C.Source) ? nullptr : add(C);
+            if (Problem && !C.Of)
+                return false;
+            if (Problem)
+                Plan.WhyLoose[C.Of] = Problem;
+        }
+        if (Result.Lookups.empty())
+            return false;
+        describeInputs(Plan, Code, Result);
+        Result.Code = Code.Parts;
+        llvm::erase_if(Plan.Loose, [&](const Access *A) { return Served.count(A) || isAbsorbed(A->Source); });
+        Plan.Inspected = std::make_shared<Inspection>(std::move(Result));
+        return true;
+    }
+
+private:
+    static const Expr *bare(const Expr *E) { return E->IgnoreParenImpCasts(); }
+
+    /// In the order of the source, and so those around others first.
+    std::vector<Candidate> candidates() const {
+        std::vector<Candidate> All;
+        for (const Access *A : U.Opts.Model.Processes ? Plan.Loose : std::vector<const Access *>()) {
+            const Address &Place = A->Place;
+            if (A->Escapes || !Place.Element || Place.Subscripts.empty() || Place.Base.TakesAddress ||
+                !isAvailableEarly(N, *A, Place.Base) || hasFixedPlace(*A))
+                continue;
+            Lookup L{Place.Base, Place.IsTable, std::nullopt, rankOf(Place.Base, Place.IsTable), 0, {}, {}};
+            if (Place.IsTable && Place.Subscripts[0].Value.isInvariant() && !A->IsConditional)
+                L.Row = Place.Subscripts[0].Value;
+            L.Flags = (A->Reads ? HPF_READS : 0) | (A->Store ? HPF_WRITES : 0) | (Old.count(A) ? HPF_OLD : 0);
+            All.push_back({A->Source, A, Place.Element, L, A->Hint});
+        }
+        for (auto [Number, R] : llvm::enumerate(Plan.Roots)) {
+            if (!R.Scatter || !isWorthInspecting(N, *R.Scatter))
+                continue;
+            Lookup L{R.Base, false, std::nullopt, rankOf(R.Base, false), HPF_ACCUMULATES, {}, {}};
+            L.Reduction = Number;
+            for (const Expr *Use : R.Scatter->Uses)
+                All.push_back({Use, nullptr, Use, L, N.P.Pointers.hint(R.Base.Value)});
+        }
+        llvm::for_each(All, [&](Candidate &C) { widenToRow(C); });
+        llvm::stable_sort(All, [&](const Candidate &X, const Candidate &Y) {
+            return precedes(U, X.Source, Y.Source) ||
+                   (!precedes(U, Y.Source, X.Source) && X.Source != Y.Source &&
+                    U.isWithin(Y.Source, X.Source));
+        });
+        return All;
+    }
+
+    /// One slot serves all of `a[index[i]][j]`, if the row is short or a loop runs along it.
+    void widenToRow(Candidate &C) const {
+        constexpr int64_t ShortRow = 256;
+        for (unsigned Bit = 0; C.Alone.Stars > 1 && !C.Alone.IsTable && !(C.Hint.Distributed >> Bit & 1);
+             ++Bit) {
+            const auto *Element = dyn_cast<ArraySubscriptExpr>(C.Unit);
+            const Expr *Row = Element ? bare(Element->getBase()) : nullptr;
+            if (!isa_and_nonnull<ArraySubscriptExpr>(Row) || !Row->getType()->isArrayType())
+                return;
+            const Loop *Along = stableIn(Element->getIdx()), *Across = stableIn(Row);
+            bool IsShort = Row->getType()->isConstantSizeType() &&
+                           U.Context.getTypeSizeInChars(Row->getType()).getQuantity() <= ShortRow;
+            if (!IsShort &&
+                !(Along && Across && Along->Depth > Across->Depth && !isIndirect(N, Element->getIdx())))
+                return;
+            C.Unit = Row;
+            --C.Alone.Stars;
+        }
+    }
+
+    /// The innermost loop with `S` in its body. None if `S` may have several values in one of its iterations.
+    const Loop *loopAround(const Stmt *S) const {
+        for (const Stmt *Outer = U.parentOf(S); Outer; S = Outer, Outer = U.parentOf(S)) {
+            const Loop *L = N.loopAt(Outer);
+            if (!L)
+                continue;
+            if (S == bodyOf(Outer))
+                return L;
+            if (Plan.levelOf(L) >= 0 ||
+                !(L->For && (S == L->For->getInit() || (L->Head.Index && S == L->For->getCond()))))
+                return nullptr;
+        }
+        return nullptr;
+    }
+
+    /// The loop in whose iterations a private variable gets the one value that `Use` can see, or null.
+    const Loop *loopThatSets(const VarDecl *Variable, const Expr *Use) const {
+        for (const Loop &L : N.Loops)
+            if (L.Head.Index == Variable && U.isWithin(Use, L.For->getBody()))
+                return &L;
+        std::vector<const Expr *> Definitions = definitionsOf(N, Variable);
+        if (Definitions.size() != 1 || !Variable->getType()->isScalarType() ||
+            !precedes(U, Definitions[0], Use) || U.isWithin(Use, Definitions[0]))
+            return nullptr;
+        const Loop *L = loopAround(Definitions[0]);
+        return L && U.isWithin(Use, bodyOf(L->Statement)) ? L : nullptr;
+    }
+
+    /// The outermost loop in each of whose iterations the expression has one value, wherever it stands.
+    const Loop *stableIn(const Expr *E) const {
+        const Loop *Deepest = &N.outermost();
+        bool Varies = anyPart(E, [&](const Stmt *S) {
+            const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+            if (!isPrivate(N, Variable))
+                return false;
+            const Loop *L = loopThatSets(Variable, cast<Expr>(S));
+            Deepest = L && L->Depth > Deepest->Depth ? L : Deepest;
+            return !L;
+        });
+        return Varies ? nullptr : Deepest;
+    }
+
+    /// The loop whose iterations each need just one slot for the expression, or null. Each tile of the last
+    /// level repeats the levels around it, and the executor's tiles may be shorter than the inspector's.
+    const Loop *slotLoopOf(const Expr *E) const {
+        const Loop *Stable = stableIn(E), *Last = Plan.Levels.back().L;
+        if (!Stable || Stable->Depth >= Last->Depth)
+            return Stable;
+        return U.isWithin(E, Last->For->getBody()) ? Last : nullptr;
+    }
+
+    /// Whether an iteration that arrives at `Later` has been at `Earlier`.
+    bool dominates(const Expr *Earlier, const Expr *Later) const {
+        if (!precedes(U, Earlier, Later) || U.isWithin(Later, Earlier))
+            return false;
+        for (const Stmt *S = Earlier, *Outer = U.parentOf(S);; S = Outer, Outer = U.parentOf(S)) {
+            const auto *Binary = dyn_cast<BinaryOperator>(Outer);
+            bool Branches = isa<IfStmt, AbstractConditionalOperator, SwitchStmt, ForStmt, WhileStmt>(Outer) ||
+                            (Binary && Binary->isLogicalOp());
+            bool IsHead = S == evaluatedChildren(Outer).front() && !isa<ForStmt>(Outer);
+            if ((Branches && !IsHead) || isa<DoStmt>(Outer) ||
+                (isa<CompoundStmt>(Outer) &&
+                 anyPart(Outer, [](const Stmt *Part) { return isa<SwitchCase>(Part); })))
+                return false;
+            if (U.isWithin(Later, Outer))
+                return true;
+        }
+    }
+
+    static void addAddress(Slice &To, const Expr *Unit) {
+        if (!Unit->isLValue())
+            return To.evaluate(Unit);
+        for (const Stmt *Part : evaluatedChildren(Unit))
+            To.evaluate(Part);
+    }
+
+    Slice sliceFor(const Expr *Unit) const {
+        Slice Trial(Plan);
+        addAddress(Trial, Unit);
+        return Trial;
+    }
+
+    /// The subscript, if the unit is just that of the root.
+    static const Expr *indexOf(const Candidate &C) {
+        const auto *Element = dyn_cast<ArraySubscriptExpr>(C.Unit);
+        return Element && C.Alone.Stars == 1 && sameExpression(Element->getBase(), C.Alone.Base.Value)
+                   ? Element->getIdx()
+                   : nullptr;
+    }
+
+    /// As `value[k]` for k in [row[i], row[i + 1]): neighboring iterations name neighboring stretches.
+    bool isInterval(const Candidate &C) const {
+        if (!C.Of || !indexOf(C) || C.Hint.Rank > 1 || C.Hint.Scattered || (C.Alone.Flags & HPF_OLD) ||
+            !llvm::all_of(Plan.Levels, [](const Level &L) { return L.IsDense; }))
+            return false;
+        auto isScattered = [](const Access &A) {
+            return A.Place.Subscripts.empty() || llvm::any_of(A.Place.Subscripts, [](const Subscript &S) {
+                       return S.Value.any([](const Atom *Part) {
+                           return Part->Kind == Atom::Index ? !Part->Of->isRectangular()
+                                                            : !Poly(Part).isInvariant();
+                       });
+                   });
+        };
+        auto runsAlong = [&](const Loop &L) {
+            return L.Head.Index && !L.isRectangular() && (L.Step == 1 || L.Step == -1) &&
+                   C.Of->Place.Subscripts[0].Value.coefficient(L.Index.loneAtom()) == Poly(1);
+        };
+        return llvm::any_of(N.Loops, runsAlong) && !anySource(N, indexOf(C), isScattered);
+    }
+
+    /// As `x[column[k]]`: it is only read, and its subscript comes from one stretch of memory for each row.
+    bool isSparseColumn(const Candidate &C, const std::vector<Candidate> &All) const {
+        const Loop *Around = loopAround(C.Unit);
+        if (!C.Of || C.Alone.Flags != HPF_READS || !indexOf(C) || C.Hint.Rank > 1 || C.Hint.Scattered ||
+            Feeding.count(C.Of) || isInterval(C) || !Around || !Around->Head.Index ||
+            Around->isRectangular() || stableIn(C.Unit) != Around || Plan.levelOf(Around) >= 0)
+            return false;
+        return llvm::all_of(Plan.Loose, [&](const Access *A) {
+            return A == C.Of || !U.isWithin(A->Source, C.Unit) ||
+                   llvm::any_of(All,
+                                [&](const Candidate &Inner) { return Inner.Of == A && isInterval(Inner); });
+        });
+    }
+
+    /// The executor evaluates nothing within a unit that has a slot.
+    bool isAbsorbed(const Expr *Source) const {
+        return llvm::any_of(Result.Lookups, [&](const Lookup &L) {
+            return L.hasSlots() && !L.TestsSubscript && llvm::any_of(L.Units, [&](const Expr *Unit) {
+                       return Unit != Source && U.isWithin(Source, Unit);
+                   });
+        });
+    }
+
+    /// Why the slice cannot run before the loop, or null. Adds the guards that it needs.
+    const char *check(const Slice &Trial, const Expr *Unit, std::vector<Guard> &Guards) const {
+        if (const char *Problem = Trial.Problem ? Trial.Problem : problemWithInputs(Plan, Trial))
+            return Problem;
+        for (const Access &Read : N.Accesses) {
+            if (Read.Store || Read.Place.IsPrivate || Read.Source == Unit || (Plan.Flags & HPF_DEFERS) ||
+                (!Trial.Loads.count(&Read) && !U.isWithin(Read.Source, Unit)))
+                continue;
+            for (const Access &Writer : N.Accesses)
+                if (Writer.Store && !Writer.Place.IsPrivate && Plan.includes(Writer.Source) &&
+                    Plan.mayPrecede(Writer, Read) && !Prove.areApart(Writer, Read, Guards, [&] {
+                        return Prove.Test.mayOverlap(Writer, Read);
+                    }))
+                    return "the loop may change what its subscripts depend on";
+        }
+        return nullptr;
+    }
+
+    static size_t countRealLoads(const Slice &Trial) {
+        return llvm::count_if(Trial.Loads,
+                              [](const Access *A) { return A->Source->getType()->isFloatingType(); });
+    }
+
+    /// An earlier use of the same subscript, outside a mask that is likely to change from run to run, as the
+    /// test of a distance does.
+    const ArraySubscriptExpr *anchorFor(const Candidate &C, const Loop *Stable) const {
+        const Expr *Index = indexOf(C);
+        if (!Index || !Stable)
+            return nullptr;
+        const Slice Own = sliceFor(C.Unit);
+        return cast_or_null<ArraySubscriptExpr>(findPart(N.Mark.Loop->getBody(), [&](const Stmt *S) {
+            const auto *Other = dyn_cast<ArraySubscriptExpr>(S);
+            if (!Other || !Plan.includes(S) || !sameExpression(Other->getIdx(), Index) ||
+                slotLoopOf(Other->getIdx()) != Stable || !loopAround(S) || !dominates(Other, C.Unit))
+                return false;
+            Slice Trial(Plan);
+            Trial.evaluate(Other->getIdx());
+            return !Trial.Problem && (Own.Problem || countRealLoads(Trial) < countRealLoads(Own));
+        }));
+    }
+
+    /// Returns why the reference cannot have a lookup, or null.
+    const char *add(Candidate &C) {
+        const Loop *Stable = slotLoopOf(C.Unit), *Around = loopAround(C.Unit);
+        const bool IsInterval = isInterval(C);
+        auto Shared = llvm::find_if(Result.Lookups, [&](const Lookup &L) {
+            return Stable && !IsInterval && L.hasSlots() && Result.Traces[L.Trace] == Stable &&
+                   slotLoopOf(L.Units[0]) == Stable && sameExpression(L.Units[0], C.Unit) &&
+                   !((L.Flags ^ C.Alone.Flags) & (HPF_OLD | HPF_ACCUMULATES));
+        });
+        const bool IsKnown =
+            Shared != Result.Lookups.end() &&
+            llvm::any_of(Shared->Units, [&](const Expr *Unit) { return dominates(Unit, C.Unit); });
+        const ArraySubscriptExpr *Anchor = IsKnown || IsInterval ? nullptr : anchorFor(C, Stable);
+        auto extend = [&](Slice &To) {
+            if (Anchor)
+                To.evaluate(Anchor->getIdx());
+            else if (!IsKnown)
+                addAddress(To, C.Unit);
+        };
+        Slice Trial(Plan);
+        extend(Trial);
+        if (llvm::any_of(Trial.Loads, [&](const Access *A) { return Chasing.count(A); })) {
+            if (C.Alone.Flags != HPF_READS || C.Alone.IsTable)
+                return "each element decides which comes next";
+            C.Alone.Flags |= HPF_REPLICATED;
+            C.Alone.TestsSubscript = false;
+            join(C, Result.Lookups.size());
+            return nullptr;
+        }
+        if (!Around || anyPart(C.Unit, [](const Stmt *S) { return storedBy(S); }))
+            return "it is part of a loop's header, or its subscripts have side effects";
+        if (!IsInterval && !Around->isWithin(Plan.Levels.back().L))
+            return "it stands between two loops that are both divided";
+        std::vector<Guard> Guards = Result.Guards;
+        if (const char *Problem = check(Trial, C.Unit, Guards))
+            return Problem;
+
+        Result.Guards = Guards;
+        extend(Code);
+        const unsigned Number = Shared - Result.Lookups.begin();
+        C.Alone.Flags |= (IsInterval ? HPF_INTERVAL : 0) | (Anchor ? HPF_UNMASKED : 0);
+        C.Alone.TestsSubscript &= Number == Result.Lookups.size() && !Anchor;
+        if (C.Alone.TestsSubscript) {
+            C.Alone.Trace = Result.Traces.size();
+            Result.Traces.push_back(nullptr);
+        } else if (Number == Result.Lookups.size() && !IsInterval) {
+            addColumn(C.Alone, Stable ? Stable : Around);
+        }
+        join(C, Number);
+        if (!IsKnown)
+            Result.Recordings.emplace(Anchor ? Anchor : C.Unit,
+                                      Recording{Number, Anchor ? Anchor->getIdx() : nullptr});
+        return nullptr;
+    }
+
+    void addColumn(Lookup &New, const Loop *Of) {
+        New.Trace = llvm::find(Result.Traces, Of) - Result.Traces.begin();
+        if (New.Trace == Result.Traces.size())
+            Result.Traces.push_back(Of);
+        New.Column = columnsOf(Result, New.Trace);
+    }
+
+    void join(const Candidate &C, unsigned Number) {
+        if (Number == Result.Lookups.size())
+            Result.Lookups.push_back(C.Alone);
+        Lookup &L = Result.Lookups[Number];
+        L.Flags |= C.Alone.Flags;
+        L.Units.push_back(C.Unit);
+        L.References.push_back(C.Source);
+        Served.insert(C.Of);
+    }
+
+    const Prover &Prove;
+    const Nest &N;
+    const Unit &U;
+    const std::set<const Access *> &Old;
+    LoopPlan &Plan;
+    Slice Code;
+    Inspection Result;
+    std::set<const Access *> Chasing; ///< Loads that their own addresses depend on.
+    std::set<const Access *> Feeding; ///< Loads that any address depends on.
+    std::set<const Access *> Served;
+};
+
+} // namespace
+
+unsigned columnsOf(const Inspection &I, unsigned Trace) {
+    return llvm::count_if(I.Lookups, [&](const Lookup &L) { return L.hasSlots() && L.Trace == Trace; });
+}
+
+bool isWorthInspecting(const Nest &N, const Reduction &Scatter) {
+    // An inspected scatter updates the array in place, so its loop could not run a second time.
+    return !N.U.Opts.Reproducible && !Scatter.mindsOrder() && N.P.Pointers.pointsToMapped(Scatter.Item) &&
+           llvm::any_of(Scatter.Uses, [&](const Expr *Use) { return isIndirect(N, Use); });
+}
+
+bool planInspection(const Prover &Prove, const std::set<const Access *> &Old, LoopPlan &Plan) {
+    const Nest &N = Prove.N;
+    return !N.HasLabels && llvm::none_of(N.Calls, [](const CallUse &Use) {
+        return Use.Does.PlainStore || Use.Does.WritesMapped || !Use.Does.StaticRoots.empty();
+    }) && InspectionPlanner(Prove, Old, Plan).run();
+}
+
+} // namespace hpf

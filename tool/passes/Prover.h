@@ -1,0 +1,39 @@
+// Proves that loops carry no dependence, perhaps on conditions that the run checks.
+#ifndef HPF_PASSES_PROVER_H
+#define HPF_PASSES_PROVER_H
+
+#include "dependence/Dependences.h"
+#include "passes/LoopPlan.h"
+
+namespace hpf {
+
+bool isSamePlace(const Address &A, const Address &B);
+
+/// A function that takes guards adds to them what its proof needs, whether or not it succeeds.
+class Prover {
+public:
+    explicit Prover(const Nest &N) : N(N), Test(N) {}
+
+    /// Whether the iterations of an inner loop may run in any order, the nest's reductions aside.
+    bool isIndependent(const Loop &L, std::vector<Guard> &Guards) const;
+
+    /// Whether `Conflicts`, which takes the two for one array, does not apply to them.
+    bool areApart(const Access &Writer, const Access &Other, std::vector<Guard> &Guards,
+                  llvm::function_ref<bool()> Conflicts) const;
+
+    /// Whether the two meet in different iterations of a loop around both; with `Ordered`, the writer first.
+    bool meetAcrossIterations(const Access &Writer, const Access &Other, bool Ordered) const;
+
+    /// Whether a call may read what the writer stores, other than through the pointers that it is handed.
+    bool mayRead(const CallUse &Use, const Access &Writer) const;
+
+    /// Whether no scalar carries a value from one iteration of the loop to the next.
+    bool hasPrivateScalars(const Loop &L) const;
+
+    const Nest &N;
+    Dependences Test;
+};
+
+} // namespace hpf
+
+#endif

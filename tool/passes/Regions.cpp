@@ -1,0 +1,272 @@
+// There are three kinds: every parallel loop; a sequential loop around parallel ones that may be too short to
+// pay for their starts; and, with processes on, the outermost and innermost sequential loops over mapped
+// arrays.
+#include "passes/Regions.h"
+#include "program/Callees.h"
+#include "program/LibraryCalls.h"
+#include "source/Lines.h"
+
+using namespace clang;
+using namespace hpf::rt;
+
+namespace hpf {
+
+bool canResume(const Stmt *Loop) { return !Loop->getBeginLoc().isMacroID(); }
+
+namespace {
+
+// In nanoseconds. Accessors that add less than the first are not worth a region, and a parallel loop that
+// takes more than the second is never short.
+constexpr double LeastElements = 100, LongLoop = 20000;
+
+constexpr const char *SequentialRemedy =
+    "mark it 'independent' if its iterations are; if no loop of it is, its "
+    "arrays are better left without 'distribute'";
+
+class RegionPlanner {
+public:
+    RegionPlanner(Regions &Result, const FunctionDecl *Function)
+        : Result(Result), Text(Result.Text), P(Text.P), U(P.U), Function(Function) {}
+
+    void visit(const Stmt *S) {
+        if (const Construct *C = Text.constructAt(S)) {
+            addParallel(*C);
+            if (!C->isProvisional() || !hasMarkInside(S))
+                return;
+        } else if (isLoop(S) && !isOnce(S)) {
+            if (isBoundByPragma(S))
+                return;
+            const Duplicates::Traits Has = Text.of(S);
+            const bool CanBeRegion = Has.CanRepeat && !Has.Collects && !isInsideTeam(S) &&
+                                     !U.Context.getSourceManager().isInSystemMacro(S->getBeginLoc());
+            if (CanBeRegion && !Has.Divides && Has.Touches && !(Has.CallsUnseen && hasBetterInside(S))) {
+                if (addSequential(S))
+                    addWindows(S, S);
+                return;
+            }
+            if (CanBeRegion && Has.Divides && !followsPragma(S, {"pragma omp"}) && !Has.AsksWhere &&
+                !Has.CallsUnseen && mayBeShort(S, Has))
+                addEnclosing(S);
+        }
+        for (const Stmt *Part : evaluatedChildren(S))
+            if (!isa<Expr>(Part))
+                visit(Part);
+    }
+
+private:
+    /// `do { ... } while (0)`
+    bool isOnce(const Stmt *S) const {
+        return isa<DoStmt>(S) && constantOf(cast<DoStmt>(S)->getCond(), U.Context) == 0;
+    }
+
+    bool followsPragma(const Stmt *S, ArrayRef<StringRef> Starts) const {
+        const unsigned First = U.Log.position(S->getBeginLoc());
+        return holdsLine(U.Log, {First - 1, First + 1}, Starts);
+    }
+
+    /// Only a `#pragma` line can be moved to the loop's copies, and `collapse` needs its loops perfectly
+    /// nested.
+    bool isBoundByPragma(const Stmt *S) const {
+        if (anyPart(S, [&](const Stmt *Part) { return Text.constructAt(Part); }))
+            return false;
+        const Stmt *Outer = U.parentOf(S);
+        while (isa_and_nonnull<CompoundStmt>(Outer) && cast<CompoundStmt>(Outer)->size() == 1)
+            Outer = U.parentOf(Outer);
+        return (isa_and_nonnull<ForStmt>(Outer) && followsPragma(Outer, {"pragma omp"})) ||
+               (followsPragma(S, {"pragma omp", "pragma GCC", "pragma clang", "pragma unroll"}) &&
+                !followsPragmaLine(U.Log, U.Log.position(S->getBeginLoc())));
+    }
+
+    bool hasMarkInside(const Stmt *S) const {
+        return anyPart(S, [&](const Stmt *Part) { return Part != S && Text.constructAt(Part); });
+    }
+
+    const Team *teamOf(const Stmt *S) const {
+        const Stmt *First = findPart(S, [&](const Stmt *Part) { return Text.constructAt(Part); });
+        return First ? Text.constructAt(First)->Spanned.get() : nullptr;
+    }
+
+    bool isInsideTeam(const Stmt *S) const {
+        for (const Stmt *Outer = U.parentOf(S); Outer; Outer = U.parentOf(Outer))
+            if (const Team *T = isLoop(Outer) ? teamOf(Outer) : nullptr; T && T->Loop == Outer)
+                return true;
+        return false;
+    }
+
+    /// A function that we do not see may move any pointer, and may have parallel loops. So a loop further in
+    /// is the better region.
+    bool hasBetterInside(const Stmt *S) const {
+        return anyPart(S,
+                       [&](const Stmt *Part) { return Part != S && isLoop(Part) && Text.of(Part).Touches; });
+    }
+
+    /// Whether the statement starts a parallel loop, itself or in a function.
+    bool starts(const Stmt *S) const {
+        const auto *Call = dyn_cast<CallExpr>(S);
+        const FunctionDecl *Callee = Call ? Text.followed(Call) : nullptr;
+        return Text.constructAt(S) || (Callee && Text.of(Callee->getBody()).Divides);
+    }
+
+    /// The outermost loop around a start that has no other starts than the innermost has.
+    const Stmt *hostOf(const Stmt *Start) const {
+        auto count = [&](const Stmt *Loop) {
+            size_t Count = 0;
+            forEachPart(Loop, [&](const Stmt *S) { Count += starts(S); });
+            return Count;
+        };
+        const Stmt *Host = nullptr;
+        for (const Stmt *Outer = U.parentOf(Start); Outer; Outer = U.parentOf(Outer)) {
+            if (!isLoop(Outer) || isOnce(Outer) || Text.constructAt(Outer))
+                continue;
+            const Duplicates::Traits Has = Text.of(Outer);
+            if (Host && !isInsideTeam(Host) &&
+                (count(Outer) > count(Host) || !Has.CanRepeat || Has.Collects || Has.CallsUnseen))
+                break;
+            Host = Outer;
+        }
+        return Host;
+    }
+
+    /// Outside a team, each parallel loop can choose for itself, which only the shortest cannot afford.
+    bool mayBeShort(const Stmt *S, const Duplicates::Traits &Has) const {
+        return (Has.HasShortLoop || teamOf(S)) &&
+               anyPart(S, [&](const Stmt *Part) { return Part != S && starts(Part) && hostOf(Part) == S; });
+    }
+
+    /// Whether the statement, or a function that it calls, has a loop with a directive.
+    bool hasMark(const Stmt *S) const {
+        return anyPart(S, [&](const Stmt *Part) {
+            const FunctionDecl *Callee = isa<CallExpr>(Part) ? Text.followed(cast<CallExpr>(Part)) : nullptr;
+            return P.Marks.count(dyn_cast<ForStmt>(Part)) || (Callee && hasMark(Callee->getBody()));
+        });
+    }
+
+    void addEnclosing(const Stmt *S) {
+        Region New{HPF_HOLDS_PARALLEL,
+                   surveyLoop(Text, Function, S,
+                              [&](const Construct &C) {
+                                  return hostOf(C.N->Mark.Loop) ==
+                                         (C.N->Mark.Function == Function ? S : nullptr);
+                              }),
+                   std::nullopt};
+        if (!hasMark(S))
+            New.Why = Obstacle{{}, "only short loops inside it were proved to be parallel", SequentialRemedy};
+        const std::optional<Costs> Known = New.Print.constantCosts();
+        const bool Starts =
+            llvm::any_of(New.Print.Tallies, [](const Tally &T) { return T.EachTrip.Starts > 0; });
+        if (Starts && !New.Print.IsOpenEnded && !(Known && Known->Divisible > LongLoop * Known->Starts))
+            Result.ByLoop.emplace(S, std::move(New));
+    }
+
+    /// What the search for parallel loops has said about the loop, or about one inside it.
+    Obstacle whySequential(const Stmt *S) const {
+        const TokenRange Range = U.Log.range(S->getSourceRange());
+        Obstacle Why{S->getBeginLoc(), "it has no 'independent' directive, and was not proved to be parallel",
+                     SequentialRemedy};
+        for (const auto &[Where, Said] : llvm::reverse(U.Report.remarks()))
+            if (StringRef(Said).starts_with("the loop stays sequential") &&
+                Range.contains(U.Log.position(Where.getBegin())))
+                Why.Cause = Said;
+        return Why;
+    }
+
+    /// Input and output for each element take longer than any way of reaching it.
+    static bool talksThroughout(const Stmt *S) {
+        return anyPart(S, [](const Stmt *Loop) {
+            return isLoop(Loop) &&
+                   !anyPart(Loop, [&](const Stmt *Part) { return Part != Loop && isLoop(Part); }) &&
+                   anyPart(Loop, [](const Stmt *Part) {
+                       const FunctionDecl *Callee =
+                           isa<CallExpr>(Part) ? cast<CallExpr>(Part)->getDirectCallee() : nullptr;
+                       return worldCall(Callee) != nullptr;
+                   });
+        });
+    }
+
+    bool addSequential(const Stmt *S) {
+        Region New{talksThroughout(S) ? HPF_QUIET : 0,
+                   surveyLoop(Text, Function, S, [](const Construct &) { return false; }), whySequential(S)};
+        const std::optional<Costs> Known = New.Print.constantCosts();
+        return !New.Print.Needs.empty() && !(Known && Known->Elements < LeastElements) &&
+               Result.ByLoop.emplace(S, std::move(New)).second;
+    }
+
+    /// A nest that does not earn a whole copy streams through the rows that its innermost loops need. Returns
+    /// whether the statement has such a loop.
+    bool addWindows(const Stmt *S, const Stmt *Nest) {
+        if (S != Nest && isLoop(S) && isBoundByPragma(S))
+            return true;
+        bool HasInner = false;
+        for (const Stmt *Part : evaluatedChildren(S))
+            HasInner |= !isa<Expr>(Part) && addWindows(Part, Nest);
+        if (HasInner || S == Nest || !isLoop(S) || isOnce(S))
+            return HasInner;
+        const Duplicates::Traits Has = Text.of(S);
+        return Has.CanRepeat && Has.Touches && !S->getBeginLoc().isMacroID() && addSequential(S);
+    }
+
+    std::optional<Obstacle> whyDear(const Construct &C) const {
+        if (C.isProvisional() && C.N->Implied)
+            return Obstacle{
+                {},
+                "it has no directive, and its size or the layout of its arrays does not suit dividing it",
+                "distribute the dimension that its outer index subscripts, in blocks"};
+        const LoopPlan &Plan = C.Variants.back().Steps.front();
+        if (Plan.Loose.empty())
+            return std::nullopt;
+        const Access &A = *Plan.Loose.front();
+        if (A.Escapes)
+            return Obstacle{
+                {},
+                "a function gets " + U.quote(A.Source) + ", and reaches its elements one by one",
+                "write the function's loops in the marked loop, or pass it a row that the iteration owns"};
+        return Obstacle{
+            {},
+            U.quote(A.Source) + " is reached element by element",
+            "subscript it with the loops' indices, or with an index array that the loop does not change"};
+    }
+
+    void addParallel(const Construct &C) {
+        const ForStmt *For = C.N->Mark.Loop;
+        const bool Processes = U.Opts.Model.Processes;
+        const Duplicates::Traits Has = Text.of(For);
+        if (!Processes && (C.Spanned || (C.isProvisional() && C.N->Implied)))
+            return;
+        const bool HasText = Has.CanRepeat && !Has.Collects && (C.Undivided || !Has.AsksWhere) &&
+                             !(C.Spanned && Has.CallsUnseen);
+        Region New{HPF_IS_PARALLEL | (HasText ? 0 : HPF_ONLY_TIMED),
+                   surveyLoop(Text, Function, For, [](const Construct &) { return true; }), whyDear(C)};
+        New.Flags |= New.Print.IsOpenEnded ? HPF_OPEN_ENDED : 0;
+        const Variant &Last = C.N->isForall() ? C.Variants.front() : C.Variants.back();
+        // A loop that is declined evaluates its header again.
+        if (Processes && Last.Steps.size() == 1 && !(Last.Steps[0].Sweep && hasMarkInside(For)) &&
+            !C.N->outermost().Head.First->HasSideEffects(U.Context))
+            New.Tried = &Last.Steps[0];
+        // A variant that comes before it has to choose without a plan.
+        New.Flags |= New.Tried && (C.Variants.size() == 1 || !C.isProvisional()) ? HPF_TRIES : 0;
+        if (!HasText)
+            New.Print.Needs.clear();
+        Result.ByLoop.emplace(For, std::move(New));
+    }
+
+    Regions &Result;
+    const Duplicates &Text;
+    const Program &P;
+    const Unit &U;
+    const FunctionDecl *Function;
+};
+
+} // namespace
+
+Regions::Regions(const Program &P, const std::vector<Construct> &Constructs) : Text(P, Constructs) {
+    // Checks are about the usual forms.
+    if (P.U.Opts.Model.isSerial() || P.U.Opts.Check || P.U.Report.failed())
+        return;
+    // An inline function of the whole program may have no static variable.
+    for (const FunctionDecl *Function : P.U.Functions)
+        if (!(Function->isInlined() && Function->isExternallyVisible()) &&
+            extrinsicKind(Function) == Extrinsic::No)
+            RegionPlanner(*this, Function).visit(Function->getBody());
+}
+
+} // namespace hpf

@@ -1,0 +1,133 @@
+// Finds the sequential loops that one parallel region can span, so that threads need not be started for each
+// nest in them. Every thread then runs the code between the nests, on its own copies of the variables; so
+// that code must do nothing but compute them.
+#include "passes/Planner.h"
+#include "source/Lines.h"
+
+using namespace clang;
+
+namespace hpf {
+
+static bool loadsMapped(const Program &P, const Stmt *S) {
+    return anyPart(
+        S, [&](const Stmt *Part) { return loadedBy(Part) && P.Pointers.mayBeMapped(loadedBy(Part)); });
+}
+
+/// Whether all threads can set the nest up and take its results.
+static bool fitsTeam(const Construct &C) {
+    const Nest &N = *C.N;
+    auto isLocal = [](const Reduction &R) { return R.Storage == Reduction::Scalar && variableOf(R.Item); };
+    auto isInInteger = [&](const Stmt *S) {
+        for (; isa<Expr>(S); S = N.U.parentOf(S))
+            if (cast<Expr>(S)->getType()->isIntegerType())
+                return true;
+        return false;
+    };
+    auto isFixedIndex = [&](const Access &A) {
+        return A.Hint.Mapped && A.Reads && isInInteger(A.Source) &&
+               llvm::all_of(A.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); });
+    };
+    const ForStmt *For = N.Mark.Loop;
+    if (C.isProvisional() || C.isInDoubt() || !N.Leftovers.empty())
+        return false;
+    if (N.U.Opts.Model.Processes &&
+        (llvm::any_of(N.Accesses, isFixedIndex) || loadsMapped(N.P, For->getInit()) ||
+         loadsMapped(N.P, For->getCond()) || loadsMapped(N.P, For->getInc()) || N.Home ||
+         llvm::any_of(N.Calls, [](const CallUse &Use) {
+             return Use.Does.ReadsMapped && !Use.Call->getType()->isVoidType();
+         })))
+        return false;
+    for (const Variant &V : C.Variants)
+        for (const LoopPlan &Step : V.Steps)
+            if (V.Streams ||
+                llvm::any_of(Step.Roots, [](const RootPlan &R) { return R.Flags & rt::HPF_OPAQUE; }))
+                return false;
+    return llvm::all_of(N.Reductions,
+                        [&](const Reduction &R) { return isLocal(R) && llvm::all_of(R.Locations, isLocal); });
+}
+
+/// Whether every thread may run this part of the code between the nests.
+static bool isRepeatable(const Program &P, const Stmt *S) {
+    if (const auto *Call = dyn_cast<CallExpr>(S)) {
+        const FunctionDecl *Callee = Call->getDirectCallee();
+        return Callee && !libraryName(Callee).empty() && !libraryName(Callee).starts_with("hpf_") &&
+               P.Calls.of(Call).isPure() && !P.Calls.of(Call).ReadsMemory && !P.Calls.of(Call).MayStop &&
+               !Call->getType()->isPointerType();
+    }
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+        return llvm::none_of(Declaration->decls(), [](const Decl *D) {
+            return isa<VarDecl>(D) &&
+                   (!cast<VarDecl>(D)->hasLocalStorage() || !cast<VarDecl>(D)->getType()->isScalarType());
+        });
+    if (const Expr *Loaded = loadedBy(S))
+        return !Loaded->getType().isVolatileQualified() &&
+               !(P.U.Opts.Model.Processes && P.Pointers.mayBeMapped(Loaded));
+    if (const auto *Unary = dyn_cast<UnaryOperator>(S); Unary && Unary->getOpcode() == UO_AddrOf)
+        return pointerOf(Unary->getSubExpr());
+    return storedBy(S) ? variableOf(storedBy(S)) != nullptr
+                       : !isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt, SwitchCase, AsmStmt,
+                              AtomicExpr, VAArgExpr, CompoundLiteralExpr>(S);
+}
+
+/// Directives other than the nests' own, and the program's own pragmas in the loop or before it.
+static bool hasOtherPragmas(const Program &P, const Stmt *Loop) {
+    const TokenLog &Log = P.U.Log;
+    TokenRange Range = Log.range(Loop->getSourceRange());
+    if (Range.End == 0 || Log[Range.Begin - 1].File != Log[Range.End - 1].File ||
+        Log.Pragmas.lower_bound(Range.Begin) != Log.Pragmas.lower_bound(Range.End))
+        return true;
+    return holdsLine(Log, {Range.Begin - 1, Range.End},
+                     {"pragma omp", "pragma GCC", "pragma clang", "pragma unroll"}) ||
+           llvm::any_of(P.All, [&](const Directive &D) { return Range.contains(D.Tokens.Begin) && !D.Loop; });
+}
+
+static std::optional<Team> teamFor(const Program &P, const Stmt *Loop, const FunctionDecl *Function,
+                                   const std::vector<Construct> &Constructs) {
+    Team T{Loop, {}};
+    std::vector<const Stmt *> Nests;
+    for (const Construct &C : Constructs) {
+        if (C.N->Mark.Function != Function || !P.U.isWithin(C.N->Mark.Loop, Loop))
+            continue;
+        if (!fitsTeam(C))
+            return std::nullopt;
+        Nests.push_back(C.N->Mark.Loop);
+    }
+    auto hinders = [&](const Stmt *S) {
+        const VarDecl *Variable = variableOf(storedBy(S));
+        if (Variable && !P.U.isDeclaredWithin(Variable, Loop) && !llvm::is_contained(T.Variables, Variable)) {
+            if (!Variable->hasLocalStorage() || !Variable->getType()->isScalarType() ||
+                Variable->getType().isVolatileQualified() ||
+                P.Live.addressTaken(Function, nullptr, Variable, true))
+                return true;
+            T.Variables.push_back(Variable);
+        }
+        return llvm::none_of(Nests, [&](const Stmt *Nest) { return P.U.isWithin(S, Nest); }) &&
+               !isRepeatable(P, S);
+    };
+    return hasOtherPragmas(P, Loop) || anyPart(Loop, hinders) ? std::nullopt : std::optional(T);
+}
+
+void planTeams(const Program &P, std::vector<Construct> &Constructs) {
+    std::set<const Stmt *> Refused;
+    for (Construct &C : Constructs) {
+        if (C.Spanned)
+            continue;
+        // An outer loop can be spanned only if the inner ones can.
+        for (const Stmt *S = P.U.parentOf(C.N->Mark.Loop); S; S = P.U.parentOf(S)) {
+            if (!isLoop(S))
+                continue;
+            std::optional<Team> Wider =
+                Refused.count(S) ? std::nullopt : teamFor(P, S, C.N->Mark.Function, Constructs);
+            if (!Wider) {
+                Refused.insert(S);
+                break;
+            }
+            C.Spanned = std::make_shared<Team>(*Wider);
+        }
+        for (Construct &Other : Constructs)
+            if (C.Spanned && P.U.isWithin(Other.N->Mark.Loop, C.Spanned->Loop))
+                Other.Spanned = C.Spanned;
+    }
+}
+
+} // namespace hpf

@@ -1,0 +1,205 @@
+// Searches the sequential code for nests over mapped arrays that can run in parallel or as a pipeline. The
+// outermost loop that divides well is taken.
+#include "analysis/Unmarked.h"
+#include "analysis/Rules.h"
+#include "passes/Planner.h"
+#include "passes/Sweeps.h"
+#include "source/Lines.h"
+#include <llvm/ADT/Sequence.h>
+#include <llvm/Support/Regex.h>
+
+using namespace clang;
+using namespace hpf::rt;
+
+namespace hpf {
+namespace {
+
+struct Verdict {
+    Construct Planned;    ///< Without variants if there is an obstacle.
+    bool IsApt = false;   ///< No loop inside would divide better.
+    std::string Obstacle; ///< Or why a loop inside is preferred.
+};
+
+class Judge {
+public:
+    Judge(const Nest &N, Verdict &Result) : N(N), U(N.U), Prove(N), Result(Result) { Whole.N = &N; }
+
+    void run() {
+        std::optional<std::vector<Meeting>> Meetings = findMeetings(Prove, Whole, Assumed, Result.Obstacle);
+        if (!Meetings)
+            return;
+        if (N.Carried.empty() && llvm::none_of(*Meetings, [&](const Meeting &M) {
+                return Prove.Test.mayConflict(M.One, M.Two, N.outermost());
+            }))
+            return independent();
+        if (std::optional<LoopPlan> Plan = planSweep(Prove, Whole, *Meetings, true, Result.Obstacle))
+            sweep(std::move(*Plan));
+    }
+
+private:
+    void add(LoopPlan Plan) {
+        if (std::optional<Variant> V = provisional({std::move(Plan)}, Assumed))
+            Result.Planned.Variants.push_back(std::move(*V));
+    }
+
+    void independent() {
+        LoopPlan Plan = planStep(Prove, {});
+        const Reference *Home = homeOf(Plan);
+        if (!Home || (!U.Opts.Model.Processes && llvm::none_of(N.Loops, [&](const Loop &L) {
+                return movesAlong(*Home, L, Home->Of->Hint.Distributed);
+            }))) {
+            Result.Obstacle = "its iterations do not follow a distributed dimension";
+            return;
+        }
+        for (const RootPlan &R : Plan.Roots)
+            if ((R.Flags & HPF_OPAQUE) && !(R.Base && R.Cause && R.Cause->Hint.Mapped)) {
+                Result.Obstacle = "it stores to unmapped memory in a way that cannot be followed";
+                return;
+            }
+        Result.IsApt = followsOwnership(Plan);
+        // The passes of a split nest rest on the outer loop's independence, and so on all that this does.
+        if (std::optional<Variant> Split = planRecurrences(Prove, Assumed)) {
+            Result.Planned.Variants.push_back(std::move(*Split));
+            Result.IsApt = true;
+        }
+        add(std::move(Plan));
+    }
+
+    /// Whether the outer loop is like a time loop, around an independent one that no pipeline could divide.
+    static bool isBetterStepByStep(const LoopPlan &Plan) {
+        const Reference &Home = *homeOf(Plan);
+        const std::set<Distance> &All = Plan.Sweep->Distances;
+        if (movesAlong(Home, *Plan.Levels[0].L, Home.Of->Hint.Distributed) ||
+            llvm::any_of(All, [](const Distance &D) { return D[0] == 0; }))
+            return false;
+        return Home.Of->Hint.Scattered ||
+               llvm::any_of(llvm::seq<size_t>(1, Plan.Levels.size()), [&](size_t K) {
+                   return movesAlong(Home, *Plan.Levels[K].L, Home.Of->Hint.Distributed) &&
+                          llvm::any_of(All, [&](const Distance &D) { return D[K] < 0; });
+               });
+    }
+
+    void sweep(LoopPlan Plan) {
+        if (!U.Opts.Model.Processes && Plan.Levels.size() == 1) {
+            Result.Obstacle = "each iteration depends on an earlier one";
+            return;
+        }
+        // A pipeline of threads takes longer to start than a parallel loop, and may be all that is gained.
+        if (!U.Opts.Model.Processes && Plan.Sweep->Rows == 1 && !Plan.Sweep->isInterchanged() &&
+            directivesOf(N).size() == 1)
+            Assumed.Provided.Discount = 16;
+        Result.IsApt = followsOwnership(Plan) && !isBetterStepByStep(Plan);
+        add(std::move(Plan));
+    }
+
+    const Nest &N;
+    const Unit &U;
+    Prover Prove;
+    Verdict &Result;
+    LoopPlan Whole;
+    Assumptions Assumed;
+};
+
+class Search {
+public:
+    Search(const Program &P, const FunctionDecl *Function, std::vector<Construct> &Constructs)
+        : P(P), Function(Function), Constructs(Constructs) {}
+
+    /// Returns whether something in the statement runs in parallel.
+    bool visit(const Stmt *S) {
+        const auto *For = dyn_cast<ForStmt>(S);
+        if (For && P.Marks.count(For))
+            return true;
+        Verdict Own;
+        if (For && walksMappedArray(For) && !isBoundByPragma(For))
+            if (std::unique_ptr<Nest> &N = Own.Planned.N = analyzeUnmarked(P, Function, For, Own.Obstacle))
+                Judge(*N, Own).run();
+        size_t Said = Left.size();
+        bool Divides = false;
+        if (!Own.IsApt)
+            for (const Stmt *Part : evaluatedChildren(S))
+                Divides |= !isa<Expr>(Part) && visit(Part);
+        if (Divides || (Own.Planned.Variants.empty() && Own.Obstacle.empty()))
+            return Divides;
+        Left.resize(Said);
+        if (Own.Planned.Variants.empty()) {
+            Left.emplace_back(For, Own.Obstacle);
+            return false;
+        }
+        Constructs.push_back(std::move(Own.Planned));
+        return true;
+    }
+
+    /// The outermost loops that stay sequential throughout, and why.
+    std::vector<std::pair<const ForStmt *, std::string>> Left;
+
+private:
+    /// Unlike a `#pragma` line, a `_Pragma` in the text cannot be dropped, and needs a loop after it.
+    bool isBoundByPragma(const ForStmt *For) const {
+        return followsPragmaOperator(P.U.Log, P.U.Log.position(For->getForLoc()),
+                                     {"pragma GCC", "pragma clang", "pragma unroll"});
+    }
+
+    /// Whether the loop's index may choose mapped elements, unlike that of a time loop. One that does input
+    /// or output is too plainly sequential for a remark.
+    bool walksMappedArray(const ForStmt *For) const {
+        const VarDecl *Index = parseHeader(For).Index;
+        auto talks = [&](const Stmt *S) {
+            return isa<CallExpr>(S) && P.Calls.of(cast<CallExpr>(S)).InputOutput;
+        };
+        return Index && mentions(For->getBody(), Index) && !anyPart(For, talks) &&
+               anyPart(For->getBody(), [&](const Stmt *S) {
+                   const Expr *Touched = storedBy(S) ? storedBy(S) : loadedBy(S);
+                   return Touched && P.Pointers.mayBeMapped(Touched);
+               });
+    }
+
+    const Program &P;
+    const FunctionDecl *Function;
+    std::vector<Construct> &Constructs;
+};
+
+/// The program's own OpenMP is left alone, and so is a function that may not hold a static variable.
+bool isLeftAlone(const Program &P, const FunctionDecl *Function) {
+    const TokenLog &Log = P.U.Log;
+    TokenRange Range = Log.range(Function->getBody()->getSourceRange());
+    if (Range.End == 0 || Log[Range.Begin].File != Log[Range.End - 1].File ||
+        Log.Pragmas.lower_bound(Range.Begin) != Log.Pragmas.lower_bound(Range.End))
+        return true;
+    return holdsLine(Log, Range, {"pragma omp"}) ||
+           (Function->isInlined() && Function->isExternallyVisible()) ||
+           llvm::any_of(P.All, [&](const Directive &D) {
+               return D.Kind == DirectiveKind::Extrinsic &&
+                      D.Function->getCanonicalDecl() == Function->getCanonicalDecl();
+           });
+}
+
+} // namespace
+
+void planUnmarked(const Program &P, std::vector<Construct> &Constructs) {
+    // Each thread has its own rounding mode and flags.
+    static const llvm::Regex Environment(
+        "^fe(get|set|test|clear|raise|hold|update|enable)(round|env|except)");
+    bool UsesEnvironment = false;
+    P.U.forEachPartOfProgram([&](const Stmt *S) {
+        const auto *Name = dyn_cast<DeclRefExpr>(S);
+        const auto *Callee = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+        UsesEnvironment |= Callee && Environment.match(libraryName(Callee));
+    });
+    if (UsesEnvironment)
+        return;
+    std::set<const FunctionDecl *> RunAlone;
+    for (const auto &[Loop, Mark] : P.Marks)
+        RunAlone.merge(calleesOf(Loop));
+
+    for (const FunctionDecl *Function : P.U.Functions) {
+        if (RunAlone.count(Function->getCanonicalDecl()) || isLeftAlone(P, Function))
+            continue;
+        Search Loops(P, Function, Constructs);
+        Loops.visit(Function->getBody());
+        for (const auto &[For, Obstacle] : Loops.Left)
+            P.U.Report.remark(For->getForLoc(), "the loop stays sequential: " + Obstacle);
+    }
+}
+
+} // namespace hpf

@@ -1,0 +1,122 @@
+// Finds an argument's shape in its type, its parameter's declaration, or a directive.
+#include "program/Arguments.h"
+
+using namespace clang;
+
+namespace hpf {
+
+StringRef typeCode(const ASTContext &Context, QualType Type) {
+    if (Type->isBooleanType())
+        return "HPF_BOOL";
+    if (Type->isIntegerType() && !Type->isBitIntType() && Context.getTypeSize(Type) <= 64) {
+        static const StringRef Codes[][2] = {{"HPF_UINT8", "HPF_INT8"},
+                                             {"HPF_UINT16", "HPF_INT16"},
+                                             {"HPF_UINT32", "HPF_INT32"},
+                                             {"HPF_UINT64", "HPF_INT64"}};
+        return Codes[llvm::Log2_64(Context.getTypeSize(Type) / 8)][Type->isSignedIntegerOrEnumerationType()];
+    }
+    const auto *Complex = Type->getAs<ComplexType>();
+    QualType Part = Complex ? Complex->getElementType() : Type;
+    if (Part->isSpecificBuiltinType(BuiltinType::Float))
+        return Complex ? "HPF_FLOAT_COMPLEX" : "HPF_FLOAT";
+    if (Part->isSpecificBuiltinType(BuiltinType::Double))
+        return Complex ? "HPF_DOUBLE_COMPLEX" : "HPF_DOUBLE";
+    if (Part->isSpecificBuiltinType(BuiltinType::LongDouble))
+        return Complex ? "HPF_LONG_DOUBLE_COMPLEX" : "HPF_LONG_DOUBLE";
+    return "HPF_BYTES";
+}
+
+const FunctionDecl *functionAround(const Unit &U, const Stmt *S) {
+    auto Found =
+        llvm::find_if(U.Functions, [&](const FunctionDecl *F) { return U.isWithin(S, F->getBody()); });
+    return Found == U.Functions.end() ? nullptr : *Found;
+}
+
+/// Whether an extent means the same anywhere in the function as at the token `Since`. Where it stands outside
+/// the function, there is no such token, and its variables are the program's to keep right.
+static bool keepsValue(const Unit &U, const Expr *E, const FunctionDecl *Function,
+                       std::optional<unsigned> Since) {
+    if (!E || !Function || E->HasSideEffects(U.Context))
+        return false;
+    return !anyPart(E, [&](const Stmt *Part) {
+        const VarDecl *Variable = isa<DeclRefExpr>(Part) ? variableOf(cast<Expr>(Part)) : nullptr;
+        auto hides = [&](const Decl *Local) {
+            return isa<VarDecl>(Local) && Local->getCanonicalDecl() != Variable &&
+                   cast<VarDecl>(Local)->getDeclName() == Variable->getDeclName();
+        };
+        auto changesLater = [&](const Stmt *S) {
+            return isa<Expr>(S) && U.Log.position(S->getBeginLoc()) > *Since && changes(S, Variable);
+        };
+        return Variable && (llvm::any_of(Function->decls(), hides) ||
+                            (Since && anyPart(Function->getBody(), changesLater)));
+    });
+}
+
+static void addExtentsOfType(const Unit &U, QualType Type, unsigned Stars, ArrayArgument &Result) {
+    while (const ArrayType *Array = U.Context.getAsArrayType(Type)) {
+        const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
+        Result.Extents.push_back(
+            {Fixed ? std::optional(Fixed->getSExtSize()) : std::nullopt, nullptr, Stars++});
+        Type = Array->getElementType();
+    }
+}
+
+/// `double x[n][m]`, as long as `x` and `n` keep their values.
+static void addExtentsOfParameter(const Unit &U, const ParmVarDecl *Parameter, ArrayArgument &Result) {
+    const auto *Function = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
+    const ArrayType *Declared = U.Context.getAsArrayType(Parameter->getOriginalType());
+    if (!Declared || !Function || changes(Function->getBody(), Parameter))
+        return;
+    const auto *Varying = dyn_cast<VariableArrayType>(Declared);
+    if (const auto *Fixed = dyn_cast<ConstantArrayType>(Declared))
+        Result.Extents.push_back({Fixed->getSExtSize(), nullptr, 0});
+    else if (Varying && keepsValue(U, Varying->getSizeExpr(), Function, 0))
+        Result.Extents.push_back({std::nullopt, Varying->getSizeExpr(), 0});
+    else
+        return;
+    addExtentsOfType(U, Declared->getElementType(), 1, Result);
+}
+
+static void addExtentsOfShape(const Unit &U, Clause Shape, ArrayArgument &Result) {
+    const FunctionDecl *Function = functionAround(U, Result.Value);
+    std::optional<unsigned> Since = Shape.D->Block ? std::optional(Shape.D->Tokens.Begin) : std::nullopt;
+    for (const Dimension &Dim : Shape.E->Dims) {
+        if (!Dim.Value || !keepsValue(U, Dim.Value->Value, Function, Since))
+            return Result.Extents.clear();
+        Result.Extents.push_back({constantOf(Dim.Value->Value, U.Context), Dim.Value->Value, 0});
+    }
+    Result.Shape = Shape.D;
+}
+
+ArrayArgument describeArgument(const Program &P, const Expr *Argument) {
+    const Unit &U = P.U;
+    ArrayArgument Result;
+    const Expr *Value = Result.Value = Argument->IgnoreParenImpCasts();
+    QualType Type = Value->getType();
+    if (Type->isPointerType()) {
+        Type = Type->getPointeeType();
+        Result.IsTable = Type->isPointerType();
+        Type = Result.IsTable ? Type->getPointeeType() : Type;
+    } else if (const ArrayType *Array = U.Context.getAsArrayType(Type);
+               Array && Array->getElementType()->isPointerType()) {
+        Result.IsTable = true;
+        Type = Array->getElementType()->getPointeeType();
+    } else if (!Type->isIncompleteType()) {
+        addExtentsOfType(U, Type, 0, Result);
+    }
+    Result.Element = U.Context.getBaseElementType(Type);
+
+    const auto *Member = dyn_cast<MemberExpr>(Value);
+    const ValueDecl *Named = Member ? Member->getMemberDecl() : variableOf(Value);
+    if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Named); Parameter && !Result.IsTable)
+        addExtentsOfParameter(U, Parameter, Result);
+    auto M = llvm::find_if(P.Maps.all(), [&](const Mapping &Each) { return Named && Each.Decl == Named; });
+    if (Result.Extents.empty() && M != P.Maps.all().end() && M->Shape)
+        addExtentsOfShape(U, M->Shape, Result);
+    Result.Rank = !Result.Extents.empty()                ? Result.Extents.size()
+                  : M != P.Maps.all().end() && M->Layout ? M->Rank
+                                                         : 0;
+    return Result;
+}
+
+} // namespace hpf

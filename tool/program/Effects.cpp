@@ -1,0 +1,395 @@
+// Summarizes the effects of functions from their bodies.
+#include "program/Effects.h"
+#include "program/Callees.h"
+#include "program/LibraryCalls.h"
+#include "program/LibraryTable.h"
+#include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
+
+using namespace clang;
+
+namespace hpf {
+
+static constexpr std::array Places{&Effects::InputOutput, &Effects::SharedScalar, &Effects::PlainStore,
+                                   &Effects::MappedStore, &Effects::UnknownCall,  &Effects::UnboundedLoan};
+static constexpr std::array Flags{&Effects::ReadsMemory, &Effects::ReadsMapped, &Effects::WritesMapped,
+                                  &Effects::MayStop};
+
+/// Grows with every effect that is added.
+static size_t sizeOf(const Effects &Does) {
+    return llvm::count_if(Places, [&](auto Place) { return Does.*Place; }) +
+           llvm::count_if(Flags, [&](auto Flag) { return Does.*Flag; }) + Does.Outside.size() +
+           Does.WrittenParameters.size() + Does.Statics.size() + Does.Members.size() +
+           Does.StaticRoots.size();
+}
+
+const FunctionDecl *functionOf(const Expr *E) {
+    E = E->IgnoreParenCasts();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+        return functionOf(Unary->getSubExpr());
+    return isa<DeclRefExpr>(E) ? dyn_cast<FunctionDecl>(cast<DeclRefExpr>(E)->getDecl()) : nullptr;
+}
+
+/// Adds what does not depend on arguments.
+static void merge(Effects &Into, const Effects &From) {
+    for (auto Place : Places)
+        if (!(Into.*Place))
+            Into.*Place = From.*Place;
+    for (auto Flag : Flags)
+        Into.*Flag |= From.*Flag;
+    for (const auto &Callee : From.Outside)
+        Into.Outside.insert(Callee);
+    Into.Statics.insert(From.Statics.begin(), From.Statics.end());
+    Into.Members.insert(From.Members.begin(), From.Members.end());
+    for (const Expr *Root : From.StaticRoots)
+        if (!llvm::is_contained(Into.StaticRoots, Root))
+            Into.StaticRoots.push_back(Root);
+}
+
+static bool stops(const Stmt *S) {
+    const auto *Call = dyn_cast_or_null<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (!Callee || hasEffect(Callee, LibraryFunction::KeepsState))
+        return false;
+    const auto *Body = dyn_cast_or_null<CompoundStmt>(Callee->getBody());
+    const auto *Last = Body ? dyn_cast_or_null<CallExpr>(Body->body_back()) : nullptr;
+    return Callee->isNoReturn() ||
+           (Last && Last->getDirectCallee() && Last->getDirectCallee()->isNoReturn() &&
+            !anyPart(Body, [](const Stmt *Part) { return isa<ReturnStmt>(Part); }));
+}
+
+class EffectAnalysis::Summarizer {
+public:
+    Summarizer(const EffectAnalysis &Owner, const FunctionDecl *Function)
+        : Owner(Owner), Function(Function) {}
+
+    Effects run() {
+        forEachPart(Function->getBody(), [&](const Stmt *S) { visit(S); });
+        // The directive vouches for pointers that we cannot follow.
+        auto namesStatic = [](const Stmt *S) {
+            const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+            return Variable && Variable->hasGlobalStorage() && !Variable->getType()->isArithmeticType();
+        };
+        if (Owner.isDeclaredPure(Function) && !anyPart(Result.PlainStore, namesStatic))
+            Result.PlainStore = nullptr;
+        return Result;
+    }
+
+private:
+    void visit(const Stmt *S) {
+        if (const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+            Variable && Variable->hasGlobalStorage())
+            Result.Statics.insert(Variable);
+        if (const auto *Member = dyn_cast<MemberExpr>(S))
+            Result.Members.insert(Member->getMemberDecl());
+        if (const Expr *Lvalue = storedBy(S) ? storedBy(S) : loadedBy(S)) {
+            const VarDecl *Object = objectOf(Lvalue);
+            Result.ReadsMapped |= Owner.Pointers.mayBeMapped(Lvalue);
+            Result.ReadsMemory |= !Object || (Object->hasGlobalStorage() && holdsArray(Object->getType()) &&
+                                              !Object->getType().isConstant(Owner.U.Context));
+        }
+        if (const Expr *Lvalue = storedBy(S))
+            store(Lvalue);
+        if (const auto *Atomic = dyn_cast<AtomicExpr>(S))
+            Result.PlainStore = Atomic;
+        if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S))
+            for (unsigned Number = 0; Number < Assembly->getNumOutputs(); ++Number)
+                store(Assembly->getOutputExpr(Number));
+        if (const auto *Call = dyn_cast<CallExpr>(S)) {
+            Effects Inner = Owner.of(Call);
+            merge(Result, Inner);
+            for (unsigned Number : Inner.WrittenParameters)
+                storeThrough(Call->getArg(Number), Call);
+        }
+    }
+
+    void store(const Expr *Lvalue) {
+        if (const Expr *Pointer = pointerOf(Lvalue))
+            storeThrough(Pointer, Lvalue);
+        else if (const VarDecl *Object = objectOf(Lvalue); Object && Object->hasGlobalStorage())
+            Result.SharedScalar = Lvalue;
+    }
+
+    void storeThrough(const Expr *Pointer, const Expr *Place) {
+        Result.WritesMapped |= Owner.Pointers.pointsToMapped(Pointer);
+        Followed.clear();
+        trace(Pointer, Place);
+    }
+
+    /// Finds what a pointer that is stored through may point into.
+    void trace(const Expr *Pointer, const Expr *Place) {
+        const Expr *E = Pointer->IgnoreParenCasts();
+        const auto *Unary = dyn_cast<UnaryOperator>(E);
+        if (const auto *Binary = dyn_cast<BinaryOperator>(E)) {
+            bool Left = Binary->getLHS()->getType()->isPointerType() && !Binary->isCommaOp();
+            return trace(Left ? Binary->getLHS() : Binary->getRHS(), Place);
+        }
+        if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
+            trace(Choice->getTrueExpr(), Place);
+            return trace(Choice->getFalseExpr(), Place);
+        }
+        if (Unary && Unary->isIncrementDecrementOp())
+            return trace(Unary->getSubExpr(), Place);
+        if (E->getType()->isArrayType() || (Unary && Unary->getOpcode() == UO_AddrOf))
+            return traceObject(E->getType()->isArrayType() ? E : Unary->getSubExpr(), Pointer, Place);
+        if (const VarDecl *Variable = variableOf(E); Variable && Variable->hasLocalStorage())
+            return traceVariable(Variable, Place);
+        bool Own = !E->getType()->isPointerType() || Owner.returnsOwnMemory(E);
+        const bool IsMapped = Owner.Pointers.pointsToMapped(Pointer);
+        if (!Own)
+            (IsMapped ? Result.MappedStore : Result.PlainStore) = Place;
+        if (IsMapped && variableOf(E))
+            Result.StaticRoots.push_back(E);
+    }
+
+    void traceObject(const Expr *Lvalue, const Expr *Pointer, const Expr *Place) {
+        const VarDecl *Object = objectOf(Lvalue);
+        if (!Object && pointerOf(Lvalue))
+            trace(pointerOf(Lvalue), Place);
+        else if (Object && Object->hasGlobalStorage() && Owner.Pointers.pointsToMapped(Pointer))
+            Result.MappedStore = Place;
+        else if (Object && Object->hasGlobalStorage())
+            (Object->getType()->isScalarType() ? Result.SharedScalar : Result.PlainStore) = Place;
+    }
+
+    void traceVariable(const VarDecl *Variable, const Expr *Place) {
+        if (!Followed.insert(Variable).second)
+            return;
+        if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
+            Result.WrittenParameters.insert(Parameter->getFunctionScopeIndex());
+        else if (Variable->getInit())
+            trace(Variable->getInit(), Place);
+        forEachPart(Function->getBody(), [&](const Stmt *S) {
+            const auto *Assignment = dyn_cast<BinaryOperator>(S);
+            const auto *Address = dyn_cast<UnaryOperator>(S);
+            if (Assignment && Assignment->getOpcode() == BO_Assign &&
+                variableOf(Assignment->getLHS()) == Variable)
+                trace(Assignment->getRHS(), Place);
+            else if (Address && Address->getOpcode() == UO_AddrOf &&
+                     variableOf(Address->getSubExpr()) == Variable)
+                Result.PlainStore = Place;
+        });
+    }
+
+    const EffectAnalysis &Owner;
+    const FunctionDecl *Function;
+    Effects Result;
+    std::set<const VarDecl *> Followed;
+};
+
+EffectAnalysis::EffectAnalysis(const Unit &U, const Directives &All, const Flow &Pointers)
+    : U(U), Pointers(Pointers) {
+    for (const Directive &D : All)
+        if (D.Kind == DirectiveKind::Pure)
+            DeclaredPure.insert(D.Function->getCanonicalDecl());
+        else if (D.Kind == DirectiveKind::Allocator)
+            for (const Entity &E : D.Entities)
+                if (const auto *Function = dyn_cast_or_null<FunctionDecl>(E.Id.Decl))
+                    Allocators.insert(Function->getCanonicalDecl());
+    U.forEachPartOfProgram([&](const Stmt *S) {
+        const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        ReadsSignOfGamma |= Variable && Variable->getName() == "signgam";
+    });
+}
+
+bool EffectAnalysis::precedesStop(const Stmt *S) const {
+    for (const Stmt *Inner = nullptr; S && !isLoop(S); Inner = S, S = U.parentOf(S)) {
+        const auto *Block = dyn_cast<CompoundStmt>(S);
+        const auto *Comma = dyn_cast<BinaryOperator>(S);
+        if (stops(S) || (Comma && Comma->isCommaOp() && stops(Comma->getRHS())))
+            return true;
+        if (!Block)
+            continue;
+        const auto *Next = std::find_if(std::next(llvm::find(Block->body(), Inner)), Block->body_end(),
+                                        [](const Stmt *Later) { return stops(Later) || !isa<Expr>(Later); });
+        return Next != Block->body_end() && stops(*Next);
+    }
+    return false;
+}
+
+bool EffectAnalysis::mayBeAllocator(const FunctionDecl *Function) const {
+    auto mayBeReturned = [](const ParmVarDecl *Parameter) {
+        const QualType Pointee = Parameter->getType()->getPointeeType();
+        return holdsPointer(Parameter->getType()) &&
+               (Pointee.isNull() || !Pointee->isCharType() || !Pointee.isConstQualified());
+    };
+    return Function->getReturnType()->isVoidPointerType() &&
+           llvm::none_of(Function->parameters(), mayBeReturned);
+}
+
+bool EffectAnalysis::returnsOwnMemory(const Expr *E, unsigned Depth) const {
+    const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
+    return Call && Call->getDirectCallee() && returnsOwnMemory(Call->getDirectCallee(), Depth);
+}
+
+bool EffectAnalysis::returnsOwnMemory(const FunctionDecl *Callee, unsigned Depth) const {
+    constexpr unsigned Deepest = 4;
+    if (Depth == Deepest)
+        return false;
+    if (libraryFunction(Callee))
+        return hasEffect(Callee, LibraryFunction::Allocates);
+    if (!libraryName(Callee).empty())
+        return Allocators.count(Callee->getCanonicalDecl()) ||
+               (mayBeAllocator(Callee) && !isFromSystem(Callee) && !isDeclaredPure(Callee) &&
+                !Callee->hasAttr<PureAttr>() && !Callee->hasAttr<ConstAttr>());
+    const Stmt *Body = Callee->getBody();
+    auto isOwn = [&](const Expr *Value) {
+        return !Value || Value->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull) ||
+               returnsOwnMemory(Value, Depth + 1);
+    };
+    return !anyPart(Body, [&](const Stmt *S) {
+        const Expr *Result = isa<ReturnStmt>(S) ? cast<ReturnStmt>(S)->getRetValue() : nullptr;
+        const VarDecl *Local = Result ? variableOf(Result->IgnoreParenCasts()) : nullptr;
+        if (!Local || !Local->isLocalVarDecl() || !Local->hasLocalStorage())
+            return !isOwn(Result);
+        return !isOwn(Local->getInit()) || anyPart(Body, [&](const Stmt *Part) {
+            return isa<BinaryOperator>(Part) && variableOf(storedBy(Part)) == Local &&
+                   !isOwn(cast<BinaryOperator>(Part)->getRHS());
+        });
+    });
+}
+
+const Effects &EffectAnalysis::summary(const FunctionDecl *Definition) const {
+    auto [Entry, IsNew] = Summaries.try_emplace(Definition);
+    if (!IsNew) {
+        IsRecursive |= InProgress.count(Definition) > 0;
+        return Entry->second;
+    }
+    InProgress.insert(Definition);
+    Entry->second = Summarizer(*this, Definition).run();
+    Unsettled.push_back(Definition);
+    // Summaries that were made from incomplete ones are made again, until none grows.
+    while (InProgress.size() == 1 && IsRecursive) {
+        bool Grows = false;
+        for (const FunctionDecl *Function : std::vector(Unsettled)) {
+            Effects Again = Summarizer(*this, Function).run();
+            Grows |= sizeOf(Again) > sizeOf(Summaries[Function]);
+            Summaries[Function] = std::move(Again);
+        }
+        IsRecursive = Grows;
+    }
+    InProgress.erase(Definition);
+    if (InProgress.empty())
+        Unsettled.clear();
+    return Entry->second;
+}
+
+/// Whether the compiler makes it a few instructions, which touch at most what its arguments point to.
+static bool isIntrinsic(const FunctionDecl *Function) {
+    const Builtin::Context &Builtins = Function->getASTContext().BuiltinInfo;
+    const unsigned Id = Function->getBuiltinID();
+    // SSE's status register is a thread's own state.
+    return Id && !Function->getName().ends_with("csr") && !Builtins.isPredefinedLibFunction(Id) &&
+           (!Builtins.isLibFunction(Id) || Builtins.isConstWithoutErrnoAndExceptions(Id));
+}
+
+/// For a function that has no body here. Unless the table says more, it may write through any pointer that is
+/// not to `const`.
+void EffectAnalysis::addArguments(const CallExpr *Call, bool IsPure, Effects &Result) const {
+    const LibraryFunction *Entry = libraryFunction(Call->getDirectCallee());
+    for (auto [Number, Argument] : llvm::enumerate(Call->arguments())) {
+        const QualType Pointee = Argument->getType()->getPointeeType();
+        const LibraryParameter *Parameter = Entry ? &Entry->parameter(Number) : nullptr;
+        if (Parameter && Parameter->Use == LibraryParameter::Calls)
+            merge(Result, ofCallee(Argument, nullptr));
+        if (Pointee.isNull() || Pointee->isFunctionType() ||
+            isa<StringLiteral>(Argument->IgnoreParenCasts()) ||
+            (Parameter && Parameter->Use == LibraryParameter::Ignores))
+            continue;
+        const bool IsMapped = Pointers.pointsToMapped(Argument);
+        Result.ReadsMemory = true;
+        Result.ReadsMapped |= IsMapped;
+        if (!Result.InputOutput &&
+            (Parameter ? Parameter->isWritten() : !IsPure && !Pointee.isConstant(U.Context))) {
+            Result.WrittenParameters.insert(Number);
+            Result.WritesMapped |= IsMapped;
+        }
+        if (!Parameter || isMemoryFunction(libraryName(Call->getDirectCallee())))
+            continue;
+        if (Parameter->Use == LibraryParameter::Continues
+                ? Pointers.rowHint(Argument).Mapped
+                : IsMapped && !extentText(Call, Number, [](const Expr *) { return ""; }))
+            Result.UnboundedLoan = Argument;
+    }
+}
+
+/// `Function` is null for a pointer, and `Call` for a call that the library makes.
+Effects EffectAnalysis::ofFunction(const FunctionDecl *Function, const Expr *Callee,
+                                   const CallExpr *Call) const {
+    const StringRef Name = libraryName(Function);
+    const LibraryFunction *Entry = libraryFunction(Function);
+    const FunctionDecl *Definition = Function ? Function->getDefinition() : nullptr;
+    if (Definition &&
+        (Name.empty() || (!Entry && !Definition->isExternallyVisible() && !Name.starts_with("hpf_"))))
+        return summary(Definition);
+
+    Effects Result;
+    const Expr *Place = Call ? Call : Callee;
+    const bool IsConst = Function && Function->hasAttr<ConstAttr>();
+    const bool IsPure = IsConst || (Function && Function->hasAttr<PureAttr>()) || isDeclaredPure(Function);
+    const bool SetsSign =
+        ReadsSignOfGamma && llvm::is_contained({"lgamma", "lgammaf", "lgammal", "gamma"}, Name);
+    if (worldCall(Function) || Name == "hpf_wtime") {
+        Result.InputOutput = Place;
+    } else if (Name.starts_with("hpf_")) {
+        return Result;
+    } else if (hasEffect(Function, LibraryFunction::KeepsState)) {
+        Result.SharedScalar = Place;
+    } else if (SetsSign) {
+        Result.PlainStore = Place;
+    } else if (!Function || !(IsConst || (Entry && isFromSystem(Function)) || isIntrinsic(Function))) {
+        Result.Outside.insert({Callee, Call});
+        Result.UnknownCall = IsPure || Entry ? nullptr : Place;
+        Result.ReadsMemory = IsPure && !Entry;
+    }
+    if (Call)
+        addArguments(Call, IsPure, Result);
+    return Result;
+}
+
+Effects EffectAnalysis::ofCallee(const Expr *Callee, const CallExpr *Call) const {
+    const FunctionDecl *Function = Call ? Call->getDirectCallee() : functionOf(Callee);
+    Effects Result = ofFunction(Function, Callee, Call);
+    // A call through a pointer may reach any function of its type whose address is taken.
+    for (const FunctionDecl *Candidate : Pointers.addressTaken()) {
+        if (Function ||
+            !U.Context.typesAreCompatible(Candidate->getType(), Callee->getType()->getPointeeType()))
+            continue;
+        // What only hinders the loop is left to the run, which may know the function.
+        Effects Does = ofFunction(Candidate, Callee, nullptr);
+        Does.PlainStore = Does.MappedStore = Does.UnboundedLoan = Does.SharedScalar = nullptr;
+        if (Does.InputOutput && collectiveName(Does.InputOutput).empty())
+            Does.InputOutput = nullptr;
+        Does.Outside.clear();
+        merge(Result, Does);
+    }
+    return Result;
+}
+
+/// All processors take part, as in input and output, and any array may change.
+static Effects ofCollective(const CallExpr *Call) {
+    Effects Result;
+    Result.InputOutput = Result.PlainStore = Result.UnknownCall = Call;
+    Result.ReadsMemory = Result.ReadsMapped = Result.WritesMapped = true;
+    return Result;
+}
+
+Effects EffectAnalysis::of(const CallExpr *Call) const {
+    if (!collectiveName(Call).empty())
+        return ofCollective(Call);
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    Effects Result = ofCallee(Call->getCallee(), Call);
+    for (auto It = Result.WrittenParameters.begin(); It != Result.WrittenParameters.end();)
+        It = *It < Call->getNumArgs() ? std::next(It) : Result.WrittenParameters.erase(It);
+
+    // On the way to ending the program, anything goes but standard output, which only one process has.
+    if (precedesStop(Call) && !llvm::is_contained({"printf", "puts", "putchar"}, libraryName(Callee))) {
+        Effects Last;
+        Last.ReadsMapped = Result.ReadsMapped;
+        Last.MayStop = true;
+        return Last;
+    }
+    return Result;
+}
+
+} // namespace hpf

@@ -1,0 +1,94 @@
+// Searches Clang's control-flow graph for reads that no assignment precedes.
+#include "program/Liveness.h"
+#include "program/LibraryCalls.h"
+
+using namespace clang;
+
+namespace hpf {
+
+const CFGBlock *Liveness::testOf(const FunctionDecl *Function, const ForStmt *Loop) const {
+    std::unique_ptr<CFG> &Graph = Graphs[Function];
+    if (!Graph) {
+        CFG::BuildOptions Options;
+        Options.setAllAlwaysAdd();
+        Graph = CFG::buildCFG(Function, Function->getBody(), &U.Context, Options);
+    }
+    if (Graph)
+        for (const CFGBlock *Block : *Graph)
+            if (Block->getTerminatorStmt() == Loop)
+                return Block;
+    return nullptr;
+}
+
+const Stmt *Liveness::firstRead(const CFGBlock *From, const CFGBlock *Until, const VarDecl *Variable,
+                                Filter Counts) const {
+    std::vector<const CFGBlock *> Work{From};
+    std::set<const CFGBlock *> Seen{From, Until, nullptr};
+    while (From && !Work.empty()) {
+        const CFGBlock *Block = Work.back();
+        Work.pop_back();
+        bool Assigned = false;
+        for (auto Element = Block->begin(); Element != Block->end() && !Assigned; ++Element) {
+            std::optional<CFGStmt> Step = Element->getAs<CFGStmt>();
+            const Stmt *S = Step ? Step->getStmt() : nullptr;
+            if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(S))
+                Assigned = llvm::is_contained(Declaration->decls(), Variable);
+            else if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(S))
+                Assigned =
+                    Assignment->getOpcode() == BO_Assign && variableOf(Assignment->getLHS()) == Variable;
+            if (!isa_and_nonnull<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Variable ||
+                (Counts && !Counts(S)))
+                continue;
+            const Stmt *User = U.parentOf(S);
+            while (isa_and_nonnull<ParenExpr>(User))
+                User = U.parentOf(User);
+            const auto *Assignment = dyn_cast_or_null<BinaryOperator>(User);
+            if (!Assignment || Assignment->getOpcode() != BO_Assign ||
+                Assignment->getLHS()->IgnoreParens() != S)
+                return S;
+        }
+        for (const CFGBlock *Next : Block->succs())
+            if (!Assigned && Seen.insert(Next).second)
+                Work.push_back(Next);
+    }
+    return nullptr;
+}
+
+const Stmt *Liveness::readBeforeWritten(const FunctionDecl *Function, const ForStmt *Loop,
+                                        const VarDecl *Variable) const {
+    const CFGBlock *Test = testOf(Function, Loop);
+    if (!Test)
+        return Loop;
+    // A `break` leads out of the loop, where reads belong to no iteration.
+    const Stmt *Read = firstRead(*Test->succ_begin(), Test, Variable);
+    return U.isWithin(Read, Loop) ? Read : nullptr;
+}
+
+const Stmt *Liveness::useAfter(const FunctionDecl *Function, const ForStmt *Loop, const VarDecl *Variable,
+                               Filter Counts) const {
+    const CFGBlock *Test = testOf(Function, Loop);
+    return Test ? firstRead(*std::next(Test->succ_begin()), nullptr, Variable, Counts) : Loop;
+}
+
+const Stmt *Liveness::addressTaken(const FunctionDecl *Function, const Stmt *Within, const VarDecl *Variable,
+                                   bool InCalls) const {
+    for (const Stmt *S : U.addressesOf(Variable)) {
+        // Input and output functions, scanf above all, keep no pointer.
+        const Stmt *User = U.parentOf(S);
+        while (isa_and_nonnull<ParenExpr, CastExpr>(User))
+            User = U.parentOf(User);
+        const auto *Call = dyn_cast_or_null<CallExpr>(User);
+        if (U.isWithin(S, Function->getBody()) && !U.isWithin(S, Within) &&
+            !(Call && (!InCalls || worldCall(Call->getDirectCallee()))))
+            return S;
+    }
+    return nullptr;
+}
+
+bool Liveness::isReadAfter(const FunctionDecl *Function, const ForStmt *Loop, const VarDecl *Variable) const {
+    const CFGBlock *Test = testOf(Function, Loop);
+    return !Test || Variable->hasGlobalStorage() || addressTaken(Function, nullptr, Variable, true) ||
+           firstRead(*std::next(Test->succ_begin()), nullptr, Variable);
+}
+
+} // namespace hpf

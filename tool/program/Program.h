@@ -1,0 +1,36 @@
+// The results of the stages that look at a whole file.
+#ifndef HPF_PROGRAM_PROGRAM_H
+#define HPF_PROGRAM_PROGRAM_H
+
+#include "program/Effects.h"
+#include "program/Liveness.h"
+#include "program/OtherNames.h"
+#include "program/Unmapped.h"
+
+namespace hpf {
+
+struct Program {
+    Program(const Unit &U, const Directives &All, const Mappings &Maps)
+        : U(U), All(All), Maps(Maps), Sites(U, Maps), Pointers(U, Maps, Sites), Calls(U, All, Pointers),
+          Live(U), Copies(U) {
+        warnOfUnmapped(U, Maps, Sites, Pointers);
+        for (const Directive &D : All)
+            if (D.Loop)
+                (D.marksLoop() ? Marks : Homes)[D.Loop] = &D;
+    }
+
+    const Unit &U;
+    const Directives &All;
+    const Mappings &Maps;
+    Allocations Sites;
+    Flow Pointers;
+    EffectAnalysis Calls;
+    Liveness Live;
+    PointerCopies Copies;
+    /// The `independent` or `forall` before a loop, and the `on home` that opens its body.
+    llvm::DenseMap<const clang::ForStmt *, const Directive *> Marks, Homes;
+};
+
+} // namespace hpf
+
+#endif

@@ -1,0 +1,197 @@
+// Looks at each place that sets a mapped pointer or one of its rows.
+#include "program/Unmapped.h"
+#include "program/Wrappers.h"
+
+using namespace clang;
+
+namespace hpf {
+namespace {
+
+constexpr StringRef Group = "hpf-unmapped";
+
+struct Setting {
+    enum KindType { Pointer, Row, Address } Kind;
+    const Expr *Value; ///< For `Address`, the `&` operator.
+
+    const CallExpr *call() const { return dyn_cast<CallExpr>(Value->IgnoreParenCasts()); }
+};
+
+class Checker {
+public:
+    Checker(const Unit &U, const Mappings &Maps, const Allocations &Sites, const Flow &Pointers)
+        : U(U), Maps(Maps), Sites(Sites), Pointers(Pointers), Wrapping(U, Maps) {}
+
+    void run() {
+        for (const auto &[Call, Site] : Sites.all())
+            Allocated.insert(Site.Map);
+        U.forEachPartOfProgram([&](const Stmt *S) { visit(S); });
+        for (const VarDecl *Variable : U.Globals)
+            add(Variable, {Setting::Pointer, Variable->getInit()});
+        for (const Mapping &M : Maps.all())
+            if (!Warned.count(&M) && Settings.count(&M) && !mayGetMappedArray(M))
+                warnOfIdle(M);
+    }
+
+private:
+    static const ValueDecl *named(const Expr *E) {
+        const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts());
+        return Member ? Member->getMemberDecl() : variableOf(E);
+    }
+
+    void visit(const Stmt *S) {
+        if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
+            Assignment && Assignment->getOpcode() == BO_Assign && Assignment->getType()->isPointerType()) {
+            const Expr *Target = Assignment->getLHS();
+            if (named(Target))
+                add(named(Target), {Setting::Pointer, Assignment->getRHS()});
+            else if (const Expr *Table = pointerOf(Target))
+                add(named(Table), {Setting::Row, Assignment->getRHS()});
+        } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+            for (const Decl *Member : Declaration->decls())
+                if (const auto *Variable = dyn_cast<VarDecl>(Member))
+                    add(Variable, {Setting::Pointer, Variable->getInit()});
+        } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
+            forEachInitializedField(List, [&](const FieldDecl *Field, const Expr *Value) {
+                add(Field, {Setting::Pointer, Value});
+            });
+        } else if (const auto *Unary = dyn_cast<UnaryOperator>(S); Unary && Unary->getOpcode() == UO_AddrOf) {
+            add(named(Unary->getSubExpr()), {Setting::Address, Unary});
+        }
+    }
+
+    void add(const ValueDecl *Target, Setting Set) {
+        const Mapping *M = Maps.of(Target);
+        if (!M || !M->Layout || M->Form == Mapping::Array || !Set.Value ||
+            isa<ImplicitValueInitExpr>(Set.Value) ||
+            Set.Value->IgnoreParenCasts()->isNullPointerConstant(U.Context, Expr::NPC_NeverValueDependent))
+            return;
+        Settings[M].push_back(Set);
+        if (warnOfAllocator(*M, Set.call()) ||
+            (Set.Kind == Setting::Pointer && M->Form != Mapping::Rows && warnOfPlain(*M, Set)))
+            Warned.insert(M);
+    }
+
+    /// Whether the function is defined here, and no mapping can reach its allocation.
+    bool isNoWrapper(const FunctionDecl *Callee) const {
+        return Callee->getDefinition() && !Wrapping.of(Callee);
+    }
+
+    void suggestAllocator(const CallExpr *Call) const {
+        if (const FunctionDecl *Callee = Call->getDirectCallee(); Callee && !isNoWrapper(Callee))
+            U.Report.note(Call->getSourceRange(),
+                          "if it returns a new block from malloc, add '#pragma hpf allocator " +
+                              Callee->getName() + "'");
+    }
+
+    /// Returns whether it warned.
+    bool warnOfAllocator(const Mapping &M, const CallExpr *Call) const {
+        if (!Call || !Sites.at(Call) || isHeapCall(Call) || !isNoWrapper(Call->getDirectCallee()))
+            return false;
+        U.Report.warning(Group, Call->getSourceRange(),
+                         quoted(M.Name) + " is not distributed unless this call returns a mapped array");
+        U.Report.note(Call->getSourceRange(),
+                      quoted(Call->getDirectCallee()->getName()) +
+                          " does not return a block just as malloc gave it, or may keep "
+                          "a pointer into it");
+        return true;
+    }
+
+    /// For a value that is plain whatever else the pointer is given. Returns whether it warned.
+    bool warnOfPlain(const Mapping &M, const Setting &Set) const {
+        const Expr *Value = Set.Value->IgnoreParenCasts();
+        if (Pointers.pointsToMapped(Value))
+            return false;
+        if (const VarDecl *From = variableOf(Value); From && !isa<ParmVarDecl>(From)) {
+            U.Report.warning(Group, Set.Value->getSourceRange(),
+                             quoted(M.Name) + " is not distributed, since " + quoted(From->getName()) +
+                                 " is not; assign the allocation to " + quoted(M.Name) + " itself");
+            return true;
+        }
+        if (!Set.call() || Sites.at(Set.call()))
+            return false;
+        U.Report.warning(Group, Value->getSourceRange(),
+                         quoted(M.Name) + " is not distributed unless this call returns a mapped array");
+        suggestAllocator(Set.call());
+        return true;
+    }
+
+    /// Whether other files are likely to see the directive too, and so to allocate the array.
+    bool isShared(const Mapping &M) const {
+        const VarDecl *Variable = M.variable();
+        if (Variable && !Variable->isExternallyVisible())
+            return false;
+        return U.Log[M.Layout.D->Tokens.Begin].File != U.Context.getSourceManager().getMainFileID() ||
+               (Variable && Variable->hasDefinition() == VarDecl::DeclarationOnly);
+    }
+
+    bool mayGetMappedArray(const Mapping &M) const {
+        return llvm::any_of(Pointers.arraysAt(M), [&](const Mapping *Source) {
+            return Allocated.count(Source) || Source->Form == Mapping::Array || Source->isParameter() ||
+                   !Source->Layout || (isShared(*Source) && !findTelling(*Source));
+        });
+    }
+
+    /// Whether the setting takes memory from a function, rather than, say, exchanging two pointers.
+    bool obtainsMemory(const Setting &Set) const {
+        if (Set.Kind != Setting::Address)
+            return Set.call() && (Set.Kind == Setting::Row || !Sites.allocates(Set.call()));
+        const Stmt *User = U.parentOf(Set.Value);
+        while (isa_and_nonnull<CastExpr, ParenExpr>(User))
+            User = U.parentOf(User);
+        const auto *Call = dyn_cast_or_null<CallExpr>(User);
+        const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+        return Callee && anyPart(Callee->getBody(), [&](const Stmt *S) {
+                   return isa<CallExpr>(S) &&
+                          (Sites.allocates(cast<CallExpr>(S)) ||
+                           libraryName(cast<CallExpr>(S)->getDirectCallee()) == "posix_memalign");
+               });
+    }
+
+    /// The last setting that obtains memory, or null.
+    const Setting *findTelling(const Mapping &M) const {
+        if (auto All = Settings.find(&M); All != Settings.end())
+            for (const Setting &Set : llvm::reverse(All->second))
+                if (obtainsMemory(Set))
+                    return &Set;
+        return nullptr;
+    }
+
+    /// For a pointer that is set, but never to an allocation or to a mapped array of this file.
+    void warnOfIdle(const Mapping &M) const {
+        const Setting *Telling = findTelling(M);
+        const Setting &Set = Telling ? *Telling : Settings.at(&M).back();
+        const bool HasRows = M.Form == Mapping::Rows;
+        const std::string Target = quoted(HasRows ? M.Name + "[i]" : M.Name);
+        U.Report.warning(Group, M.Layout.E->Id.Loc,
+                         "this directive cannot take effect, since no allocation is assigned to " +
+                             Twine(HasRows ? "the rows of " : "") + quoted(M.Name));
+        const SourceRange Where = Set.Value->getSourceRange();
+        if (Set.Kind == Setting::Row && Set.call())
+            return suggestAllocator(Set.call());
+        if (Set.call() && Set.call()->getDirectCallee() && !Sites.allocates(Set.call()))
+            U.Report.note(Where, "give the 'shape' and the mapping to the table whose rows " +
+                                     quoted(Set.call()->getDirectCallee()->getName()) + " allocates");
+        else
+            U.Report.note(Where, quoted(M.Name) + " is set " +
+                                     (Set.Kind == Setting::Address ? "through its address" : "here") +
+                                     "; assign the result of 'malloc' straight to " + Target);
+        U.Report.note(M.Layout.E->Id.Loc,
+                      "if another file maps the array, '#pragma hpf inherit " + M.Name + "' is enough here");
+    }
+
+    const Unit &U;
+    const Mappings &Maps;
+    const Allocations &Sites;
+    const Flow &Pointers;
+    const Wrappers Wrapping;
+    std::set<const Mapping *> Allocated, Warned;
+    std::map<const Mapping *, std::vector<Setting>> Settings;
+};
+
+} // namespace
+
+void warnOfUnmapped(const Unit &U, const Mappings &Maps, const Allocations &Sites, const Flow &Pointers) {
+    Checker(U, Maps, Sites, Pointers).run();
+}
+
+} // namespace hpf
