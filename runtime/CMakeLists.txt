@@ -23,7 +23,7 @@ find_file(HPF_BACKTRACE_HEADER backtrace.h HINTS ${beside_compiler}/include)
 set(backtrace "")
 if(HPF_BACKTRACE AND HPF_BACKTRACE_HEADER)
     set(backtrace ${HPF_BACKTRACE})
-    set_source_files_properties(process/stray.c PROPERTIES
+    set_source_files_properties(startup/stray.c PROPERTIES
         COMPILE_DEFINITIONS HPF_BACKTRACE_HEADER="${HPF_BACKTRACE_HEADER}")
 else()
     message(STATUS "No libbacktrace: a stray access to a mapped array will not name its function and line")

@@ -66,6 +66,11 @@ foreach(source IN LISTS sources)
     endforeach()
 endforeach()
 
+foreach(mode serial openmp mpi hybrid)
+    hpf_add_test(runtime/layers/${mode} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/runtime/layers.py
+                 ${CMAKE_NM} $<TARGET_OBJECTS:hpf-${mode}> $<TARGET_OBJECTS:hpf-numeric>)
+endforeach()
+
 # Files with RUN lines; lit.cfg.py says what those may use.
 get_directory_property(llvm_tools DIRECTORY ../tool DEFINITION LLVM_TOOLS_BINARY_DIR)
 find_program(HPF_FILECHECK FileCheck HINTS ${llvm_tools})

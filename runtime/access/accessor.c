@@ -1,8 +1,6 @@
 /* Finding a thread's accessor and an address's array, and keeping the shortcuts. */
 #include "access/accessor.h"
 #include "access/access.h"
-#include "access/replica.h"
-#include "process/process.h"
 
 enum { REMOTE_LINES = 16384 };
 
@@ -24,7 +22,7 @@ hpf_accessor *hpf_accessor_of(int thread) {
 hpf_accessor *hpf_accessor_for(uintptr_t address) {
     if (attached)
         return attached;
-    if (hpf_thread_state() != HPF_IN_STEP) {
+    if (!hpf_in_step()) {
         const hpf_array *array = hpf_array_find((const void *)address);
         hpf_fail(array ? &array->site : NULL,
                  "a thread that the program started uses the mapped array '%s'; with processes on, "
@@ -54,33 +52,29 @@ void hpf_accessor_detach(void) {
     hpf_thread_shortcuts = &no_shortcuts;
 }
 
-void hpf_access_forget(void) {
-    if (!HPF_PROCESSES || !team)
-        return;
-    forget(&team[0]);
-    hpf_replica_forget();
+void hpf_access_drop_shortcuts(void) {
+    if (team)
+        forget(&team[0]);
 }
 
-typedef struct {
-    uintptr_t address;
-    size_t distance;
-    const hpf_array *array;
-} nearest_search;
-
-static void consider(hpf_array *array, void *context) {
-    nearest_search *search = context;
-    const uintptr_t begin = (uintptr_t)array->address;
-    const size_t distance = search->address < begin
-                                ? begin - search->address
-                                : search->address - begin - hpf_least(search->address - begin, array->size);
-    if (!array->is_template && distance < search->distance)
-        *search = (nearest_search){search->address, distance, array};
+static const hpf_array *nearest_to(uintptr_t address) {
+    const hpf_array *nearest = NULL;
+    size_t least = SIZE_MAX;
+    HPF_LOCK_ARRAYS(error);
+    HPF_EACH_ARRAY(array) {
+        const uintptr_t begin = (uintptr_t)array->address;
+        const size_t distance =
+            address < begin ? begin - address : address - begin - hpf_least(address - begin, array->size);
+        if (!array->is_template && distance < least) {
+            nearest = array;
+            least = distance;
+        }
+    }
+    return nearest;
 }
 
 static _Noreturn void fail_outside(uintptr_t address, size_t size) {
-    nearest_search search = {address, SIZE_MAX, NULL};
-    hpf_arrays_visit(consider, &search);
-    const hpf_array *array = search.array;
+    const hpf_array *array = nearest_to(address);
     if (!array)
         hpf_fail(NULL, "an access of %zu bytes is in a mapped array that no longer exists", size);
     hpf_fail(&array->site,

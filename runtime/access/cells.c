@@ -1,14 +1,9 @@
 /* Groups of accumulator cells, found by the offset of their first element. */
-#include "access/cells.h"
-#include "layout/runs.h"
-#include "process/process.h"
-#include <stdlib.h>
-#include <string.h>
+#include "access/reduction.h"
 
 enum { GROUP_SIZE = 32 };
 
 struct hpf_cell_group {
-    hpf_cell_group *next;
     hpf_index offset;
     uint64_t used; /* a bit for each cell: the others' elements may not exist */
     _Alignas(max_align_t) char cells[];
@@ -17,16 +12,9 @@ struct hpf_cell_group {
 static hpf_cell_group *add_group(hpf_cells *cells, const hpf_root *root, hpf_index offset) {
     hpf_cell_group *group = hpf_new(1, sizeof *group + GROUP_SIZE * root->hpf_element);
     group->offset = offset;
-    memcpy(group->cells, root->hpf_identity, root->hpf_element);
-    for (size_t count = 1; count < GROUP_SIZE; count *= 2)
-        memcpy(group->cells + count * root->hpf_element, group->cells, count * root->hpf_element);
+    hpf_fill(group->cells, GROUP_SIZE * root->hpf_element, root->hpf_identity, root->hpf_element);
     hpf_hash_set(&cells->index, (uint64_t)offset, group);
-    if (cells->last)
-        cells->last->next = group;
-    else
-        cells->first = cells->unpacked = group;
-    cells->last = group;
-    return group;
+    return *HPF_PUSH(&cells->groups, group);
 }
 
 void *hpf_cells_find(hpf_cells *cells, const hpf_root *root, hpf_index offset) {
@@ -52,16 +40,15 @@ static void pack_group(const hpf_cell_group *group, size_t element, hpf_log *log
 }
 
 bool hpf_cells_pack(hpf_cells *cells, const hpf_root *root, hpf_log *log, size_t quota) {
-    for (; cells->unpacked && log->buffer.size < quota; cells->unpacked = cells->unpacked->next)
-        pack_group(cells->unpacked, root->hpf_element, log);
-    return cells->unpacked != NULL;
+    while (cells->packed < cells->groups.count && log->buffer.count < quota)
+        pack_group(cells->groups.items[cells->packed++], root->hpf_element, log);
+    return cells->packed < cells->groups.count;
 }
 
 void hpf_cells_destroy(hpf_cells *cells) {
-    for (hpf_cell_group *group = cells->first, *next; group; group = next) {
-        next = group->next;
-        free(group);
-    }
+    HPF_EACH(group, &cells->groups)
+        free(*group);
+    HPF_FREE(&cells->groups);
     hpf_hash_clear(&cells->index);
     *cells = (hpf_cells){0};
 }

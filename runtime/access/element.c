@@ -1,14 +1,8 @@
 /* The accesses that no shortcut served: each finds its memory, and leaves a shortcut for the next. */
-#include "access/element.h"
-#include "access/notes.h"
-#include "access/remote.h"
-#include "access/replica.h"
-#include "access/scope.h"
-#include "access/service.h"
-#include "copy/hold.h"
-#include "diagnostics/profile.h"
-#include "transport/transport.h"
-#include <string.h>
+#include "access/accessor.h"
+#include "access/reduction.h"
+#include "array/acquire.h"
+#include <hpf/profile.h>
 
 enum { ACCESSES_BETWEEN_POLLS = 32, MOST_QUIET_POLLS = 8, SERVING_REACH = 64 << 10, GREATEST_ALIGNMENT = 64 };
 
@@ -27,36 +21,23 @@ static hpf_reach reach_owned(const hpf_array *array, hpf_stretch stretch) {
     return hpf_service_is_on() ? hpf_reach_limit(reach, SERVING_REACH, SERVING_REACH) : reach;
 }
 
-static hpf_reach reach_replicated(const hpf_array *array, size_t offset) {
-    return (hpf_reach){array->address + offset, offset, array->size - offset};
-}
-
-static hpf_reach within(hpf_reach reach, size_t offset, hpf_range around) {
-    return hpf_reach_limit(reach, offset - (size_t)around.begin, (size_t)around.end - offset);
-}
-
-/* In step, the valid pages of a copy stand for the array. `around` keeps any shortcut on its side of them. */
-static bool is_in_copy(const hpf_accessor *accessor, hpf_array *array, size_t offset, bool writes,
-                       hpf_range *around) {
-    *around = (hpf_range){0, (hpf_index)array->size};
-    return !accessor->in_loop && hpf_copy_is_in_use(array) && hpf_copy_reach(array, offset, writes, around);
-}
-
-static hpf_reach reach_to_load(hpf_accessor *accessor, uintptr_t address, size_t size) {
+HPF_INLINE hpf_reach reach_to_load(hpf_accessor *accessor, uintptr_t address, size_t size) {
     hpf_recent *recent = hpf_accessor_find(accessor, address, size);
     hpf_array *array = recent->array;
     const size_t offset = address - recent->address;
-    hpf_range around;
-    if (array->loans > 0)
-        return reach_replicated(array, offset);
-    if (is_in_copy(accessor, array, offset, false, &around))
-        return within(reach_replicated(array, offset), offset, around);
+    /* In step, the valid pages of a copy stand for the array, and any shortcut must stay on its side of them.
+     */
+    hpf_reach plain = {array->address + offset, offset, array->size - offset};
+    if (array->copied_in > 0 ||
+        (array->copy && !accessor->in_loop && hpf_acquire_byte(array, offset, false, &plain)))
+        return plain;
     if (!accessor->in_loop && hpf_process_count() > 1)
         return hpf_replica_load(array, offset, size);
     poll_now_and_then(accessor);
     const hpf_stretch stretch = hpf_share_locate(array, offset);
-    return stretch.owner == hpf_process_rank() ? within(reach_owned(array, stretch), offset, around)
-                                               : hpf_remote_load(accessor, recent, stretch, size);
+    return stretch.owner == hpf_process_rank()
+               ? hpf_reach_limit(reach_owned(array, stretch), plain.before, plain.after)
+               : hpf_remote_load(accessor, recent, stretch, size);
 }
 
 void hpf_elements_read(hpf_accessor *accessor, uintptr_t address, void *to, size_t size) {
@@ -68,8 +49,8 @@ void hpf_elements_read(hpf_accessor *accessor, uintptr_t address, void *to, size
 }
 
 char *hpf_buffer_like(hpf_buffer *buffer, uintptr_t address, size_t size) {
-    hpf_buffer_reserve(buffer, size + GREATEST_ALIGNMENT);
-    return buffer->bytes + (address - (uintptr_t)buffer->bytes) % GREATEST_ALIGNMENT;
+    HPF_RESERVE(buffer, size + GREATEST_ALIGNMENT);
+    return buffer->items + (address - (uintptr_t)buffer->items) % GREATEST_ALIGNMENT;
 }
 
 static void *assemble(hpf_accessor *accessor, uintptr_t address, size_t size) {
@@ -95,14 +76,13 @@ void *hpf_load_slowly(const volatile void *pointer, size_t size, const char *fil
 static size_t store_part(hpf_accessor *accessor, uintptr_t address, const char *from, size_t size) {
     hpf_array *array = hpf_accessor_find(accessor, address, size)->array;
     const size_t offset = address - (uintptr_t)array->address;
-    if (array->loans > 0) {
+    if (array->copied_in > 0) {
         memmove(array->address + offset, from, size);
         if (accessor->in_loop)
             hpf_notes_add_to_replica(address, size);
         return size;
     }
     hpf_reach reach;
-    hpf_range around;
     char *mirror;
     if (accessor->in_loop) {
         poll_now_and_then(accessor);
@@ -111,10 +91,6 @@ static size_t store_part(hpf_accessor *accessor, uintptr_t address, const char *
         if (stretch.owner != hpf_process_rank())
             return hpf_remote_store(accessor, array, stretch, from, size);
         reach = reach_owned(array, stretch);
-        mirror = reach.memory;
-    } else if (is_in_copy(accessor, array, offset, true, &around)) {
-        hpf_replica_note_store(array);
-        reach = within(reach_replicated(array, offset), offset, around);
         mirror = reach.memory;
     } else
         reach = hpf_replica_store(array, offset, &mirror);

@@ -1,12 +1,8 @@
 /* Ranges of mapped memory, and the mem functions on top of them, all in bounded memory. */
 #include "access/access.h"
-#include "access/element.h"
-#include "access/replica.h"
-#include "copy/hold.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <stdlib.h>
-#include <string.h>
+#include "access/accessor.h"
+#include "array/acquire.h"
+#include "array/copy.h"
 
 enum { BULK_SIZE = 4096, PART_SIZE = 256 << 10 };
 
@@ -27,7 +23,7 @@ static range find_range(const void *address, size_t size) {
         return (range){0};
     hpf_accessor *accessor = hpf_accessor_for((uintptr_t)address);
     hpf_array *array = hpf_accessor_find(accessor, (uintptr_t)address, size)->array;
-    if (array->loans > 0 && !accessor->in_loop)
+    if (array->copied_in > 0 && !accessor->in_loop)
         return (range){0};
     const hpf_index offset = (const char *)address - array->address;
     const bool is_bulk = !accessor->in_loop && (size >= BULK_SIZE || size == array->size) &&
@@ -39,7 +35,7 @@ static range find_range(const void *address, size_t size) {
 void hpf_range_read(void *to, const void *address, size_t size) {
     const range from = find_range(address, size);
     if (from.is_bulk && size >= BULK_SIZE)
-        hpf_replica_read(from.array, from.offset, to, size, true);
+        hpf_shares_read(from.array, from.offset, to, size, true);
     else if (from.array)
         hpf_elements_read(from.accessor, (uintptr_t)address, to, size);
     else if (size > 0)
@@ -50,7 +46,7 @@ void hpf_range_collect(void *to, const void *address, size_t size) {
     char unwanted[BULK_SIZE];
     const range from = find_range(address, size);
     if (from.is_bulk)
-        hpf_replica_read(from.array, from.offset, to, size, false);
+        hpf_shares_read(from.array, from.offset, to, size, false);
     else if (from.array)
         for (size_t done = 0; done < size; done += BULK_SIZE)
             hpf_range_read(hpf_process_rank() == 0 ? (char *)to + done : unwanted,
@@ -62,8 +58,8 @@ void hpf_range_collect(void *to, const void *address, size_t size) {
 void hpf_range_write(void *address, const void *from, size_t size) {
     const range to = find_range(address, size);
     if (to.is_bulk) {
-        hpf_share_import(to.array, to.offset, from, size);
-        hpf_replica_invalidate(to.array);
+        hpf_image_copy(to.array, to.offset, HPF_TO_SECTION, from, size);
+        hpf_commit(to.array);
     } else if (to.array)
         hpf_elements_write(to.accessor, (uintptr_t)address, from, size);
     else if (size > 0)
@@ -77,11 +73,11 @@ static void fill_locally(range to, size_t size, const hpf_array *source, int byt
         const hpf_reach reach = hpf_share_reach(to.array, position);
         part = hpf_least(reach.after, end - position);
         if (source)
-            hpf_share_read(source, position, reach.memory, part);
+            hpf_share_copy(source, position, HPF_FROM_SECTION, reach.memory, part);
         else
             memset(reach.memory, byte, part);
     }
-    hpf_replica_invalidate(to.array);
+    hpf_commit(to.array);
 }
 
 static bool lie_alike(range one, range other) {
@@ -90,7 +86,7 @@ static bool lie_alike(range one, range other) {
 }
 
 static void move_in_parts(char *to, const char *from, size_t size) {
-    char *buffer = hpf_resize(NULL, hpf_least(size, PART_SIZE), 1);
+    HPF_AUTO char *buffer = hpf_resize(NULL, hpf_least(size, PART_SIZE), 1);
     const bool backwards = (uintptr_t)to - (uintptr_t)from < size;
     for (size_t done = 0, part; done < size; done += part) {
         part = hpf_least(PART_SIZE, size - done);
@@ -98,7 +94,6 @@ static void move_in_parts(char *to, const char *from, size_t size) {
         hpf_range_read(buffer, from + start, part);
         hpf_range_write(to + start, buffer, part);
     }
-    free(buffer);
 }
 
 void *hpf_memmove(void *to, const void *from, size_t size) {
@@ -139,7 +134,7 @@ int hpf_memcmp(const void *one, const void *other, size_t size) {
     if ((!in_arena(one) && !in_arena(other)) || size == 0)
         return memcmp(one, other, size);
     const size_t room = hpf_least(size, PART_SIZE);
-    char *buffer = hpf_resize(NULL, room, 2);
+    HPF_AUTO char *buffer = hpf_resize(NULL, room, 2);
     int order = 0;
     for (size_t done = 0, part; done < size && order == 0; done += part) {
         part = hpf_least(room, size - done);
@@ -147,6 +142,5 @@ int hpf_memcmp(const void *one, const void *other, size_t size) {
         hpf_range_read(buffer + room, (const char *)other + done, part);
         order = memcmp(buffer, buffer + room, part);
     }
-    free(buffer);
     return order;
 }

@@ -1,6 +1,6 @@
 /* A dense copy costs time for each of its bytes, and sparse cells for each update. So the copy grows over a
  * gap only as far as the thread's updates pay for. */
-#include "access/partial.h"
+#include "access/reduction.h"
 
 enum {
     FREE_BYTES = 16 << 10,
@@ -23,22 +23,21 @@ void hpf_partial_start_copy(hpf_partial_array *partial, double iterations, bool 
         is_plain && paid > HPF_DENSE_LIMIT ? (size_t)(paid < most ? paid : most) : HPF_DENSE_LIMIT;
 }
 
-static bool try_to_cover(hpf_partial_array *partial, const hpf_root *root, hpf_addresses range,
-                         double updates) {
-    const hpf_addresses old = hpf_dense_addresses(&partial->dense);
-    const size_t size = hpf_addresses_size(hpf_addresses_hull(old, range));
-    const bool pays = size - hpf_addresses_size(old) <= 2 * (size_t)MARGIN ||
+static bool try_to_cover(hpf_partial_array *partial, const hpf_root *root, hpf_range range, double updates) {
+    const hpf_range old = hpf_dense_addresses(&partial->dense);
+    const size_t size = (size_t)hpf_range_size(hpf_range_hull(old, range));
+    const bool pays = size - (size_t)hpf_range_size(old) <= 2 * (size_t)MARGIN ||
                       (double)size <= FREE_BYTES + BYTES_FOR_UPDATE * updates;
-    if (partial->form != HPF_PARTIAL_COPIED || hpf_addresses_are_empty(range) || size > partial->limit ||
-        !pays || !hpf_dense_reserve(&partial->dense, partial->limit))
+    if (partial->form != HPF_PARTIAL_COPIED || hpf_range_is_empty(range) || size > partial->limit || !pays ||
+        !hpf_dense_reserve(&partial->dense, partial->limit))
         return false;
     hpf_dense_cover(&partial->dense, root, range);
     return true;
 }
 
-static bool try_to_take_in(hpf_partial_array *partial, const hpf_root *root, uintptr_t address) {
-    const hpf_addresses wide = {address - WIDE_MARGIN, address + WIDE_MARGIN},
-                        narrow = {address - MARGIN, address + MARGIN};
+static bool try_to_take_in(hpf_partial_array *partial, const hpf_root *root, hpf_index address) {
+    const hpf_range wide = {address - WIDE_MARGIN, address + WIDE_MARGIN},
+                    narrow = {address - MARGIN, address + MARGIN};
     return (partial->dense.way.hpf_size >= LARGE_COPY &&
             try_to_cover(partial, root, wide, partial->updates)) ||
            try_to_cover(partial, root, narrow, partial->updates);
@@ -50,8 +49,9 @@ void *hpf_partial_find(hpf_partial_array *partial, const hpf_root *root, uintptr
         return (void *)address;
     }
     /* Both sides of `a[k] = a[k] + 1` must get one cell, so a repeated miss stays a miss. */
-    const bool is_dense = address - partial->dense.way.hpf_begin < partial->dense.way.hpf_size ||
-                          (address != partial->last_miss && try_to_take_in(partial, root, address));
+    const bool is_dense =
+        address - partial->dense.way.hpf_begin < partial->dense.way.hpf_size ||
+        (address != partial->last_miss && try_to_take_in(partial, root, (hpf_index)address));
     *way = partial->dense.way;
     if (is_dense)
         return hpf_dense_cell(&partial->dense, address);
@@ -60,7 +60,7 @@ void *hpf_partial_find(hpf_partial_array *partial, const hpf_root *root, uintptr
     return hpf_cells_find(&partial->cells, root, (hpf_index)(address - (uintptr_t)root->hpf_pointer));
 }
 
-bool hpf_partial_open(hpf_partial_array *partial, const hpf_root *root, hpf_addresses range, double width,
+bool hpf_partial_open(hpf_partial_array *partial, const hpf_root *root, hpf_range range, double width,
                       hpf_dense *way) {
     if (partial->form == HPF_PARTIAL_IN_PLACE) {
         *way = in_place;

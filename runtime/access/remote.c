@@ -1,11 +1,6 @@
 /* Lines of other processes' shares. A line remembers which of its bytes the thread has stored: only those go
  * to the owner, since other threads may be storing the rest, and a later fetch leaves them alone. */
-#include "access/remote.h"
-#include "access/service.h"
-#include "process/process.h"
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include "access/accessor.h"
 
 /* A key is the owner, above the line number of the array's address plus the position in the share. */
 enum { OWNER_SHIFT = HPF_ADDRESS_BITS - HPF_GRAIN_BITS, MESSAGE_SIZE = 256 << 10 };
@@ -17,13 +12,13 @@ static uint64_t place_of(const hpf_line *line) {
 }
 
 /* Its size is not set. */
-static hpf_source source_of(const hpf_array *array, int owner) {
+static hpf_line_source source_of(const hpf_array *array, int owner) {
     if (!hpf_service_is_on())
         hpf_fail_alone(&array->site,
                        "internal error: a loop that was planned to need no requests uses an element of '%s' "
                        "on process %d",
                        array->name, owner);
-    return (hpf_source){
+    return (hpf_line_source){
         .first_key = (uint64_t)owner << OWNER_SHIFT | (uintptr_t)array->address / HPF_LINE_SIZE, .stamp = 1};
 }
 
@@ -60,8 +55,8 @@ static void make_room(hpf_accessor *accessor) {
         hpf_remote_flush(accessor);
 }
 
-static void fetch_lines(hpf_accessor *accessor, hpf_recent *recent, hpf_source source, hpf_stretch stretch,
-                        size_t size) {
+static void fetch_lines(hpf_accessor *accessor, hpf_recent *recent, hpf_line_source source,
+                        hpf_stretch stretch, size_t size) {
     make_room(accessor);
     source.size = hpf_share_size(recent->array, stretch.owner);
     const hpf_fetch fetch =
@@ -75,7 +70,7 @@ static void fetch_lines(hpf_accessor *accessor, hpf_recent *recent, hpf_source s
 }
 
 hpf_reach hpf_remote_load(hpf_accessor *accessor, hpf_recent *recent, hpf_stretch stretch, size_t size) {
-    const hpf_source source = source_of(recent->array, stretch.owner);
+    const hpf_line_source source = source_of(recent->array, stretch.owner);
     hpf_line *line;
     while (!(line = hpf_cache_find(&accessor->remote, &source, stretch.position)))
         fetch_lines(accessor, recent, source, stretch, hpf_least(size, stretch.after));
@@ -84,7 +79,7 @@ hpf_reach hpf_remote_load(hpf_accessor *accessor, hpf_recent *recent, hpf_stretc
 
 size_t hpf_remote_store(hpf_accessor *accessor, const hpf_array *array, hpf_stretch stretch, const char *from,
                         size_t size) {
-    const hpf_source source = source_of(array, stretch.owner);
+    const hpf_line_source source = source_of(array, stretch.owner);
     make_room(accessor);
     hpf_line *line = hpf_cache_take(&accessor->remote, &source, stretch.position);
     const hpf_reach reach = hpf_line_reach(line->bytes, stretch.position);
@@ -94,25 +89,20 @@ size_t hpf_remote_store(hpf_accessor *accessor, const hpf_array *array, hpf_stre
     return size;
 }
 
-static int compare_keys(const void *one, const void *other) {
-    const uint64_t a = (*(const hpf_line *const *)one)->key, b = (*(const hpf_line *const *)other)->key;
-    return (a > b) - (a < b);
-}
-
-/* The lines are in order of their keys. */
-static void send_stores(const hpf_line *const lines[], size_t count) {
-    hpf_log stores = {0};
+/* The entries are lines, in order of their keys. */
+static void send_stores(const hpf_hash_entry lines[], size_t count) {
+    HPF_AUTO hpf_log stores = {0};
     for (size_t i = 0; i < count; i++) {
-        const hpf_line *line = lines[i];
+        const hpf_line *line = lines[i].value;
         for (hpf_range part = {0, 0}; (part = next_bytes(line, part.end, true)).begin < HPF_LINE_SIZE;)
             hpf_log_append(&stores, 0, place_of(line) + (uint64_t)part.begin, line->bytes + part.begin,
                            (size_t)(part.end - part.begin));
-        if (i + 1 == count || owner_of(lines[i + 1]) != owner_of(line) || stores.buffer.size > MESSAGE_SIZE) {
+        if (i + 1 == count || owner_of(lines[i + 1].value) != owner_of(line) ||
+            stores.buffer.count > MESSAGE_SIZE) {
             hpf_service_store(owner_of(line), &stores);
-            stores.buffer.size = 0;
+            stores.buffer.count = 0;
         }
     }
-    hpf_buffer_destroy(&stores.buffer);
     hpf_service_wait();
 }
 
@@ -120,16 +110,13 @@ void hpf_remote_flush(hpf_accessor *accessor) {
     hpf_cache *cache = &accessor->remote;
     if (cache->count == 0)
         return;
-    const hpf_line **changed = hpf_new(cache->count, sizeof(hpf_line *));
-    size_t count = 0;
-    for (size_t i = 0; i < cache->count; i++)
-        if (next_byte(&cache->lines[i], 0, true) < HPF_LINE_SIZE)
-            changed[count++] = &cache->lines[i];
-    const int kept_errno = errno;
-    qsort(changed, count, sizeof(hpf_line *), compare_keys);
-    errno = kept_errno;
-    send_stores(changed, count);
-    free(changed);
+    HPF_KEEP_ERRNO;
+    HPF_AUTO HPF_VECTOR(hpf_hash_entry) changed = {0};
+    for (hpf_line *line = cache->lines; line < cache->lines + cache->count; line++)
+        if (next_byte(line, 0, true) < HPF_LINE_SIZE)
+            HPF_PUSH(&changed, (hpf_hash_entry){line->key, line});
+    HPF_SORT(&changed);
+    send_stores(changed.items, changed.count);
     hpf_cache_clear(cache);
     hpf_shortcuts_drop(accessor);
 }

@@ -1,14 +1,10 @@
 /* Dense copies of plain memory are combined whole; all other partial results come in batches, each a log of
  * cells. The order depends only on which thread of which process updated which elements, so reruns give the
  * same bits, and nothing needs atomics. */
-#include "access/scatter.h"
 #include "access/access.h"
-#include "access/dense_merge.h"
-#include "access/element.h"
-#include "access/replica.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <stdlib.h>
+#include "access/accessor.h"
+#include "access/reduction.h"
+#include "array/acquire.h"
 
 typedef enum {
     IN_PLACE,     /* plain memory, which no other process has results for */
@@ -28,37 +24,125 @@ struct hpf_scatter {
     route route;
     hpf_scope *scopes, *scopes_end; /* those with cells left to pack */
 
-    bool combines_copies;
-    hpf_dense_merge copies;
+    /* Dense copies of plain memory come first. One process combines each straight into the array. With
+     * several, thread 0's copy grows to the hull of all, takes in the others, and goes into an all-reduce. */
+    enum { BATCHES, OF_THREADS, OF_PROCESSES } stage;
+    hpf_scope *next_copy;
+    hpf_range hull;
+    hpf_all_reduce reduction;
+    void *received;
     size_t gathered; /* bytes */
 
     hpf_log batch;
     bool more_batches;
-    hpf_record *record; /* the one being yielded, or null before the batch's first */
-    size_t yielded;     /* of its bytes */
+    hpf_log_entry *record; /* the one being yielded, or null before the batch's first */
+    size_t yielded;        /* of its bytes */
 
     /* AT_OWNERS */
     hpf_array *array;
     hpf_log *outgoing;
-    size_t *incoming_sizes;
-    hpf_messages *sends;
+    hpf_all_to_all all;
     int sender;
 
     /* THROUGH_COPY: the elements of `record`. */
     hpf_buffer copy;
 };
 
+static hpf_partial_array *partial_of(const hpf_scatter *scatter, hpf_scope *scope) {
+    return hpf_scope_partial(scope, scatter->nest, scatter->root_number);
+}
+
+/* What the processes agree on, as the greatest of each. Addresses differ between them, but offsets do not. */
+enum { BEFORE, AFTER, SIZE, HAS_CELLS, LACKS_ROOM, FACT_COUNT };
+/* Up to this, an all-reduce is as cheap as any message. */
+enum { SHORT_HULL = 4096 };
+
+static bool agree(hpf_scatter *scatter, hpf_range own, bool has_cells) {
+    const hpf_index base = (hpf_index)scatter->base;
+    hpf_partial_array *first = partial_of(scatter, scatter->scopes);
+    first->form = HPF_PARTIAL_COPIED; /* so that it is cleared, even if the thread had no updates */
+    const bool is_empty = hpf_range_is_empty(own);
+    int64_t facts[FACT_COUNT] = {[BEFORE] = is_empty ? INT64_MIN : base - own.begin,
+                                 [AFTER] = is_empty ? INT64_MIN : own.end - base,
+                                 [SIZE] = hpf_range_size(own),
+                                 [HAS_CELLS] = has_cells,
+                                 [LACKS_ROOM] = !hpf_dense_reserve(&first->dense, HPF_DENSE_LIMIT)};
+    hpf_all_max(facts, FACT_COUNT);
+
+    /* An all-reduce moves the hull about twice, and a gather what each process has. */
+    const int64_t size = facts[SIZE] == 0 ? 0 : facts[BEFORE] + facts[AFTER];
+    const bool pays = size <= SHORT_HULL || 3 * size <= 2 * facts[SIZE] * hpf_process_count();
+    if (size == 0 || size > HPF_DENSE_LIMIT || !pays || facts[LACKS_ROOM]) {
+        scatter->stage = BATCHES;
+        return size > 0 || facts[HAS_CELLS];
+    }
+    scatter->hull = (hpf_range){base - facts[BEFORE], base + facts[AFTER]};
+    hpf_dense_cover(&first->dense, scatter->root, scatter->hull);
+    scatter->next_copy++;
+    scatter->received = hpf_resize(NULL, (size_t)size, 1);
+    scatter->reduction = (hpf_all_reduce){.result = hpf_dense_cell(&first->dense, scatter->hull.begin),
+                                          .spare = scatter->received,
+                                          .size = (size_t)size,
+                                          .grain = scatter->root->hpf_element,
+                                          .process = hpf_process_rank(),
+                                          .processes = hpf_process_count()};
+    first->dense.way.hpf_size = 0;
+    return facts[HAS_CELLS];
+}
+
+/* Collective. Returns whether any process has results that need batches: sparse cells, or copies that have so
+ * little in common that gathering them moves fewer bytes. */
+static bool begin_copies(hpf_scatter *scatter) {
+    scatter->stage = OF_THREADS;
+    scatter->next_copy = scatter->scopes;
+    hpf_range own = {0};
+    bool has_cells = false;
+    for (hpf_scope *scope = scatter->scopes; scope < scatter->scopes_end; scope++) {
+        hpf_partial_array *partial = partial_of(scatter, scope);
+        hpf_dense_trim(&partial->dense, scatter->root);
+        own = hpf_range_hull(own, hpf_dense_addresses(&partial->dense));
+        has_cells |= partial->cells.groups.count > 0;
+    }
+    return hpf_process_count() > 1 ? agree(scatter, own, has_cells) : has_cells;
+}
+
+/* As hpf_scatter_next, but counts bytes. After 0, the copies that it has yielded are empty. */
+static size_t next_of_copies(hpf_scatter *scatter, void **into, void **from) {
+    hpf_all_reduce *all = &scatter->reduction;
+    while (scatter->stage == OF_THREADS && scatter->next_copy < scatter->scopes_end) {
+        hpf_dense_copy *copy = &partial_of(scatter, scatter->next_copy++)->dense;
+        const hpf_range cells = hpf_dense_addresses(copy);
+        copy->way.hpf_size = 0;
+        *into =
+            (void *)(cells.begin + (scatter->received ? (hpf_index)all->result - scatter->hull.begin : 0));
+        *from = hpf_dense_cell(copy, cells.begin);
+        if (!hpf_range_is_empty(cells))
+            return (size_t)hpf_range_size(cells);
+    }
+    scatter->stage = OF_PROCESSES;
+    while (scatter->received && hpf_all_reduce_next(all)) {
+        *into = all->result + all->begin;
+        *from = all->spare + all->begin;
+        if (all->end > all->begin)
+            return all->end - all->begin;
+    }
+    scatter->stage = BATCHES;
+    *into = (void *)scatter->hull.begin;
+    *from = all->result;
+    return all->size;
+}
+
 /* Refills the batch from this process's cells, and returns whether any are left. */
 static bool pack_batch(hpf_scatter *scatter) {
-    scatter->batch.buffer.size = 0;
+    scatter->batch.buffer.count = 0;
     for (; scatter->scopes < scatter->scopes_end; scatter->scopes++)
-        if (hpf_partial_pack(hpf_scope_partial(scatter->scopes, scatter->nest, scatter->root_number),
-                             scatter->root, &scatter->batch, hpf_log_quota()))
+        if (hpf_partial_pack(partial_of(scatter, scatter->scopes), scatter->root, &scatter->batch,
+                             hpf_log_quota()))
             return true;
     return false;
 }
 
-static void sort_by_owner(hpf_scatter *scatter, const hpf_record *record) {
+static void sort_by_owner(hpf_scatter *scatter, const hpf_log_entry *record) {
     const uintptr_t address = scatter->base + record->place;
     const hpf_array *array = hpf_accessor_find(hpf_accessor_of(0), address, record->size)->array;
     if (array != scatter->array)
@@ -80,40 +164,29 @@ static void send_to_owners(hpf_scatter *scatter) {
     scatter->outgoing = hpf_new(count, sizeof *scatter->outgoing);
     for (bool more = true; more;) {
         more = pack_batch(scatter);
-        for (const hpf_record *record = NULL; (record = hpf_log_next(&scatter->batch.buffer, record));)
+        for (const hpf_log_entry *record = NULL; (record = hpf_log_next(&scatter->batch.buffer, record));)
             sort_by_owner(scatter, record);
     }
-    scatter->batch.buffer.size = 0;
+    scatter->batch.buffer.count = 0;
 
-    size_t *sizes = hpf_new(count, sizeof *sizes);
-    scatter->sends = hpf_messages_create(HPF_CHANNEL_MERGE);
-    for (int p = 0; p < (int)count; p++) {
-        sizes[p] = scatter->outgoing[p].buffer.size;
-        if (sizes[p] > 0 && p != hpf_process_rank())
-            hpf_messages_add_send(scatter->sends, p, scatter->outgoing[p].buffer.bytes, sizes[p]);
-    }
-    scatter->incoming_sizes = hpf_new(count, sizeof *scatter->incoming_sizes);
-    hpf_all_to_all_sizes(sizes, scatter->incoming_sizes);
-    hpf_messages_start(scatter->sends);
-    free(sizes);
+    for (size_t p = 0; p < count; p++)
+        hpf_all_to_all_add(&scatter->all, scatter->outgoing[p].buffer.items,
+                           scatter->outgoing[p].buffer.count);
+    hpf_all_to_all_start(&scatter->all);
 }
 
 /* One sender at a time, so that an owner never holds the results of all. Returns whether any are left. */
 static bool receive_batch(hpf_scatter *scatter) {
     const int sender = scatter->sender++;
-    const size_t size = scatter->incoming_sizes[sender];
+    const size_t size = scatter->all.in.items[sender];
     hpf_buffer *batch = &scatter->batch.buffer;
-    batch->size = 0;
+    batch->count = 0;
     if (sender == hpf_process_rank()) {
-        hpf_buffer_destroy(batch);
+        HPF_FREE(batch);
         *batch = scatter->outgoing[sender].buffer;
         scatter->outgoing[sender] = (hpf_log){0};
     } else if (size > 0) {
-        hpf_messages *receive = hpf_messages_create(HPF_CHANNEL_MERGE);
-        hpf_messages_add_receive(receive, sender, hpf_buffer_extend(batch, size), size);
-        hpf_messages_start(receive);
-        hpf_messages_wait(receive);
-        hpf_messages_destroy(receive);
+        hpf_all_to_all_take(&scatter->all, sender, HPF_EXTEND(batch, size));
     }
     return scatter->sender < hpf_process_count();
 }
@@ -124,7 +197,7 @@ static bool load_batch(hpf_scatter *scatter) {
     bool more = pack_batch(scatter);
     if (scatter->route == EVERYWHERE) {
         more = hpf_log_gather(&scatter->batch, more);
-        scatter->gathered += scatter->batch.buffer.size;
+        scatter->gathered += scatter->batch.buffer.count;
     }
     return more;
 }
@@ -133,7 +206,7 @@ static route choose_route(uintptr_t base, bool divided) {
     const hpf_array *array = HPF_PROCESSES ? hpf_array_find((const void *)base) : NULL;
     if (!divided)
         return array ? THROUGH_COPY : IN_PLACE;
-    if (array && array->loans == 0)
+    if (array && array->copied_in == 0)
         return AT_OWNERS;
     return hpf_process_count() > 1 ? EVERYWHERE : IN_PLACE;
 }
@@ -151,9 +224,8 @@ hpf_scatter *hpf_scatter_create(const hpf_nest *nest, int root, hpf_scope scopes
     scatter->more_batches = true;
     if (scatter->route == AT_OWNERS)
         send_to_owners(scatter);
-    scatter->combines_copies = divided && scatter->route != AT_OWNERS;
-    if (scatter->combines_copies)
-        scatter->more_batches = hpf_dense_merge_begin(&scatter->copies, nest, root, scopes, scope_count);
+    else if (divided)
+        scatter->more_batches = begin_copies(scatter);
     return scatter;
 }
 
@@ -169,28 +241,24 @@ static bool next_record(hpf_scatter *scatter) {
 
 /* Where the record's remaining cells are to be combined. */
 static hpf_reach find_target(hpf_scatter *scatter) {
-    const hpf_record *record = scatter->record;
+    const hpf_log_entry *record = scatter->record;
     if (scatter->route == AT_OWNERS)
         return hpf_share_reach(scatter->array, record->place + scatter->yielded);
     char *target = (char *)(scatter->base + record->place);
     if (scatter->route == THROUGH_COPY) {
-        hpf_buffer_reserve(&scatter->copy, record->size);
-        hpf_range_read(scatter->copy.bytes, target, record->size);
-        target = scatter->copy.bytes;
+        hpf_range_read(HPF_RESERVE(&scatter->copy, record->size), target, record->size);
+        target = scatter->copy.items;
     }
     return (hpf_reach){target, 0, record->size};
 }
 
 hpf_index hpf_scatter_next(hpf_scatter *scatter, void **into, void **from) {
-    if (scatter->combines_copies) {
-        const size_t size = hpf_dense_merge_next(&scatter->copies, into, from);
-        if (size > 0)
-            return (hpf_index)(size / scatter->root->hpf_element);
-        scatter->combines_copies = false;
-    }
-    const hpf_record *previous = scatter->record;
+    const size_t copied = scatter->stage == BATCHES ? 0 : next_of_copies(scatter, into, from);
+    if (copied > 0)
+        return (hpf_index)(copied / scatter->root->hpf_element);
+    const hpf_log_entry *previous = scatter->record;
     if (previous && scatter->route == THROUGH_COPY)
-        hpf_range_write((void *)(scatter->base + previous->place), scatter->copy.bytes, previous->size);
+        hpf_range_write((void *)(scatter->base + previous->place), scatter->copy.items, previous->size);
     if ((!previous || scatter->yielded == previous->size) && !next_record(scatter))
         return 0;
     const hpf_reach target = find_target(scatter);
@@ -201,22 +269,19 @@ hpf_index hpf_scatter_next(hpf_scatter *scatter, void **into, void **from) {
     return (hpf_index)(size / scatter->root->hpf_element);
 }
 
-double hpf_scatter_effort(const hpf_scatter *scatter) {
-    return per_reduced_byte * (double)scatter->copies.all.size +
-           per_gathered_byte * (double)scatter->gathered;
-}
-
-void hpf_scatter_destroy(hpf_scatter *scatter) {
+double hpf_scatter_destroy(hpf_scatter *scatter) {
+    const double effort =
+        per_reduced_byte * (double)scatter->reduction.size + per_gathered_byte * (double)scatter->gathered;
     if (scatter->route == AT_OWNERS) {
-        hpf_messages_wait(scatter->sends);
-        hpf_messages_destroy(scatter->sends);
+        hpf_all_to_all_end(&scatter->all);
         for (int p = 0; p < hpf_process_count(); p++)
-            hpf_buffer_destroy(&scatter->outgoing[p].buffer);
+            HPF_FREE(&scatter->outgoing[p].buffer);
         free(scatter->outgoing);
-        free(scatter->incoming_sizes);
-        hpf_replica_invalidate(scatter->array);
+        hpf_commit(scatter->array);
     }
-    hpf_buffer_destroy(&scatter->batch.buffer);
-    hpf_buffer_destroy(&scatter->copy);
+    HPF_FREE(&scatter->batch.buffer);
+    HPF_FREE(&scatter->copy);
+    free(scatter->received);
     free(scatter);
+    return effort;
 }

@@ -1,16 +1,10 @@
 /* The accessors' part in a nest, from its beginning to its end. */
-#include "access/scope.h"
 #include "access/access.h"
-#include "access/notes.h"
-#include "access/remote.h"
-#include "access/scatter.h"
-#include "access/service.h"
-#include "access/temporary.h"
+#include "access/accessor.h"
+#include "access/reduction.h"
+#include "array/acquire.h"
+#include "meter/meter.h"
 #include "process/flags.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     const hpf_nest *nest;
@@ -45,17 +39,17 @@ void hpf_scope_defer(int how, uintptr_t address, const void *value, size_t size)
 static void make_deferred_stores(const running_nest *running) {
     for (int t = 0; t < running->scope_count; t++) {
         hpf_buffer *stores = &running->scopes[t].deferred.buffer;
-        for (const hpf_record *store = NULL; (store = hpf_log_next(stores, store));)
+        for (const hpf_log_entry *store = NULL; (store = hpf_log_next(stores, store));)
             hpf_store_slowly(store->tag, (void *)store->place, store->bytes, store->size);
-        hpf_buffer_destroy(stores);
+        HPF_FREE(stores);
     }
 }
 
 static void clear_partials(const running_nest *running) {
     for (int t = 0; t < running->scope_count && running->nest->hpf_root_count > 0; t++)
-        for (int root = 0; root < running->scopes[t].partial_count; root++)
-            if (running->scopes[t].partials[root].form != HPF_PARTIAL_UNUSED)
-                hpf_partial_clear(&running->scopes[t].partials[root]);
+        HPF_EACH(partial, &running->scopes[t].partials)
+            if (partial->form != HPF_PARTIAL_UNUSED)
+                hpf_partial_clear(partial);
 }
 
 void hpf_access_begin(const hpf_nest *nest, bool serves) {
@@ -67,13 +61,13 @@ void hpf_access_begin(const hpf_nest *nest, bool serves) {
     if (!HPF_PROCESSES)
         return;
     hpf_accessor_of(0); /* creates the team's, before its threads ask */
-    hpf_access_forget();
+    hpf_revoke_bytes();
     hpf_notes_begin(nest);
     if (serves && hpf_process_count() > 1)
         hpf_service_begin();
 }
 
-void hpf_access_enter(int thread) {
+static void attach(int thread) {
     innermost = (position){&divided, &divided.scopes[thread]};
     if (HPF_PROCESSES) {
         hpf_accessor_attach(hpf_accessor_of(thread));
@@ -81,7 +75,7 @@ void hpf_access_enter(int thread) {
     }
 }
 
-void hpf_access_leave(void) {
+static void detach(void) {
     innermost = (position){0};
     if (HPF_PROCESSES) {
         hpf_temporaries_drop();
@@ -90,16 +84,23 @@ void hpf_access_leave(void) {
     }
 }
 
-static bool has_deferred_stores(void) {
-    for (int t = 0; t < divided.scope_count; t++)
-        if (divided.scopes[t].deferred.buffer.size > 0)
-            return true;
-    return false;
+void hpf_access_enter(int thread) {
+    hpf_thread_enter_loop(thread);
+    HPF_IF_PROFILING(hpf_profile_enter(thread));
+    attach(thread);
 }
 
-static void advance_if_written(hpf_array *array, void *written) {
-    if (*(const uint64_t *)written & hpf_array_bit(array))
-        array->version++;
+void hpf_access_leave(void) {
+    detach();
+    HPF_IF_PROFILING(hpf_profile_leave(hpf_thread_number()));
+    hpf_thread_leave_loop();
+}
+
+static bool has_deferred_stores(void) {
+    for (int t = 0; t < divided.scope_count; t++)
+        if (divided.scopes[t].deferred.buffer.count > 0)
+            return true;
+    return false;
 }
 
 /* What a loop may have written, for processes that do not tell each other. */
@@ -128,8 +129,12 @@ static void deliver_stores(void) {
         hpf_service_end();
     } else if (hpf_process_count() > 1)
         written = bits_of_roots();
-    if (written)
-        hpf_arrays_visit(advance_if_written, &written);
+    if (!written)
+        return;
+    HPF_LOCK_ARRAYS(error);
+    HPF_EACH_ARRAY(array)
+        if (written & hpf_array_bit(array))
+            hpf_commit(array);
 }
 
 void hpf_access_finish(void) {
@@ -137,9 +142,9 @@ void hpf_access_finish(void) {
     if (hpf_service_is_on() && (divided.nest->hpf_flags & HPF_DEFERS))
         hpf_service_agree(0);
     if (has_deferred_stores()) {
-        hpf_access_enter(0);
+        attach(0);
         make_deferred_stores(&divided);
-        hpf_access_leave();
+        detach();
     }
     if (HPF_PROCESSES) {
         deliver_stores();
@@ -169,27 +174,10 @@ void hpf_access_finish_undivided(void) { make_deferred_stores(innermost.running)
 void hpf_access_end_undivided(void) {
     undivided_nest *own = (undivided_nest *)innermost.running;
     clear_partials(&own->running);
-    free(own->scope.partials);
+    HPF_FREE(&own->scope.partials);
     innermost = own->outer;
     hpf_thread_notes = own->outer_notes;
     free(own);
-}
-
-hpf_partial_array *hpf_scope_partial(hpf_scope *scope, const hpf_nest *nest, int root) {
-    const int count = nest->hpf_root_count, old = scope->partial_count;
-    if (old < count) {
-        scope->partials = hpf_resize(scope->partials, (size_t)count, sizeof *scope->partials);
-        memset(scope->partials + old, 0, (size_t)(count - old) * sizeof *scope->partials);
-        scope->partial_count = count;
-    }
-    return &scope->partials[root];
-}
-
-static double iterations_of_thread(const hpf_nest *nest) {
-    double count = 1;
-    for (int level = 0; level < nest->hpf_depth; level++)
-        count *= (double)nest->hpf_levels[level].hpf_trips;
-    return count / hpf_process_count() / hpf_thread_count();
 }
 
 /* One thread may update plain memory itself, unless other processes or an executor's threads do so too. The
@@ -205,7 +193,10 @@ static void choose_form(hpf_partial_array *partial, const hpf_root *root) {
     if (is_plain && is_first && !(nest->hpf_flags & HPF_INSPECTED))
         partial->form = HPF_PARTIAL_IN_PLACE;
     else
-        hpf_partial_start_copy(partial, iterations_of_thread(nest), is_plain);
+        hpf_partial_start_copy(partial,
+                               hpf_levels_volume(nest->hpf_levels, nest->hpf_depth) / hpf_process_count() /
+                                   hpf_thread_count(),
+                               is_plain);
 }
 
 static hpf_partial_array *own_partial(int root) {
@@ -225,8 +216,10 @@ void *hpf_accumulator(int root, const volatile void *address, hpf_dense *known) 
 int hpf_dense_open(int root_number, hpf_index first, hpf_index last, hpf_index width, hpf_dense *known) {
     HPF_HIDE_FLAGS;
     const hpf_root *root = &innermost.running->nest->hpf_roots[root_number];
-    const uintptr_t base = (uintptr_t)root->hpf_pointer;
-    const hpf_addresses range = {base + (uintptr_t)first, base + (uintptr_t)last + root->hpf_element};
+    /* Farther offsets are too much for any copy, and could overflow. */
+    const hpf_range near = hpf_range_meet((hpf_range){first, last}, (hpf_range){-HPF_FAR, HPF_FAR});
+    const hpf_index base = (hpf_index)root->hpf_pointer;
+    const hpf_range range = {base + near.begin, base + near.end + (hpf_index)root->hpf_element};
     return hpf_partial_open(own_partial(root_number), root, range, (double)width, known);
 }
 
@@ -237,8 +230,7 @@ hpf_index hpf_access_scatter(int root, void **into, void **from) {
                                               running == &divided);
     const hpf_index count = hpf_scatter_next(running->scatter, into, from);
     if (count == 0) {
-        running->combining += hpf_scatter_effort(running->scatter);
-        hpf_scatter_destroy(running->scatter);
+        running->combining += hpf_scatter_destroy(running->scatter);
         running->scatter = NULL;
     }
     return count;

@@ -1,12 +1,9 @@
 /* Requests and replies. Every request gets one reply, so a process whose threads wait for nothing has no
  * message under way. Any thread may receive either kind, while it holds the lock. */
-#include "access/service.h"
-#include "diagnostics/profile.h"
-#include "process/process.h"
-#include "transport/transport.h"
+#include "access/accessor.h"
+#include "meter/meter.h"
 #include <sched.h>
 #include <stdatomic.h>
-#include <string.h>
 
 enum { SPINS_BEFORE_YIELDING = 16 };
 
@@ -16,7 +13,7 @@ typedef struct {
     uintptr_t array;
     hpf_fetch fetch;
     int thread, process;
-    _Alignas(hpf_record) char stores[];
+    _Alignas(hpf_log_entry) char stores[];
 } request;
 
 typedef struct {
@@ -67,56 +64,47 @@ static void read_lines(const request *asked, char *lines) {
     const size_t size = hpf_share_size(array, hpf_process_rank());
     for (hpf_index k = 0; k < asked->fetch.count; k++) {
         const size_t start = hpf_fetch_line(&asked->fetch, k);
-        hpf_share_read(array, start, lines + k * HPF_LINE_SIZE, hpf_least(HPF_LINE_SIZE, size - start));
+        hpf_share_copy(array, start, HPF_FROM_SECTION, lines + k * HPF_LINE_SIZE,
+                       hpf_least(HPF_LINE_SIZE, size - start));
     }
 }
 
 static void make_stores(const hpf_buffer *stores) {
-    for (const hpf_record *store = NULL; (store = hpf_log_next(stores, store));) {
+    for (const hpf_log_entry *store = NULL; (store = hpf_log_next(stores, store));) {
         const hpf_array *array = hpf_array_find((const void *)store->place);
-        hpf_share_write(array, store->place - (uintptr_t)array->address, store->bytes, store->size);
+        hpf_share_copy(array, store->place - (uintptr_t)array->address, HPF_TO_SECTION, store->bytes,
+                       store->size);
     }
 }
 
 static void answer(request *asked, size_t size) {
-    outgoing.size = 0;
-    reply *sent =
-        (reply *)hpf_buffer_extend(&outgoing, sizeof *sent + (size_t)asked->fetch.count * HPF_LINE_SIZE);
+    outgoing.count = 0;
+    reply *sent = (reply *)HPF_EXTEND(&outgoing, sizeof *sent + (size_t)asked->fetch.count * HPF_LINE_SIZE);
     sent->thread = (uint64_t)asked->thread;
     if (asked->fetch.count > 0)
         read_lines(asked, sent->lines);
     else
-        make_stores(&(hpf_buffer){.bytes = asked->stores, .size = size - sizeof *asked});
-    hpf_post(HPF_CHANNEL_REPLY, asked->process, outgoing.bytes, outgoing.size);
-}
-
-static bool receive(hpf_channel channel) {
-    int from;
-    size_t size;
-    if (!hpf_probe(channel, &from, &size))
-        return false;
-    incoming.size = 0;
-    hpf_send_receive(channel, -1, NULL, 0, from, hpf_buffer_extend(&incoming, size), size);
-    return true;
+        make_stores(&(hpf_buffer){.items = asked->stores, .count = size - sizeof *asked});
+    hpf_post(HPF_CHANNEL_REPLY, asked->process, &outgoing);
 }
 
 /* Returns whether there were any. */
 static bool answer_requests(void) {
     bool any = false;
-    for (; receive(HPF_CHANNEL_REQUEST); any = true) {
-        request *asked = (request *)incoming.bytes;
+    for (; hpf_take_post(HPF_CHANNEL_REQUEST, &incoming); any = true) {
+        request *asked = (request *)incoming.items;
         if (asked->loop == loop_number)
-            answer(asked, incoming.size);
+            answer(asked, incoming.count);
         else
-            hpf_log_append(&early, 0, 0, asked, incoming.size);
+            hpf_log_append(&early, 0, 0, asked, incoming.count);
     }
     return any;
 }
 
 static void deliver_reply(void) {
-    if (!receive(HPF_CHANNEL_REPLY))
+    if (!hpf_take_post(HPF_CHANNEL_REPLY, &incoming))
         return;
-    mailbox *box = &mailboxes[((reply *)incoming.bytes)->thread];
+    mailbox *box = &mailboxes[((reply *)incoming.items)->thread];
     const hpf_buffer spare = box->reply;
     box->reply = incoming;
     incoming = spare;
@@ -131,17 +119,16 @@ bool hpf_service_poll(void) {
     return any;
 }
 
-static void ask(int owner, request asked, const hpf_buffer *stores) {
+static void ask(int owner, request asked, hpf_buffer stores) {
     asked.loop = loop_number;
     asked.thread = hpf_thread_number();
     asked.process = hpf_process_rank();
     mailboxes[asked.thread].awaited++;
     lock();
-    outgoing.size = 0;
-    memcpy(hpf_buffer_extend(&outgoing, sizeof asked), &asked, sizeof asked);
-    if (stores)
-        memcpy(hpf_buffer_extend(&outgoing, stores->size), stores->bytes, stores->size);
-    hpf_post(HPF_CHANNEL_REQUEST, owner, outgoing.bytes, outgoing.size);
+    outgoing.count = 0;
+    hpf_buffer_append(&outgoing, &asked, sizeof asked);
+    hpf_buffer_append(&outgoing, stores.items, stores.count);
+    hpf_post(HPF_CHANNEL_REQUEST, owner, &outgoing);
     unlock();
 }
 
@@ -159,16 +146,16 @@ void hpf_service_wait(void) {
 }
 
 const char *hpf_service_fetch(int owner, const hpf_array *array, const hpf_fetch *fetch) {
-    ask(owner, (request){.array = (uintptr_t)array->address, .fetch = *fetch}, NULL);
+    ask(owner, (request){.array = (uintptr_t)array->address, .fetch = *fetch}, (hpf_buffer){0});
     hpf_service_wait();
-    return ((const reply *)mailboxes[hpf_thread_number()].reply.bytes)->lines;
+    return ((const reply *)mailboxes[hpf_thread_number()].reply.items)->lines;
 }
 
-void hpf_service_store(int owner, const hpf_log *stores) { ask(owner, (request){0}, &stores->buffer); }
+void hpf_service_store(int owner, const hpf_log *stores) { ask(owner, (request){0}, stores->buffer); }
 
 uint64_t hpf_service_agree(uint64_t bits) {
     HPF_PROFILE_WAIT();
-    hpf_all_or_start(&bits, sizeof bits);
+    hpf_all_or_start(&bits);
     for (int attempts = 0; !hpf_all_or_test(); attempts += attempts < SPINS_BEFORE_YIELDING) {
         pause_after(attempts);
         answer_requests();
@@ -181,9 +168,9 @@ void hpf_service_begin(void) {
         mailboxes = hpf_new((size_t)hpf_thread_count(), sizeof *mailboxes);
     serving = true;
     loop_number++;
-    for (hpf_record *kept = NULL; (kept = hpf_log_next(&early.buffer, kept));)
+    for (hpf_log_entry *kept = NULL; (kept = hpf_log_next(&early.buffer, kept));)
         answer((request *)kept->bytes, kept->size);
-    early.buffer.size = 0;
+    early.buffer.count = 0;
 }
 
 void hpf_service_end(void) { serving = false; }

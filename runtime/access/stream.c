@@ -1,9 +1,7 @@
 /* The values that one nest of a forall keeps for later ones: a queue for each thread and stream. */
-#include "access/log.h"
+#include "base/vector.h"
 #include "process/process.h"
 #include <hpf/loop.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     hpf_buffer values;
@@ -33,7 +31,7 @@ void hpf_streams_rewind(hpf_streams *kept) {
 
 void hpf_streams_destroy(hpf_streams *kept) {
     for (size_t i = 0; i < kept->count; i++)
-        hpf_buffer_destroy(&kept->streams[i].values);
+        HPF_FREE(&kept->streams[i].values);
     free(kept);
 }
 
@@ -42,13 +40,13 @@ static stream *own_stream(hpf_streams *kept, int number) {
 }
 
 void hpf_stream_put(hpf_streams *kept, int number, const void *value, size_t size) {
-    memcpy(hpf_buffer_extend(&own_stream(kept, number)->values, size), value, size);
+    memcpy(HPF_EXTEND(&own_stream(kept, number)->values, size), value, size);
 }
 
 void hpf_stream_get(hpf_streams *kept, int number, void *value, size_t size) {
     stream *own = own_stream(kept, number);
-    if (size > own->values.size - own->taken)
+    if (size > own->values.count - own->taken)
         hpf_fail_alone(NULL, "internal error: the statements of a forall were divided differently");
-    memcpy(value, own->values.bytes + own->taken, size);
+    memcpy(value, own->values.items + own->taken, size);
     own->taken += size;
 }

@@ -2,8 +2,11 @@
 #ifndef HPF_ARRAY_H
 #define HPF_ARRAY_H
 
+#include "comm/comm.h"
 #include "layout/layout.h"
-#include <stdint.h>
+#include "process/process.h"
+#include <hpf/mapping.h>
+#include <sys/queue.h>
 
 /* This process's elements. Owned element (p0, p1, ...), by hpf_dim_position, is at
  * origin + (p0 * strides[0] + p1 * strides[1] + ...) * element. The last stride is 1. Contiguous dimensions
@@ -14,7 +17,8 @@ typedef struct {
     hpf_index strides[HPF_MAX_RANK];
     hpf_index owned[HPF_MAX_RANK]; /* all 0 if the process owns nothing */
     hpf_index shadow[HPF_MAX_RANK][2];
-    uint64_t id; /* new whenever `origin` or a stride changes; local to this process */
+    void *storage; /* that `origin` points into, with processes on */
+    size_t storage_size;
 } hpf_section;
 
 typedef struct hpf_array {
@@ -28,40 +32,83 @@ typedef struct hpf_array {
     bool is_template;
     /* While positive, the array is replicated at `address` for a foreign function and counts as plain
      * memory; the section is out of date. */
-    int loans;
+    int copied_in;
     /* Both are the same on all processes. `id` is never reused. `version` advances at every possible write
-     * and every remapping. */
+     * and every remapping. Only acquire.c changes it, and the next two. */
     uint64_t id, version;
-    /* What loop/ knows about valid shadows; freed with free() when the array is remapped or destroyed. */
+    bool is_blank;         /* nothing has been stored to the array, which therefore holds zeros */
+    uint64_t stored_since; /* the revocation after which an accessor has last stored to it */
+    /* What loop/ knows about the shadows of one version, and access/ about its cached lines. Both are freed
+     * with free() when the array ends. */
     void *shadow_state;
+    struct hpf_edition *edition;
     struct hpf_plain_copy *copy; /* at `address`; NULL until one is wanted */
+
+    /* Only array/ and mapping/ change the rest. */
+    /* The directive in force. Its extents are the shape, which the layout's may exceed. Its tables and its
+     * target may be gone, and are not read again. */
+    hpf_mapping how;
+    size_t bytes;    /* that the program asked for */
+    size_t reserved; /* addresses that belong to the array alone; 0 if they are ordinary memory */
+    bool registered;
+    bool allocated;           /* may be freed */
+    bool doomed;              /* was freed while it was copied in */
+    struct hpf_array *target; /* that it is aligned with, or NULL */
+    size_t follower_count;    /* arrays whose target it is */
+    struct hpf_rows *rows;    /* if it is allocated row by row */
+    TAILQ_ENTRY(hpf_array) by_age;
 } hpf_array;
 
 /* The array that holds the address or ends at it, or NULL. Any thread may call this. With processes off, an
  * end pointer finds nothing, since it may be the start of another object. */
 hpf_array *hpf_array_find(const volatile void *address);
 
-/* Calls `visit` for every array, in the same order on all processes. */
-void hpf_arrays_visit(void (*visit)(hpf_array *array, void *context), void *context);
+/* The same, but NULL too for an array that is copied in. */
+static inline hpf_array *hpf_array_find_mapped(const volatile void *address) {
+    hpf_array *array = hpf_array_find(address);
+    return array && array->copied_in == 0 ? array : NULL;
+}
+
+/* Names one version of an array that may be gone by the time it is wanted. All zeros names none. */
+typedef struct {
+    const char *address;
+    uint64_t id, version;
+} hpf_stamp;
+
+static inline hpf_stamp hpf_stamp_of(const hpf_array *array) {
+    return array ? (hpf_stamp){array->address, array->id, array->version} : (hpf_stamp){0};
+}
+
+/* The array at whichever version, or NULL. */
+hpf_array *hpf_stamp_find(hpf_stamp stamp);
+
+/* Makes the stamp name the array as it is now. Returns whether it did already. */
+static inline bool hpf_stamp_renew(hpf_stamp *stamp, const hpf_array *array) {
+    const bool was_current = stamp->id == array->id && stamp->version == array->version;
+    *stamp = hpf_stamp_of(array);
+    return was_current;
+}
+
+/* Adds "'a[2][3]'", if the address lies in a mapped array. */
+bool hpf_phrase_add_element(hpf_phrase *phrase, uintptr_t address);
+
+/* The processors that layouts are made for. */
+static inline int hpf_owner_count(void) { return HPF_PROCESSES ? hpf_process_count() : hpf_thread_count(); }
+
+/* Holds the lock on the arrays until the end of the block, and then sets errno to `error`, which starts as
+ * its present value. With processes off, any thread may free an array. */
+#define HPF_LOCK_ARRAYS(error)                                                                               \
+    int error __attribute__((cleanup(hpf_arrays_unlock), unused)) = hpf_arrays_lock()
+int hpf_arrays_lock(void);
+void hpf_arrays_unlock(const int *error);
+
+/* Under that lock. The arrays in the order of their registration, which is the same on all processes. */
+hpf_array *hpf_array_next(const hpf_array *array);
+#define HPF_EACH_ARRAY(array) for (hpf_array *array = NULL; (array = hpf_array_next(array));)
 
 /* Local, processes on. Widens the section's shadows to at least these widths, keeping the owned elements and
  * the shadows' contents, and without holding two copies of a large section. */
 void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]);
-
-/* Zeroed memory for sections and large buffers: aligned, untouched, and on huge pages where that pays.
- * Returns NULL on failure. */
-void *hpf_storage_create(size_t size);
-/* Gives back memory from the front of storage: its bytes before `to` will not be used again. `from` is the
- * `to` of the previous call, or 0. */
-void hpf_storage_discard(void *storage, size_t from, size_t to);
-void hpf_storage_destroy(void *storage, size_t size);
-
-size_t hpf_page_size(void);
-/* Asks for huge pages if the memory is large. */
-void hpf_memory_advise(const void *memory, size_t size);
-
-/* Whether nothing has been stored to the array, which therefore holds zeros. */
-bool hpf_array_is_blank(const hpf_array *array);
 
 /* With processes on, the addresses of mapped arrays have no more bits than this. */
 enum { HPF_ADDRESS_BITS = 47 };

@@ -3,8 +3,8 @@
  * The ranges are a sorted table under a sequence lock: a reader takes no lock and writes nothing, and tries
  * again if a writer came between. So threads that free plain memory do not contend, and a signal handler can
  * look up the address of a fault. */
-#include "array/record.h"
-#include <errno.h>
+#include "array/create.h"
+#include "array/share.h"
 #include <hpf/access.h>
 #include <pthread.h>
 #include <sched.h>
@@ -12,7 +12,7 @@
 
 typedef struct {
     _Atomic uintptr_t begin, end;
-    hpf_record *_Atomic record;
+    hpf_array *_Atomic array;
 } entry;
 
 typedef struct table {
@@ -26,7 +26,7 @@ static table empty_table;
 static table *_Atomic ranges = &empty_table;
 static atomic_uint sequence; /* odd during a change */
 static _Thread_local bool changing;
-static hpf_record *first, *last;
+static TAILQ_HEAD(, hpf_array) by_age = TAILQ_HEAD_INITIALIZER(by_age);
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 int hpf_arrays_lock(void) {
@@ -42,22 +42,14 @@ void hpf_arrays_unlock(const int *error) {
 
 /* How many ranges begin below `limit`. */
 static size_t count_below(const table *sorted, uintptr_t limit) {
-    size_t low = 0, high = sorted->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (sorted->entries[middle].begin < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return HPF_FIRST_WITHOUT(k, sorted->count, sorted->entries[k].begin < limit);
 }
 
-/* The last record whose range overlaps [begin, end). */
-static hpf_record *overlapping(uintptr_t begin, uintptr_t end) {
+/* The last array whose range overlaps [begin, end). */
+static hpf_array *overlapping(uintptr_t begin, uintptr_t end) {
     const table *sorted = ranges;
     size_t below = count_below(sorted, end);
-    return below > 0 && sorted->entries[below - 1].end > begin ? sorted->entries[below - 1].record : NULL;
+    return below > 0 && sorted->entries[below - 1].end > begin ? sorted->entries[below - 1].array : NULL;
 }
 
 hpf_array *hpf_array_find(const volatile void *address) {
@@ -65,17 +57,22 @@ hpf_array *hpf_array_find(const volatile void *address) {
         return NULL;
     for (;; sched_yield()) {
         unsigned before = sequence;
-        hpf_record *record = overlapping((uintptr_t)address, (uintptr_t)address + 1);
+        hpf_array *array = overlapping((uintptr_t)address, (uintptr_t)address + 1);
         if (before % 2 == 0 && sequence == before)
-            return (hpf_array *)record;
+            return array;
         if (changing) /* a signal interrupted this thread's own change */
             return NULL;
     }
 }
 
-hpf_record *hpf_record_at(const void *address) {
-    hpf_record *record = hpf_record_find(address);
-    return record && record->array.address == address ? record : NULL;
+hpf_array *hpf_array_at(const void *address) {
+    hpf_array *array = hpf_array_find(address);
+    return array && array->address == address ? array : NULL;
+}
+
+hpf_array *hpf_stamp_find(hpf_stamp stamp) {
+    hpf_array *array = stamp.address ? hpf_array_find(stamp.address) : NULL;
+    return array && array->id == stamp.id ? array : NULL;
 }
 
 int hpf_distinct(const volatile void *one, const volatile void *other) {
@@ -91,13 +88,13 @@ int hpf_seem_distinct(const volatile void *one, const volatile void *other) {
     return hpf_distinct(one, other) || (one != other && !hpf_array_find(one) && !hpf_array_find(other));
 }
 
-static void set_entry(entry *to, uintptr_t begin, uintptr_t end, hpf_record *record) {
+static void set_entry(entry *to, uintptr_t begin, uintptr_t end, hpf_array *array) {
     atomic_store_explicit(&to->begin, begin, memory_order_release);
     atomic_store_explicit(&to->end, end, memory_order_release);
-    atomic_store_explicit(&to->record, record, memory_order_release);
+    atomic_store_explicit(&to->array, array, memory_order_release);
 }
 
-static void copy_entry(entry *to, const entry *from) { set_entry(to, from->begin, from->end, from->record); }
+static void copy_entry(entry *to, const entry *from) { set_entry(to, from->begin, from->end, from->array); }
 
 static table *table_with_room(void) {
     table *old = ranges;
@@ -124,46 +121,51 @@ static void end_change(void) {
     changing = false;
 }
 
-void hpf_record_register(hpf_record *record) {
-    uintptr_t begin = (uintptr_t)record->array.address;
-    uintptr_t end = begin + (HPF_PROCESSES ? record->array.size + 1 : record->bytes + (record->bytes == 0));
-    for (hpf_record *stale; (stale = overlapping(begin, end));) {
-        if (record->target == stale)
-            hpf_record_attach(record, NULL);
-        hpf_record_destroy(stale);
+void hpf_array_register(hpf_array *array) {
+    uintptr_t begin = (uintptr_t)array->address;
+    uintptr_t end = begin + (HPF_PROCESSES ? array->size + 1 : array->bytes + (array->bytes == 0));
+    for (hpf_array *stale; (stale = overlapping(begin, end));) {
+        if (array->target == stale)
+            hpf_array_attach(array, NULL);
+        hpf_array_destroy(stale);
     }
     table *sorted = table_with_room();
     size_t place = count_below(sorted, begin);
     begin_change();
     for (size_t i = sorted->count++; i > place; i--)
         copy_entry(&sorted->entries[i], &sorted->entries[i - 1]);
-    set_entry(&sorted->entries[place], begin, end, record);
+    set_entry(&sorted->entries[place], begin, end, array);
     end_change();
-    record->registered = true;
-    record->previous = last;
-    record->next = NULL;
-    *(last ? &last->next : &first) = record;
-    last = record;
+    array->registered = true;
+    TAILQ_INSERT_TAIL(&by_age, array, by_age);
 }
 
-void hpf_record_unregister(hpf_record *record) {
-    if (!record->registered)
+void hpf_array_unregister(hpf_array *array) {
+    if (!array->registered)
         return;
     table *sorted = ranges;
-    size_t place = count_below(sorted, (uintptr_t)record->array.address);
+    size_t place = count_below(sorted, (uintptr_t)array->address);
     begin_change();
     for (size_t i = place, count = --sorted->count; i < count; i++)
         copy_entry(&sorted->entries[i], &sorted->entries[i + 1]);
     end_change();
-    record->registered = false;
-    *(record->previous ? &record->previous->next : &first) = record->next;
-    *(record->next ? &record->next->previous : &last) = record->previous;
+    array->registered = false;
+    TAILQ_REMOVE(&by_age, array, by_age);
 }
 
-hpf_record *hpf_record_first(void) { return first; }
+hpf_array *hpf_array_next(const hpf_array *array) {
+    return array ? TAILQ_NEXT(array, by_age) : TAILQ_FIRST(&by_age);
+}
 
-void hpf_arrays_visit(void (*visit)(hpf_array *array, void *context), void *context) {
-    HPF_LOCK_ARRAYS(error);
-    for (hpf_record *record = first; record; record = record->next)
-        visit(&record->array, context);
+bool hpf_phrase_add_element(hpf_phrase *phrase, uintptr_t address) {
+    const hpf_array *array = hpf_array_find((const void *)address);
+    if (!array || address - (uintptr_t)array->address >= array->size)
+        return false;
+    hpf_index index[HPF_MAX_RANK];
+    hpf_offset_split(array, address - (uintptr_t)array->address, index);
+    hpf_say(phrase, "'%s", array->name);
+    for (int dim = 0; dim < array->layout->rank; dim++)
+        hpf_say(phrase, "[%td]", index[dim]);
+    hpf_say(phrase, "'");
+    return true;
 }

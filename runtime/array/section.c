@@ -1,9 +1,7 @@
 /* Local sections: their shape in memory, their first contents, and wider shadows. */
-#include "access/access.h"
-#include "array/record.h"
-#include "schedule/schedule.h"
-#include "transport/transport.h"
-#include <string.h>
+#include "array/acquire.h"
+#include "array/create.h"
+#include "comm/schedule.h"
 
 enum {
     ALIGNMENT = 64,
@@ -16,10 +14,8 @@ static hpf_index width_of(const hpf_section *section, int dim) {
     return section->shadow[dim][0] + section->owned[dim] + section->shadow[dim][1];
 }
 
-/* Sets the strides and a new id; returns the number of elements, shadows included. */
+/* Sets the strides; returns the number of elements, shadows included. */
 static size_t lay_out(hpf_section *section, int rank) {
-    static uint64_t last_id;
-    section->id = ++last_id;
     hpf_index count = 1;
     for (int dim = rank - 1; dim >= 0; dim--) {
         section->strides[dim] = count;
@@ -38,18 +34,18 @@ static size_t lead_of(const hpf_array *array, const hpf_section *section) {
 }
 
 /* For the section's owned counts and shadows. */
-static bool create_storage(hpf_record *record) {
-    hpf_section *section = &record->array.section;
+static bool create_storage(hpf_array *array) {
+    hpf_section *section = &array->section;
     size_t size;
-    record->storage = NULL;
-    if (__builtin_mul_overflow(lay_out(section, record->array.layout->rank), record->array.element, &size) ||
+    section->storage = NULL;
+    if (__builtin_mul_overflow(lay_out(section, array->layout->rank), array->element, &size) ||
         size > PTRDIFF_MAX)
         return false;
-    size_t lead = hpf_round_up(lead_of(&record->array, section), ALIGNMENT);
-    record->storage_size = size + ALIGNMENT;
-    record->storage = hpf_storage_create(record->storage_size);
-    section->origin = record->storage ? (char *)record->storage + lead : NULL;
-    return record->storage != NULL;
+    size_t lead = hpf_round_up(lead_of(array, section), ALIGNMENT);
+    section->storage_size = size + ALIGNMENT;
+    section->storage = hpf_storage_create(section->storage_size);
+    section->origin = section->storage ? (char *)section->storage + lead : NULL;
+    return section->storage != NULL;
 }
 
 /* Shadow rows that nobody uses are never touched, but long ones would still count against the address space.
@@ -61,25 +57,24 @@ static hpf_index spare_rows(const hpf_array *array) {
     return row <= SHORT_ROW ? SPARE_ROWS : hpf_max(1, hpf_min(array->section.owned[0] / 8, SPARE_ROWS));
 }
 
-static void reserve_shadows(hpf_record *record) {
-    const hpf_layout *layout = record->array.layout;
+static void reserve_shadows(hpf_array *array) {
+    const hpf_layout *layout = array->layout;
     for (int dim = 0; dim < layout->rank; dim++) {
         if (layout->dims[dim].axis < 0 || !hpf_dim_is_contiguous(layout, dim))
             continue;
-        hpf_index spare = dim == 0 ? spare_rows(&record->array) : 0;
+        hpf_index spare = dim == 0 ? spare_rows(array) : 0;
         for (int side = 0; side < 2; side++)
-            record->array.section.shadow[dim][side] =
-                hpf_max(spare, hpf_min(record->how.hpf_shadow[dim][side], layout->dims[dim].extent));
+            array->section.shadow[dim][side] =
+                hpf_max(spare, hpf_min(array->how.hpf_shadow[dim][side], layout->dims[dim].extent));
     }
 }
 
-bool hpf_section_create(hpf_record *record) {
-    hpf_array *array = &record->array;
+bool hpf_section_create(hpf_array *array) {
     const hpf_layout *layout = array->layout;
     array->section = (hpf_section){0};
     int by_dim[HPF_MAX_RANK];
     if (!HPF_PROCESSES)
-        hpf_layout_extents(layout, array->section.owned);
+        memcpy(array->section.owned, layout->extents, sizeof layout->extents);
     else if (hpf_layout_place(layout, hpf_process_rank(), by_dim))
         for (int dim = 0; dim < layout->rank; dim++)
             array->section.owned[dim] = hpf_dim_count(layout, dim, by_dim[dim]);
@@ -88,8 +83,8 @@ bool hpf_section_create(hpf_record *record) {
         array->section.origin = HPF_PROCESSES ? NULL : array->address;
         return true;
     }
-    reserve_shadows(record);
-    return create_storage(record);
+    reserve_shadows(array);
+    return create_storage(array);
 }
 
 static _Noreturn void fail_for_memory(const hpf_array *array) {
@@ -97,22 +92,20 @@ static _Noreturn void fail_for_memory(const hpf_array *array) {
                    hpf_process_rank());
 }
 
-void hpf_section_require(hpf_record *record) {
-    if (!hpf_section_create(record))
-        fail_for_memory(&record->array);
+void hpf_section_require(hpf_array *array) {
+    if (!hpf_section_create(array))
+        fail_for_memory(array);
 }
 
-void hpf_section_load(hpf_record *record, const void *image) {
-    const hpf_array *array = &record->array;
+void hpf_section_load(hpf_array *array, const void *image) {
     int rank = array->layout->rank, by_dim[HPF_MAX_RANK];
     if (!hpf_layout_place(array->layout, hpf_process_rank(), by_dim))
         return;
     hpf_piece to = {.element = array->element, .rank = rank}, from = to;
     hpf_index stride = 1;
     for (int dim = rank - 1; dim >= 0; stride *= array->layout->dims[dim--].extent) {
-        hpf_dim_runs(array->layout, dim, by_dim[dim], &to.axes[dim]);
-        for (size_t i = 0; i < to.axes[dim].count; i++) {
-            hpf_run *run = &to.axes[dim].items[i];
+        to.axes[dim] = hpf_dim_runs(array->layout, dim, by_dim[dim]);
+        HPF_EACH(run, &to.axes[dim]) {
             hpf_runs_append(&from.axes[dim], (hpf_run){run->first, run->step, run->count, run->first * stride,
                                                        run->step * stride});
             run->local *= array->section.strides[dim];
@@ -127,19 +120,18 @@ void hpf_section_load(hpf_record *record, const void *image) {
 /* The old section, which is read in the order of its memory and given back along the way. */
 typedef struct {
     hpf_section section;
-    char *storage;
     size_t discarded, next; /* bytes into the storage */
 } source;
 
 static void drain(source *old, char *to, size_t size) {
     while (size > 0) {
-        size_t step = size < MOVE_STEP ? size : MOVE_STEP;
-        memcpy(to, old->storage + old->next, step);
+        size_t step = hpf_least(size, MOVE_STEP);
+        memcpy(to, (char *)old->section.storage + old->next, step);
         to += step;
         old->next += step;
         size -= step;
         if (old->next - old->discarded >= MOVE_STEP) {
-            hpf_storage_discard(old->storage, old->discarded, old->next);
+            hpf_storage_discard(old->section.storage, old->discarded, old->next);
             old->discarded = old->next;
         }
     }
@@ -158,22 +150,20 @@ static void move_contents(const hpf_array *array, source *old, int dim, char *to
 }
 
 void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]) {
-    hpf_record *record = (hpf_record *)array;
     hpf_section wider = array->section;
     for (int dim = 0; dim < array->layout->rank; dim++)
         for (int side = 0; side < 2; side++)
             wider.shadow[dim][side] = hpf_max(wider.shadow[dim][side], widths[dim][side]);
-    if (!record->storage || memcmp(wider.shadow, array->section.shadow, sizeof wider.shadow) == 0)
+    if (!wider.storage || memcmp(wider.shadow, array->section.shadow, sizeof wider.shadow) == 0)
         return;
     HPF_LOCK_ARRAYS(error);
-    hpf_access_forget();
+    hpf_revoke_bytes();
     char *start = array->section.origin - lead_of(array, &array->section);
-    source old = {array->section, record->storage, 0, (size_t)(start - (char *)record->storage)};
-    size_t storage_size = record->storage_size;
+    source old = {array->section, 0, (size_t)(start - (char *)wider.storage)};
     array->section = wider;
-    if (!create_storage(record))
+    if (!create_storage(array))
         fail_for_memory(array);
-    if (!hpf_array_is_blank(&record->array))
+    if (!array->is_blank)
         move_contents(array, &old, 0, array->section.origin - lead_of(array, &array->section));
-    hpf_storage_destroy(old.storage, storage_size);
+    hpf_storage_destroy(old.section.storage, old.section.storage_size);
 }

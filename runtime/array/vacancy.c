@@ -1,14 +1,9 @@
-/* No fixed range would do: the size of the address space depends on the kernel (39 to 48 bits on arm64),
+/* Finding addresses that no process uses.
+ *
+ * No fixed range would do: the size of the address space depends on the kernel (39 to 48 bits on arm64),
  * where Linux maps memory depends on `ulimit -s` and on settings, and each sanitizer takes ranges of its own.
  */
-#include "array/vacancy.h"
-#include "array/array.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "array/create.h"
 
 enum { SLOT_BITS = 32, SLOTS = 1 << (HPF_ADDRESS_BITS - SLOT_BITS) };
 
@@ -22,7 +17,7 @@ static void mark_used(uint8_t used[]) {
     FILE *maps = fopen("/proc/self/maps", "re");
     if (!maps)
         hpf_fail_alone(NULL, "cannot read /proc/self/maps, to place the mapped arrays: %s", strerror(errno));
-    char *line = NULL;
+    HPF_AUTO char *line = NULL;
     size_t capacity = 0, last = 0;
     while (getline(&line, &capacity, maps) > 0) {
         char *dash;
@@ -32,13 +27,12 @@ static void mark_used(uint8_t used[]) {
         last = (end - 1) >> SLOT_BITS;
         mark(used, begin >> SLOT_BITS, last + 1);
     }
-    free(line);
     fclose(maps);
     mark(used, 0, 1);
     mark(used, last, SLOTS);
 }
 
-hpf_vacancy hpf_vacancy_find(void) {
+hpf_range hpf_vacancy_find(void) {
     uint8_t used[SLOTS / 8] = {0};
     mark_used(used);
     hpf_all_or(used, sizeof used);
@@ -52,5 +46,5 @@ hpf_vacancy hpf_vacancy_find(void) {
     }
     if (longest == 0)
         hpf_fail(NULL, "the processes have no free addresses in common for the mapped arrays");
-    return (hpf_vacancy){(end - longest) << SLOT_BITS, longest << SLOT_BITS};
+    return (hpf_range){(hpf_index)(end - longest) << SLOT_BITS, (hpf_index)end << SLOT_BITS};
 }

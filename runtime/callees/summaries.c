@@ -3,12 +3,8 @@
  * Constructors register them, so like the program's own calls into a library, questions must not overlap with
  * its loading. */
 #include "callees/summaries.h"
-#include "access/hash.h"
-#include "process/process.h"
-#include "process/unload.h"
+#include "base/hash.h"
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct entry {
     struct entry *next; /* with the same hash */
@@ -19,21 +15,12 @@ typedef struct entry {
 static hpf_hash by_name, by_address;
 static unsigned generation;
 
-static uint64_t hash_of(const char *name, size_t length) {
-    uint64_t hash = 0;
-    for (size_t k = 0; k < length; k++)
-        hash = hash * 131 + (unsigned char)name[k];
-    return hash;
-}
-
-static void *copy_of(const void *bytes, size_t size) { return memcpy(hpf_new(size + 1, 1), bytes, size); }
-
 static void enter(const char *name, const hpf_known *known) {
     if (!*name)
         return;
-    const uint64_t hash = hash_of(name, strlen(name));
+    const uint64_t hash = hpf_digest(name, strlen(name));
     const entry added = {hpf_hash_find(&by_name, hash), name, known};
-    hpf_hash_set(&by_name, hash, copy_of(&added, sizeof added));
+    hpf_hash_set(&by_name, hash, hpf_duplicate(&added, sizeof added));
 }
 
 void hpf_summaries_register(const hpf_summary *summaries, int count, const hpf_reach_span *spans) {
@@ -43,9 +30,9 @@ void hpf_summaries_register(const hpf_summary *summaries, int count, const hpf_r
         *own = summaries[k];
         const char **texts[] = {&own->hpf_name, &own->hpf_type, &own->hpf_uses, &own->hpf_calls};
         for (size_t t = 0; t < sizeof texts / sizeof *texts; t++)
-            *texts[t] = copy_of(*texts[t], strlen(*texts[t]));
+            *texts[t] = hpf_duplicate(*texts[t], strlen(*texts[t]));
         known->origin = summaries;
-        known->spans = copy_of(spans, (size_t)own->hpf_span_count * sizeof *spans);
+        known->spans = hpf_duplicate(spans, (size_t)own->hpf_span_count * sizeof *spans);
         enter(own->hpf_name, known);
         enter(own->hpf_type, known);
         if (own->hpf_address && (*own->hpf_name || !hpf_summary_at(own->hpf_address)))
@@ -54,10 +41,10 @@ void hpf_summaries_register(const hpf_summary *summaries, int count, const hpf_r
     generation++;
 }
 
-void hpf_summaries_unload(hpf_library library) {
+void hpf_summaries_unload(hpf_module library) {
     for (size_t k = 0; k < by_name.capacity; k++)
         for (entry *each = by_name.entries[k].value; each; each = each->next)
-            if (hpf_library_holds(library, each->known->origin))
+            if (hpf_module_holds(library, each->known->origin))
                 each->name = "";
     hpf_hash_remove(&by_address, library.begin, library.end);
     generation++;
@@ -78,13 +65,12 @@ void hpf_summaries_add(hpf_known_list *list, const hpf_known *known) {
     for (size_t k = 0; k < list->count; k++)
         if (list->items[k] == known)
             return;
-    list->items = hpf_resize(list->items, list->count + 1, sizeof known);
-    list->items[list->count++] = known;
+    HPF_PUSH(list, known);
 }
 
 bool hpf_summaries_add_named(hpf_known_list *list, const char *name, size_t length) {
     bool is_found = false;
-    for (const entry *each = hpf_hash_find(&by_name, hash_of(name, length)); each; each = each->next)
+    for (const entry *each = hpf_hash_find(&by_name, hpf_digest(name, length)); each; each = each->next)
         if (strncmp(each->name, name, length) == 0 && !each->name[length]) {
             hpf_summaries_add(list, each->known);
             is_found = true;
@@ -116,13 +102,12 @@ int hpf_function_divides(hpf_function callee) {
     __auto_type answer = &answers[(uintptr_t)callee / 16 % (sizeof answers / sizeof *answers)];
     if (answer->callee == callee && answer->generation == generation)
         return answer->divides;
-    hpf_known_list all = {0};
+    HPF_AUTO hpf_known_list all = {0};
     hpf_summaries_add(&all, known);
     hpf_summaries_add_callees(&all);
     *answer = (__typeof__(*answer)){callee, generation, false};
     for (size_t k = 0; k < all.count; k++)
         answer->divides |= (all.items[k]->summary.hpf_does & HPF_DOES_DIVIDE) != 0;
-    free(all.items);
     return answer->divides;
 }
 

@@ -2,9 +2,9 @@
 #ifndef HPF_CALLEES_SUMMARIES_H
 #define HPF_CALLEES_SUMMARIES_H
 
+#include "base/vector.h"
+#include "process/unload.h"
 #include <hpf/callees.h>
-#include <stdbool.h>
-#include <stddef.h>
 
 /* It never changes or goes away, even if its library is unloaded. */
 typedef struct {
@@ -13,10 +13,7 @@ typedef struct {
     const void *origin; /* the table that it was copied from */
 } hpf_known;
 
-typedef struct {
-    const hpf_known **items; /* for the caller to free */
-    size_t count;
-} hpf_known_list;
+typedef HPF_VECTOR(const hpf_known *) hpf_known_list;
 
 /* Grows with each registration and unloading, after which earlier answers may be out of date. */
 unsigned hpf_summaries_generation(void);
@@ -38,5 +35,7 @@ bool hpf_summary_accepts(const hpf_known *known, int parameter);
 /* Whether the bytes that it touches behind the parameter are [*low, *high), whatever the other arguments are.
  */
 bool hpf_summary_reaches(const hpf_known *known, int parameter, hpf_index *low, hpf_index *high);
+
+void hpf_summaries_unload(hpf_module library);
 
 #endif

@@ -3,13 +3,6 @@
  * What they do is looked up once for each call. How far they reach depends on the arguments, and is compared
  * each time that the loop starts. */
 #include "callees/summaries.h"
-#include "process/process.h"
-#include <errno.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* A call site keeps a list of these, to which any thread may add. */
 typedef struct verdict {
@@ -21,15 +14,8 @@ typedef struct verdict {
     hpf_obstacle reach;     /* for when the arguments do not suit */
 } verdict;
 
-__attribute__((format(printf, 1, 2))) static char *text(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *result;
-    if (vasprintf(&result, format, arguments) < 0)
-        hpf_fail_alone(NULL, "out of memory");
-    va_end(arguments);
-    return result;
-}
+/* A string that lasts for the run. */
+#define TEXT(...) hpf_buffer_print(&(hpf_buffer){0}, __VA_ARGS__)
 
 /* Of a name in a list, as the user knows it. */
 static int visible_length(const char *name) { return (int)strcspn(name, "@ "); }
@@ -64,13 +50,13 @@ static hpf_obstacle effect_of(const hpf_call_site *call, const hpf_summary *summ
     const int length = is_named ? visible_length(name) : (int)strlen(name);
     for (size_t k = 0; k < sizeof effects / sizeof *effects; k++)
         if (summary->hpf_does & ~call->hpf_allows & effects[k].does)
-            return (hpf_obstacle){text("'%.*s' %s", length, name, effects[k].cause), effects[k].remedy};
+            return (hpf_obstacle){TEXT("'%.*s' %s", length, name, effects[k].cause), effects[k].remedy};
     const char *used = first_in_both(summary->hpf_uses, call->hpf_stored);
     if (!used)
         return (hpf_obstacle){0};
     const char *how = *used == '<' ? "the array that was given to " : "";
     used += *used == '.' || *used == '<';
-    return (hpf_obstacle){text("'%.*s' reads %s'%.*s', which the loop stores to", length, name, how,
+    return (hpf_obstacle){TEXT("'%.*s' reads %s'%.*s', which the loop stores to", length, name, how,
                                visible_length(used), used),
                           "pass it the value as an argument, or store the results in another array"};
 }
@@ -80,7 +66,7 @@ static hpf_obstacle unknown_callee(const char *name, int length) {
         return (hpf_obstacle){"it is not known what a call through a pointer leads to",
                               "compile the function's file with hpfcc"};
     return (hpf_obstacle){
-        text("it is not known what '%.*s' does", length, name),
+        TEXT("it is not known what '%.*s' does", length, name),
         "compile its file with hpfcc, or put '#pragma hpf pure' before its declaration if it "
         "has no side effects"};
 }
@@ -94,13 +80,13 @@ static void judge(const hpf_call_site *call, verdict *result) {
     else if (pointed)
         hpf_summaries_add(&result->callees, pointed);
     result->reach = (hpf_obstacle){
-        text("'%s' may reach beyond the element or row that it is given", call->hpf_spelling),
+        TEXT("'%s' may reach beyond the element or row that it is given", call->hpf_spelling),
         "define it in the loop's file, or pass it a copy of the elements in an array of the loop's body"};
     if (result->callees.count == 0 && !is_trusted && (*name || result->pointer)) {
         result->effect = unknown_callee(*name ? name : "(", (int)strlen(name));
         return;
     }
-    hpf_known_list all = {0};
+    HPF_AUTO hpf_known_list all = {0};
     for (size_t k = 0; k < result->callees.count; k++)
         hpf_summaries_add(&all, result->callees.items[k]);
     const char *unknown = hpf_summaries_add_callees(&all);
@@ -108,7 +94,6 @@ static void judge(const hpf_call_site *call, verdict *result) {
         result->effect = effect_of(call, &all.items[k]->summary);
     if (unknown && !result->effect.hpf_cause)
         result->effect = unknown_callee(unknown, visible_length(unknown));
-    free(all.items);
 }
 
 static const verdict *verdict_for(hpf_call_site *call, hpf_function pointer) {
@@ -117,7 +102,7 @@ static const verdict *verdict_for(hpf_call_site *call, hpf_function pointer) {
     for (const verdict *known = first; known && known->generation == generation; known = known->next)
         if (known->pointer == pointer)
             return known;
-    const int saved = errno;
+    HPF_KEEP_ERRNO;
     verdict *made = hpf_new(1, sizeof *made);
     *made = (verdict){.pointer = pointer, .generation = generation};
     judge(call, made);
@@ -125,7 +110,6 @@ static const verdict *verdict_for(hpf_call_site *call, hpf_function pointer) {
         made->next = first;
     while (!__atomic_compare_exchange_n(&call->hpf_memory, &first, made, true, __ATOMIC_ACQ_REL,
                                         __ATOMIC_ACQUIRE));
-    errno = saved;
     return made;
 }
 

@@ -2,21 +2,14 @@
  *
  * Every choice follows from what all processes know. In a team, the leader changes the state only while the
  * others are gathered, so they read it freely at all other times. */
-#include "access/hash.h"
-#include "chain/link.h"
-#include "loop/team.h"
-#include "process/process.h"
-#include "process/unload.h"
-#include "transport/transport.h"
-#include <errno.h>
+#include "base/hash.h"
+#include "chain/deferred.h"
+#include "process/parallel.h"
+#include "process/team.h"
 #include <hpf/watch.h>
 #include <limits.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <unistd.h>
-#if HPF_THREADS
-#include <omp.h>
-#endif
 
 enum {
     USUAL_CACHE = 512 << 10,
@@ -43,8 +36,8 @@ static _Thread_local bool passed;
 static hpf_index cache_size(void) {
     static int agreed;
     if (agreed == 0) {
-        const char *wish = getenv("HPF_CACHE_SIZE");
-        long size = wish ? strtol(wish, NULL, 10) : sysconf(_SC_LEVEL2_CACHE_SIZE);
+        const char *setting = getenv("HPF_CACHE_SIZE");
+        long size = setting ? strtol(setting, NULL, 10) : sysconf(_SC_LEVEL2_CACHE_SIZE);
         agreed = hpf_all_min(size > 0 ? (int)hpf_min(size, INT_MAX) : USUAL_CACHE);
     }
     return agreed;
@@ -54,19 +47,15 @@ static hpf_index share_of(size_t bytes) {
     return (hpf_index)(bytes / (size_t)hpf_process_count() / (size_t)hpf_thread_count());
 }
 
-static void add_size(hpf_array *array, void *total) {
-    *(size_t *)total += array->is_template ? 0 : array->size;
-}
-
 int hpf_chain_begin(int outer) {
-    if (outer || hpf_thread_state() != HPF_IN_STEP)
+    if (outer || !hpf_in_step())
         return outer ? NESTED : 0;
-    int saved = errno;
+    HPF_LOCK_ARRAYS(error);
     size_t total = 0;
-    hpf_arrays_visit(add_size, &total);
+    HPF_EACH_ARRAY(array)
+        total += array->is_template ? 0 : array->size;
     bool is_large = share_of(total) > SMALLEST_DATA * cache_size();
     state.rest = state.last_rest = 0;
-    errno = saved;
     return is_large ? OUTERMOST : 0;
 }
 
@@ -77,12 +66,12 @@ void hpf_chain_end(const int *began) {
 
 /* The bytes of all arrays of the chain, each counted once. */
 static size_t data_size(void) {
-    const hpf_array *seen[HPF_MOST_LINK_VIEWS];
+    const hpf_array *seen[HPF_MOST_VIEWS];
     int count = 0;
     size_t size = 0;
     for (int n = 0; n < waiting.count; n++)
-        for (int v = 0; v < waiting.links[n]->nest.hpf_view_count && count < HPF_MOST_LINK_VIEWS; v++) {
-            const hpf_array *array = waiting.links[n]->targets[v].array;
+        for (int v = 0; v < waiting.loops[n]->nest.hpf_view_count && count < HPF_MOST_VIEWS; v++) {
+            const hpf_array *array = waiting.loops[n]->targets[v].array;
             int k = 0;
             while (k < count && seen[k] != array)
                 k++;
@@ -94,26 +83,26 @@ static size_t data_size(void) {
 
 /* Chooses the tiles, and returns whether a longer chain would gain nothing.
  *
- * Between the first link's tile and the last one's lies a window of rows that should stay in the cache. If
- * whole rows are too long for that, level 1 is cut in strips. */
+ * Between the first deferred loop's tile and the last one's lies a window of rows that should stay in the
+ * cache. If whole rows are too long for that, level 1 is cut in strips. */
 static bool choose_tiles(void) {
-    const hpf_link *largest = hpf_chain_largest(&waiting);
+    const hpf_deferred *largest = hpf_chain_largest(&waiting);
     const hpf_part *part = largest->plan->parts;
     hpf_index skews[HPF_TILED_LEVELS] = {0, 0}, least = 1, steps = 0;
     double erosion = 0;
     bool delays = false;
     for (int n = 0; n < waiting.count; n++) {
-        const hpf_link *link = waiting.links[n];
-        if (link->delayed >= 0) {
-            least = hpf_max(least, link->lag);
+        const hpf_deferred *deferred = waiting.loops[n];
+        if (deferred->delayed >= 0) {
+            least = hpf_max(least, deferred->lag);
             delays = true;
         }
-        if (2 * link->trips < largest->trips)
+        if (2 * deferred->trips < largest->trips)
             continue;
-        steps += link->reach[0] > 0;
-        erosion += link->erosion;
+        steps += deferred->reach[0] > 0;
+        erosion += deferred->erosion;
         for (int level = 0; level < HPF_TILED_LEVELS; level++)
-            skews[level] += link->reach[level] * (link->delayed < 0 ? 1 : 2);
+            skews[level] += deferred->reach[level] * (deferred->delayed < 0 ? 1 : 2);
     }
     hpf_index columns = part->depth < 2 ? 1 : largest->shares[1];
     hpf_index row = hpf_max(share_of(data_size()) / largest->shares[0], 1), window = WINDOW * cache_size();
@@ -126,9 +115,9 @@ static bool choose_tiles(void) {
     }
     /* Delayed stores lag by a whole tile. */
     waiting.tile[0] = hpf_max(cache_size() / (delays ? 16 : 4) / row, least);
-    /* The late iterations of each link grow with the number of links, and the trips to memory fall. */
+    /* The late iterations of each loop grow with the chain's length, and the trips to memory fall. */
     return (overflows && steps >= 2) || steps >= MOST_STEPS || (double)steps * erosion >= MOST_EROSION ||
-           waiting.count == HPF_MOST_LINKS;
+           waiting.count == HPF_MOST_DEFERRED;
 }
 
 int hpf_chain_open(void) {
@@ -146,17 +135,16 @@ static void rest(void) { state.rest = state.last_rest = (int)hpf_min(2 * state.l
 
 void hpf_chain_add(const hpf_nest *nest, hpf_body *body, const void *captured, size_t size,
                    int reaches_scalars) {
-    int saved = errno;
-    hpf_link *link = hpf_link_create(nest, body, captured, size);
-    state.took = link != NULL;
-    if (link) {
-        waiting.links[waiting.count++] = link;
-        state.reaches_scalars |= reaches_scalars || link->reaches_scalars;
+    HPF_KEEP_ERRNO;
+    hpf_deferred *deferred = hpf_deferred_create(nest, body, captured, size);
+    state.took = deferred != NULL;
+    if (deferred) {
+        waiting.loops[waiting.count++] = deferred;
+        state.reaches_scalars |= reaches_scalars || deferred->reaches_scalars;
         state.is_full = choose_tiles();
     } else if (waiting.count == 0) {
         rest();
     }
-    errno = saved;
 }
 
 int hpf_chain_close(void) {
@@ -170,7 +158,7 @@ int hpf_chain_close(void) {
     return took;
 }
 
-/* Planning a link costs about as much as reading a fraction of the cache. */
+/* Planning a deferred loop costs about as much as reading a fraction of the cache. */
 static void retire(hpf_index early) {
     hpf_index share = share_of(data_size()), trip = hpf_max(share / hpf_chain_largest(&waiting)->trips, 1);
     bool gained = share > SMALLEST_DATA * cache_size() &&
@@ -180,12 +168,12 @@ static void retire(hpf_index early) {
     else
         state.last_rest = 0;
     while (waiting.count > 0)
-        hpf_link_destroy(waiting.links[--waiting.count]);
+        hpf_deferred_destroy(waiting.loops[--waiting.count]);
     state.reaches_scalars = false;
 }
 
 static void run_in_team(int thread) {
-    int saved = errno;
+    HPF_KEEP_ERRNO;
     hpf_index before = early_iterations;
     early_iterations += hpf_chain_run(&waiting, thread);
     if (hpf_team_follows()) {
@@ -195,11 +183,10 @@ static void run_in_team(int thread) {
         retire(early_iterations - before);
         hpf_team_release();
     }
-    errno = saved;
 }
 
 void hpf_chain_settle(int touched) {
-    bool takes_part = hpf_thread_state() == HPF_IN_STEP || hpf_team_follows();
+    bool takes_part = hpf_in_step() || hpf_team_follows();
     if (!takes_part || waiting.count == 0 || (touched == HPF_SCALARS && !state.reaches_scalars))
         return;
 #if HPF_THREADS
@@ -222,7 +209,7 @@ void hpf_chain_settle(int touched) {
 
 void hpf_chain_register(hpf_function callee) { hpf_hash_set(&joiners, (uintptr_t)callee, &joiners); }
 
-void hpf_chain_unload(hpf_library library) { hpf_hash_remove(&joiners, library.begin, library.end); }
+void hpf_chain_unload(hpf_module library) { hpf_hash_remove(&joiners, library.begin, library.end); }
 
 void hpf_chain_pass(hpf_function callee) {
     bool joins = hpf_hash_find(&joiners, (uintptr_t)callee) != NULL;

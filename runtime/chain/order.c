@@ -3,12 +3,11 @@
  * Two iterations conflict if they name the same element, and one of them stores it. An iteration is early
  * only if all the earlier ones that it conflicts with are early on this thread. So every thread, of any
  * process, finds its own without asking another. */
-#include "chain/link.h"
-#include "loop/frames.h"
+#include "chain/deferred.h"
 
-/* A link is one stage; or two, if its stores are delayed. */
+/* A deferred loop is one stage; or two, if its stores are delayed. */
 typedef struct {
-    const hpf_link *link;
+    const hpf_deferred *deferred;
     enum { WHOLE, COMPUTING, STORING } kind;
     hpf_box *early;
     hpf_index skews[HPF_TILED_LEVELS];
@@ -19,9 +18,9 @@ static bool stores(const stage *s, const hpf_use *use) {
 }
 
 static bool may_conflict(const stage *one, const hpf_part *part, int v, const stage *other, int w) {
-    const hpf_use *use = &part->uses[v], *second = &other->link->plan->parts->uses[w];
-    const hpf_array *array = one->link->targets[v].array;
-    return array && array == other->link->targets[w].array && use->place != HPF_UNUSED &&
+    const hpf_use *use = &part->uses[v], *second = &other->deferred->plan->parts->uses[w];
+    const hpf_array *array = one->deferred->targets[v].array;
+    return array && array == other->deferred->targets[w].array && use->place != HPF_UNUSED &&
            second->place != HPF_UNUSED && (stores(one, use) || stores(other, second)) &&
            (one->kind != STORING || stores(one, use)) && (other->kind != STORING || stores(other, second));
 }
@@ -58,7 +57,7 @@ static void avoid(hpf_box *box, const hpf_box *hole) {
 }
 
 static void avoid_late(stage *s, const stage *before) {
-    const hpf_plan *plan = before->link->plan, *own = s->link->plan;
+    const hpf_plan *plan = before->deferred->plan, *own = s->deferred->plan;
     for (const hpf_part *part = plan->parts; part < plan->parts + plan->part_count; part++) {
         hpf_box late[HPF_MOST_PIECES];
         int count = hpf_box_subtract(hpf_box_of(part->depth, part->box),
@@ -86,7 +85,7 @@ static hpf_index lead_of(const hpf_use *before, const hpf_use *use, int level, h
 }
 
 static void follow_early(stage *s, const stage *before) {
-    const hpf_plan *plan = before->link->plan, *own = s->link->plan;
+    const hpf_plan *plan = before->deferred->plan, *own = s->deferred->plan;
     for (int v = 0; v < plan->view_count && hpf_box_size(before->early) > 0; v++)
         for (int w = 0; w < own->view_count; w++) {
             if (!may_conflict(before, plan->parts, v, s, w))
@@ -117,31 +116,30 @@ static void keep_local(hpf_box *box, const hpf_use *use, int processor) {
     }
 }
 
-static int dim_of_level(const hpf_link *link, int level) {
-    const hpf_home *home = &link->plan->parts->home;
+static int dim_of_level(const hpf_deferred *deferred, int level) {
+    const hpf_home *home = &deferred->plan->parts->home;
     for (int dim = 0; dim < home->layout->rank; dim++)
         if (home->dims[dim].level == level)
             return dim;
     return -1;
 }
 
-/* A link that crosses the tiles, as one along a border does, would hold up all that follow it. */
-static bool follows_tiles(const hpf_chain *chain, const hpf_link *link) {
-    const hpf_link *largest = hpf_chain_largest(chain);
+/* A deferred loop that crosses the tiles, as one along a border does, would hold up all that follow it. */
+static bool follows_tiles(const hpf_chain *chain, const hpf_deferred *deferred) {
+    const hpf_deferred *largest = hpf_chain_largest(chain);
     for (int level = 0; level < HPF_TILED_LEVELS; level++)
         if (chain->tile[level] < HPF_FAR &&
-            (level >= link->plan->depth || dim_of_level(link, level) != dim_of_level(largest, level)))
+            (level >= deferred->plan->depth || dim_of_level(deferred, level) != dim_of_level(largest, level)))
             return false;
     return true;
 }
 
 /* The thread's iterations of the main part that need no message. Its blocks make up a box. */
-static hpf_box own_iterations(const hpf_link *link, int thread) {
-    const hpf_plan *plan = link->plan;
-    const hpf_work *work = &plan->work[thread];
+static hpf_box own_iterations(const hpf_deferred *deferred, int thread) {
+    const hpf_plan *plan = deferred->plan;
     hpf_box box = {.depth = plan->depth};
     hpf_index size = 0;
-    for (const hpf_block *block = work->blocks; block < work->blocks + work->count; block++) {
+    HPF_EACH(block, &plan->work[thread]) {
         hpf_index trips = block->part == plan->parts;
         for (int level = 0; level < plan->depth && trips > 0; level++) {
             box.levels[level] = hpf_range_hull(box.levels[level], hpf_runs_hull(&block->trips.levels[level]));
@@ -169,30 +167,31 @@ static void place(stage stages[], int number) {
         follow_early(&stages[number], &stages[before]);
 }
 
-const hpf_link *hpf_chain_largest(const hpf_chain *chain) {
-    const hpf_link *largest = chain->links[0];
+const hpf_deferred *hpf_chain_largest(const hpf_chain *chain) {
+    const hpf_deferred *largest = chain->loops[0];
     for (int n = 1; n < chain->count; n++)
-        if (chain->links[n]->trips > largest->trips)
-            largest = chain->links[n];
+        if (chain->loops[n]->trips > largest->trips)
+            largest = chain->loops[n];
     return largest;
 }
 
 void hpf_chain_order(const hpf_chain *chain, int thread, hpf_lead leads[]) {
-    stage stages[2 * HPF_MOST_LINKS];
+    stage stages[2 * HPF_MOST_DEFERRED];
     int count = 0;
     for (int n = 0; n < chain->count; n++) {
-        const hpf_link *link = chain->links[n];
+        const hpf_deferred *deferred = chain->loops[n];
         hpf_lead *lead = &leads[n];
-        *lead = (hpf_lead){.early = follows_tiles(chain, link) ? own_iterations(link, thread) : (hpf_box){0}};
+        *lead = (hpf_lead){.early = follows_tiles(chain, deferred) ? own_iterations(deferred, thread)
+                                                                   : (hpf_box){0}};
         stage *first = &stages[count];
-        *first = (stage){link, link->delayed < 0 ? WHOLE : COMPUTING, &lead->early, {0}};
+        *first = (stage){deferred, deferred->delayed < 0 ? WHOLE : COMPUTING, &lead->early, {0}};
         place(stages, count++);
-        if (link->delayed >= 0) {
+        if (deferred->delayed >= 0) {
             stage *second = &stages[count];
             lead->stored = lead->early;
-            *second = (stage){link, STORING, &lead->stored, {0}};
+            *second = (stage){deferred, STORING, &lead->stored, {0}};
             place(stages, count++);
-            /* A tile is at least as long as the link's lag, so one is enough for its own reads. */
+            /* A tile is at least as long as the deferred loop's lag, so one is enough for its own reads. */
             first->skews[0] = hpf_max(first->skews[0], second->skews[0] - chain->tile[0]);
             second->skews[0] = first->skews[0] + chain->tile[0];
         }

@@ -1,8 +1,5 @@
-#include "chain/stores.h"
-#include "loop/copies.h"
-#include "process/process.h"
-#include <stdlib.h>
-#include <string.h>
+/* Copying boxes of trips between batches and windows. */
+#include "chain/deferred.h"
 
 /* The element of trip t lies at origin + t * strides, in bytes. The origin may be outside any object. */
 typedef struct {
@@ -10,10 +7,12 @@ typedef struct {
     hpf_index strides[HPF_MAX_RANK];
 } grid;
 
-static const hpf_use *stored_use(const hpf_link *link) { return &link->plan->parts->uses[link->delayed]; }
+static const hpf_use *stored_use(const hpf_deferred *deferred) {
+    return &deferred->plan->parts->uses[deferred->delayed];
+}
 
 static grid grid_of_batch(const hpf_batch *batch, hpf_index element) {
-    grid result = {.origin = (uintptr_t)batch->data};
+    grid result = {.origin = (uintptr_t)batch->data.items};
     for (int level = batch->box.depth - 1; level >= 0; level--) {
         result.strides[level] = element;
         result.origin -= (uintptr_t)(batch->box.levels[level].begin * element);
@@ -57,18 +56,14 @@ static void copy_box(grid to, grid from, const hpf_box *box, int level) {
 }
 
 static grid reshape(hpf_batch *batch, const hpf_box *box, hpf_index element) {
-    size_t size = (size_t)(hpf_box_size(box) * element);
-    if (size > batch->capacity) {
-        free(batch->data);
-        batch->data = hpf_aligned_memory(size);
-        batch->capacity = size;
-    }
+    hpf_buffer_aligned(&batch->data, (size_t)(hpf_box_size(box) * element));
     batch->box = *box;
     return grid_of_batch(batch, element);
 }
 
-void hpf_batch_redirect(hpf_batch *batch, const hpf_link *link, const hpf_box *box, hpf_window *window) {
-    const hpf_use *use = stored_use(link);
+void hpf_batch_redirect(hpf_batch *batch, const hpf_deferred *deferred, const hpf_box *box,
+                        hpf_window *window) {
+    const hpf_use *use = stored_use(deferred);
     grid buffer = reshape(batch, box, use->element);
     if (!(use->flags & HPF_OVERWRITES))
         copy_box(buffer, grid_of_window(use, box, window), box, 0);
@@ -80,26 +75,17 @@ void hpf_batch_redirect(hpf_batch *batch, const hpf_link *link, const hpf_box *b
     window->hpf_base = (void *)buffer.origin;
 }
 
-void hpf_batch_store(const hpf_batch *batch, const hpf_link *link, const hpf_box *wanted,
+void hpf_batch_store(const hpf_batch *batch, const hpf_deferred *deferred, const hpf_box *wanted,
                      const hpf_box *whole, const hpf_window *window) {
-    const hpf_use *use = stored_use(link);
+    const hpf_use *use = stored_use(deferred);
     hpf_box box = hpf_box_meet(batch->box, wanted);
     if (hpf_box_size(&box) > 0)
         copy_box(grid_of_window(use, whole, window), grid_of_batch(batch, use->element), &box, 0);
 }
 
-hpf_batch *hpf_batches_add(hpf_batches *list) {
-    if (list->count == list->capacity) {
-        list->capacity = 2 * list->capacity + 4;
-        list->items = hpf_resize(list->items, list->capacity, sizeof *list->items);
-    }
-    list->items[list->count] = (hpf_batch){0};
-    return &list->items[list->count++];
-}
-
-void hpf_batches_keep(hpf_batches *list, const hpf_batch *batch, const hpf_link *link,
+void hpf_batches_keep(hpf_batches *list, const hpf_batch *batch, const hpf_deferred *deferred,
                       const hpf_box *except) {
-    hpf_index element = stored_use(link)->element;
+    hpf_index element = stored_use(deferred)->element;
     hpf_box pieces[HPF_MOST_PIECES];
     int count = hpf_box_subtract(batch->box, except, pieces);
     for (const hpf_box *piece = pieces; piece < pieces + count; piece++)
@@ -107,7 +93,7 @@ void hpf_batches_keep(hpf_batches *list, const hpf_batch *batch, const hpf_link 
 }
 
 void hpf_batches_destroy(hpf_batches *list) {
-    for (size_t k = 0; k < list->count; k++)
-        free(list->items[k].data);
-    free(list->items);
+    HPF_EACH(batch, list)
+        HPF_FREE(&batch->data);
+    HPF_FREE(list);
 }

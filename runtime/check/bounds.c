@@ -1,6 +1,6 @@
 /* Subscripts that leave their array or their row. */
-#include "array/record.h"
-#include "check/verdict.h"
+#include "array/array.h"
+#include "check/trace.h"
 
 void hpf_check_refuse(const hpf_indexing *by, hpf_index subscript, hpf_index low, hpf_index high) {
     hpf_fail(&by->hpf_at, "subscript %td of '%s' is out of bounds: the range is %td to %td%s", subscript,
@@ -35,23 +35,22 @@ void hpf_check_offset(const hpf_indexing *by, const volatile void *pointer, hpf_
         return;
     }
     const hpf_array *rows = by->hpf_kind == HPF_OF_ROW ? array_of_row(pointer) : NULL;
-    const hpf_record *record = hpf_record_find(pointer);
-    if (!record || element == 0)
+    const hpf_array *array = hpf_array_find(pointer);
+    if (!array || element == 0)
         return;
     const hpf_index size = (hpf_index)element,
-                    before = (hpf_index)((uintptr_t)pointer - (uintptr_t)record->array.address);
+                    before = (hpf_index)((uintptr_t)pointer - (uintptr_t)array->address);
     if (rows) {
         require_within(by, subscript, 0, (hpf_index)rows->size / rows->layout->dims[0].extent / size - 1);
         return;
     }
     const hpf_index place = (hpf_index)((size_t)before + (size_t)subscript * element);
-    if (place >= 0 && (size_t)place < record->bytes)
+    if (place >= 0 && (size_t)place < array->bytes)
         return;
     /* A pointer that was moved out of its own array may have landed in another. */
     const bool is_start = by->hpf_kind == HPF_OF_MAPPED && before == 0;
-    const hpf_record *other =
-        hpf_record_find((const void *)((uintptr_t)record->array.address + (size_t)place));
-    if (is_start || !other || other == record)
+    const hpf_array *other = hpf_array_find((const void *)((uintptr_t)array->address + (size_t)place));
+    if (is_start || !other || other == array)
         hpf_check_refuse(by, subscript, -(before / size),
-                         hpf_ceil_div((hpf_index)record->bytes - before, size) - 1);
+                         hpf_ceil_div((hpf_index)array->bytes - before, size) - 1);
 }

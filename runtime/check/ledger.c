@@ -1,15 +1,10 @@
 /* One run of a marked loop: gathers the traces of its threads, and the stores of the other processes. */
-#include "check/steps.h"
-#include "check/verdict.h"
+#include "base/hash.h"
+#include "check/trace.h"
+#include "comm/comm.h"
+#include "process/parallel.h"
 #include "process/process.h"
-#include "transport/transport.h"
-#include <errno.h>
 #include <hpf/access.h>
-#include <stdlib.h>
-#include <string.h>
-#if HPF_THREADS
-#include <omp.h>
-#endif
 
 /* The stores of other processes are taken in turns, of this many bytes or of one process. */
 enum { BYTES_IN_TURN = 4 << 20 };
@@ -22,10 +17,22 @@ struct hpf_ledger {
     hpf_trace *traces[];
 };
 
+/* The processes must be starting the same loop, on the same iterations and arrays. */
+static void compare_steps(const hpf_site *site, const hpf_nest *nest) {
+    uint64_t detail = hpf_mix(hpf_digest(site->hpf_file, strlen(site->hpf_file)), (uint64_t)site->hpf_line);
+    for (const hpf_level *level = nest->hpf_levels; level < nest->hpf_levels + nest->hpf_depth; level++)
+        detail = hpf_mix(hpf_mix(hpf_mix(detail, level->hpf_first), level->hpf_step), level->hpf_trips);
+    for (int view = 0; view < nest->hpf_view_count; view++)
+        if (HPF_IN_ARENA(nest->hpf_views[view].hpf_root))
+            detail = hpf_mix(detail, (uintptr_t)nest->hpf_views[view].hpf_root);
+    hpf_check_place(site->hpf_file, site->hpf_line);
+    hpf_steps_compare("starting a parallel loop", detail);
+}
+
 hpf_ledger *hpf_check_begin(const hpf_claim *claim, const hpf_nest *nest) {
-    const bool is_divided = nest && hpf_thread_state() == HPF_IN_STEP;
-    if (is_divided)
-        hpf_steps_compare_loop(&claim->hpf_at, nest);
+    const bool is_divided = nest && hpf_in_step();
+    if (HPF_PROCESSES && is_divided)
+        compare_steps(&claim->hpf_at, nest);
     const int threads = is_divided ? hpf_thread_count() : 1;
     hpf_ledger *ledger = hpf_new(1, sizeof *ledger + (size_t)threads * sizeof(hpf_trace *));
     *ledger = (hpf_ledger){claim, nest, is_divided, threads};
@@ -33,10 +40,7 @@ hpf_ledger *hpf_check_begin(const hpf_claim *claim, const hpf_nest *nest) {
 }
 
 int hpf_check_enter(hpf_ledger *ledger) {
-    int thread = 0;
-#if HPF_THREADS
-    thread = ledger->is_divided ? omp_get_thread_num() : 0;
-#endif
+    const int thread = ledger->is_divided ? hpf_omp_thread() : 0;
     ledger->traces[thread] = hpf_trace_open(ledger->claim, ledger->is_divided, __builtin_frame_address(0));
     return thread;
 }
@@ -75,63 +79,54 @@ static void compare(const hpf_ledger *ledger, const hpf_walk_list lists[], int c
 /* Collective. `lists` starts with those of the threads, and has room for one of each process. */
 static void compare_with_others(const hpf_ledger *ledger, hpf_walk_list lists[], hpf_verdict *verdict) {
     const int count = hpf_process_count(), self = hpf_process_rank();
-    hpf_walks packed = {0};
+    HPF_AUTO hpf_walks packed = {0};
     for (int thread = 0; thread < ledger->threads; thread++)
         pack_stores(ledger, &lists[thread], &packed);
-    size_t *sizes = hpf_new(3 * (size_t)count, sizeof *sizes), *turn = sizes + count, *offsets = turn + count;
-    sizes[self] = packed.size;
-    hpf_all_or(sizes, (size_t)count * sizeof *sizes);
+    HPF_AUTO size_t *sizes = hpf_all_gather_each(&packed.count, sizeof packed.count);
     for (int first = 0, end = 0; first < count; first = end) {
         size_t total = 0;
-        memset(turn, 0, 2 * (size_t)count * sizeof *turn);
-        for (; end < count && (total == 0 || total + sizes[end] <= BYTES_IN_TURN); total += sizes[end++]) {
-            turn[end] = sizes[end];
-            offsets[end] = total;
-        }
-        char *all = hpf_resize(NULL, total, 1);
-        if (turn[self] > 0)
-            memcpy(all + offsets[self], packed.bytes, packed.size);
-        hpf_all_gather(all, turn, offsets);
+        HPF_AUTO size_t *turn = hpf_new((size_t)count, sizeof *turn);
+        for (; end < count && (total == 0 || total + sizes[end] <= BYTES_IN_TURN); end++)
+            total += turn[end] = sizes[end];
+        HPF_AUTO char *all = hpf_resize(NULL, total, 1);
+        const char *next = all;
+        hpf_all_gather_in_order(all, packed.items, turn);
         unpack_stores(ledger, all, total);
         int used = ledger->threads;
-        for (int process = first; process < end; process++)
+        for (int process = first; process < end; next += turn[process++])
             if (process != self)
-                lists[used++] = (hpf_walk_list){all + offsets[process], turn[process], process};
+                lists[used++] = (hpf_walk_list){next, turn[process], process};
         compare(ledger, lists, used, verdict);
-        free(all);
     }
-    free(sizes);
-    free(packed.bytes);
 }
 
 static void judge(const hpf_ledger *ledger, bool is_shared, hpf_verdict *verdict) {
-    hpf_walk_list *lists =
+    HPF_AUTO hpf_walk_list *lists =
         hpf_new((size_t)ledger->threads + (is_shared ? (size_t)hpf_process_count() : 0), sizeof *lists);
     for (int thread = 0; thread < ledger->threads; thread++) {
         const hpf_trace *trace = ledger->traces[thread];
         if (!trace)
             continue;
-        lists[thread] = (hpf_walk_list){trace->walks.bytes, trace->walks.size, hpf_process_rank()};
-        if (trace->stray.size > 0 && !verdict->line)
-            hpf_verdict_of_stray(verdict, ledger->claim, (const hpf_walk *)trace->stray.bytes,
+        lists[thread] = (hpf_walk_list){trace->walks.items, trace->walks.count, hpf_process_rank()};
+        if (trace->stray.count > 0 && !verdict->line)
+            hpf_verdict_of_stray(verdict, ledger->claim, (const hpf_walk *)trace->stray.items,
                                  HPF_PROCESSES ? hpf_process_rank() : thread);
     }
     if (is_shared && !(ledger->claim->hpf_flags & HPF_CLAIM_READS))
         compare_with_others(ledger, lists, verdict);
     else
         compare(ledger, lists, ledger->threads, verdict);
-    free(lists);
 }
 
 void hpf_check_end(hpf_ledger *const *checked) {
-    const int kept_errno = errno;
+    HPF_KEEP_ERRNO;
     hpf_ledger *ledger = *checked;
     const int count = hpf_process_count();
     const bool is_shared = ledger->is_divided && count > 1;
     hpf_verdict verdict;
     verdict.line = 0;
     judge(ledger, is_shared, &verdict);
-    const int finder = is_shared ? hpf_all_min(verdict.line ? hpf_process_rank() : count) : count;
+    const int finder = is_shared ? hpf_first_process(verdict.line != 0) : count;
     if (finder < count)
         hpf_broadcast(&verdict, sizeof verdict, finder);
     if (verdict.line)
@@ -139,5 +134,4 @@ void hpf_check_end(hpf_ledger *const *checked) {
     for (int thread = 0; thread < ledger->threads; thread++)
         hpf_trace_destroy(ledger->traces[thread]);
     free(ledger);
-    errno = kept_errno;
 }

@@ -1,10 +1,8 @@
 /* A window moves up through the address space. For each of its positions, the stores that fall inside are
  * drawn into a table of cells, and the reads are looked up there. Walks wait in a heap for the next position
  * that concerns them. */
-#include "check/overlap.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <stdlib.h>
+#include "check/trace.h"
+#include "comm/comm.h"
 
 enum { CELL_BITS = 12, LARGEST_CELL_BITS = 4, MOST_SPANS = 16, SPAN_GAP = 256 };
 

@@ -1,25 +1,10 @@
 /* Notes the accesses of a thread's iterations, as walks. */
 #include "check/trace.h"
 #include "array/array.h"
-#include "check/steps.h"
-#include "process/process.h"
-#include "transport/transport.h"
 #include <hpf/access.h>
 #include <malloc.h>
-#include <stdlib.h>
-#include <string.h>
 
 static _Thread_local hpf_trace *innermost;
-
-hpf_walk *hpf_walks_add(hpf_walks *walks, const hpf_claim *claim) {
-    const size_t at = walks->size;
-    walks->size += hpf_walk_size(claim);
-    if (walks->size > walks->capacity) {
-        walks->capacity = 2 * walks->size + 1024;
-        walks->bytes = hpf_resize(walks->bytes, walks->capacity, 1);
-    }
-    return (hpf_walk *)(walks->bytes + at);
-}
 
 hpf_trace *hpf_trace_open(const hpf_claim *claim, bool is_divided, const void *stack) {
     hpf_trace *trace = hpf_new(1, sizeof *trace + (size_t)claim->hpf_depth * sizeof(hpf_index));
@@ -38,8 +23,8 @@ void hpf_check_leave(const int *entered) {
 void hpf_trace_destroy(hpf_trace *trace) {
     if (!trace)
         return;
-    free(trace->walks.bytes);
-    free(trace->stray.bytes);
+    HPF_FREE(&trace->walks);
+    HPF_FREE(&trace->stray);
     free(trace);
 }
 
@@ -53,8 +38,7 @@ void hpf_check_iteration(int depth, hpf_index value) {
 static bool is_private(const hpf_trace *trace, uintptr_t address, size_t size) {
     if (address < trace->stack && address >= (uintptr_t)__builtin_frame_address(0))
         return true;
-    const size_t count =
-        trace->private_count < HPF_PRIVATE_RANGES ? trace->private_count : HPF_PRIVATE_RANGES;
+    const size_t count = hpf_least(trace->private_count, HPF_PRIVATE_RANGES);
     for (size_t k = 0; k < count; k++)
         if (address >= trace->privates[k].address &&
             address + size <= trace->privates[k].address + trace->privates[k].size)
@@ -139,18 +123,18 @@ static bool continue_walk(hpf_walk *walk, const hpf_trace *trace, const access *
 static void note(hpf_trace *trace, const access *one) {
     size_t *end = &trace->open[(uintptr_t)one->by / sizeof *one->by % HPF_OPEN_WALKS];
     if (*end &&
-        continue_walk((hpf_walk *)(trace->walks.bytes + *end - hpf_walk_size(trace->claim)), trace, one))
+        continue_walk((hpf_walk *)(trace->walks.items + *end - hpf_walk_size(trace->claim)), trace, one))
         return;
     if (is_private(trace, one->address, one->size))
         return;
     start_walk(&trace->walks, trace, one);
-    *end = trace->walks.size;
+    *end = trace->walks.count;
 }
 
 /* An array counts as present all along the axes of the grid that none of its dimensions uses. */
 static bool is_here(uintptr_t address) {
     const hpf_array *array = hpf_array_find((const void *)address);
-    if (!array || array->loans > 0 || address - (uintptr_t)array->address >= array->size)
+    if (!array || array->copied_in > 0 || address - (uintptr_t)array->address >= array->size)
         return true;
     const hpf_layout *layout = array->layout;
     int coordinates[HPF_MAX_RANK];

@@ -1,20 +1,6 @@
 /* Names iterations and elements, and prints false claims. */
-#include "check/verdict.h"
 #include "array/array.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
-/* What does not fit is cut off. */
-__attribute__((format(printf, 2, 3))) static void say(hpf_phrase *phrase, const char *format, ...) {
-    const size_t used = strlen(phrase->chars);
-    va_list values;
-    va_start(values, format);
-    vsnprintf(phrase->chars + used, sizeof phrase->chars - used, format, values);
-    va_end(values);
-}
+#include "check/trace.h"
 
 /* "i = 3" or "(i = 3, j = 0)", from the indices of some levels. */
 static hpf_phrase name_iteration(const char *names, const hpf_index indices[], hpf_range levels) {
@@ -23,15 +9,15 @@ static hpf_phrase name_iteration(const char *names, const hpf_index indices[], h
     for (int level = 0; level < levels.end; level++) {
         const int length = (int)strcspn(names, " ");
         if (level >= levels.begin)
-            say(&phrase, "%s%.*s = %td",
-                level > levels.begin ? ", "
-                : is_list            ? "("
-                                     : "",
-                length, names, indices[level]);
+            hpf_say(&phrase, "%s%.*s = %td",
+                    level > levels.begin ? ", "
+                    : is_list            ? "("
+                                         : "",
+                    length, names, indices[level]);
         names += length + (names[length] != 0);
     }
     if (is_list)
-        say(&phrase, ")");
+        hpf_say(&phrase, ")");
     return phrase;
 }
 
@@ -49,24 +35,10 @@ hpf_phrase hpf_phrase_of_running_iteration(void) {
         int named = 0;
         for (const char *space = names; named < trace->depth && (space = strchr(space, ' ')); space++)
             named++;
-        say(&phrase, ", in iteration %s", name_iteration(names, trace->indices, (hpf_range){0, named}).chars);
+        hpf_say(&phrase, ", in iteration %s",
+                name_iteration(names, trace->indices, (hpf_range){0, named}).chars);
     }
     return phrase;
-}
-
-bool hpf_phrase_add_element(hpf_phrase *phrase, uintptr_t address) {
-    const hpf_array *array = hpf_array_find((const void *)address);
-    if (!array || address - (uintptr_t)array->address >= array->size)
-        return false;
-    size_t offset = address - (uintptr_t)array->address, stride = array->size;
-    say(phrase, "'%s", array->name);
-    for (int dim = 0; dim < array->layout->rank; dim++) {
-        stride /= (size_t)array->layout->dims[dim].extent;
-        say(phrase, "[%zu]", offset / stride);
-        offset %= stride;
-    }
-    say(phrase, "'");
-    return true;
 }
 
 static bool name_plain_element(hpf_phrase *phrase, hpf_touch touch, uintptr_t address) {
@@ -76,9 +48,9 @@ static bool name_plain_element(hpf_phrase *phrase, hpf_touch touch, uintptr_t ad
     const hpf_index number =
         hpf_floor_div((hpf_index)(address - touch.walk->origin), (hpf_index)by->hpf_element);
     if (by->hpf_rank == 1)
-        say(phrase, "'%s[%td]'", by->hpf_array, number);
+        hpf_say(phrase, "'%s[%td]'", by->hpf_array, number);
     else
-        say(phrase, "element %td of '%s' (in row-major order)", number, by->hpf_array);
+        hpf_say(phrase, "element %td of '%s' (in row-major order)", number, by->hpf_array);
     return true;
 }
 
@@ -87,7 +59,7 @@ static hpf_phrase name_element(const hpf_overlap *overlap) {
     if (!hpf_phrase_add_element(&phrase, overlap->address) &&
         !name_plain_element(&phrase, overlap->sides[0], overlap->address) &&
         !name_plain_element(&phrase, overlap->sides[1], overlap->address))
-        say(&phrase, "the same place");
+        hpf_say(&phrase, "the same place");
     return phrase;
 }
 
@@ -100,7 +72,7 @@ static hpf_phrase add_side(hpf_verdict *verdict, const char *names, hpf_touch to
     const int side = verdict->side_count++;
     verdict->sides[side].process = touch.process;
     verdict->sides[side].reference = walk->reference;
-    say(&verdict->sides[side].action, "iteration %s %s it", iteration.chars, verb_of(walk));
+    hpf_say(&verdict->sides[side].action, "iteration %s %s it", iteration.chars, verb_of(walk));
     return iteration;
 }
 
@@ -115,17 +87,18 @@ void hpf_verdict_of_overlap(hpf_verdict *verdict, const hpf_claim *claim, const 
     const hpf_phrase first = add_side(verdict, names, sides[0], levels),
                      second = add_side(verdict, names, sides[1], levels), element = name_element(overlap);
     if (is_forall) {
-        say(&verdict->message, "this statement of a 'forall' stores to %s more than once: for %s and for %s",
-            element.chars, first.chars, second.chars);
+        hpf_say(&verdict->message,
+                "this statement of a 'forall' stores to %s more than once: for %s and for %s", element.chars,
+                first.chars, second.chars);
         verdict->side_count = 0;
     } else {
-        say(&verdict->message, "the loop is not independent: iteration %s %s %s, which iteration %s %s",
-            first.chars, verb_of(sides[0].walk), element.chars, second.chars, verb_of(sides[1].walk));
+        hpf_say(&verdict->message, "the loop is not independent: iteration %s %s %s, which iteration %s %s",
+                first.chars, verb_of(sides[0].walk), element.chars, second.chars, verb_of(sides[1].walk));
     }
     if (levels.begin > 0)
-        say(&verdict->message, ", in iteration %s",
-            name_iteration_of(sides[0], names, (hpf_range){0, levels.begin}).chars);
-    say(&verdict->message, "%s", hpf_phrase_of_running_iteration().chars);
+        hpf_say(&verdict->message, ", in iteration %s",
+                name_iteration_of(sides[0], names, (hpf_range){0, levels.begin}).chars);
+    hpf_say(&verdict->message, "%s", hpf_phrase_of_running_iteration().chars);
 }
 
 void hpf_verdict_of_stray(hpf_verdict *verdict, const hpf_claim *claim, const hpf_walk *stray,
@@ -135,8 +108,8 @@ void hpf_verdict_of_stray(hpf_verdict *verdict, const hpf_claim *claim, const hp
         verdict, claim->hpf_indices, (hpf_touch){stray, 0, hpf_process_rank()}, (hpf_range){0, stray->depth});
     hpf_phrase element = {""};
     hpf_phrase_add_element(&element, stray->address);
-    say(&verdict->message, "the loop is not resident: iteration %s runs on %s %d, and %s %s of another",
-        iteration.chars, HPF_PROCESSES ? "process" : "thread", processor, verb_of(stray), element.chars);
+    hpf_say(&verdict->message, "the loop is not resident: iteration %s runs on %s %d, and %s %s of another",
+            iteration.chars, HPF_PROCESSES ? "process" : "thread", processor, verb_of(stray), element.chars);
 }
 
 void hpf_verdict_announce(const hpf_verdict *verdict, const hpf_claim *claim, bool is_shared) {
@@ -144,8 +117,8 @@ void hpf_verdict_announce(const hpf_verdict *verdict, const hpf_claim *claim, bo
     for (int side = 0; side < verdict->side_count; side++) {
         const hpf_reference *by = verdict->sides[side].reference;
         if (verdict->sides[side].process == hpf_process_rank())
-            say(&notes[side], "\n%s:%d: note: %s as '%s'", by->hpf_at.hpf_file, by->hpf_at.hpf_line,
-                verdict->sides[side].action.chars, by->hpf_text);
+            hpf_say(&notes[side], "\n%s:%d: note: %s as '%s'", by->hpf_at.hpf_file, by->hpf_at.hpf_line,
+                    verdict->sides[side].action.chars, by->hpf_text);
         if (is_shared)
             hpf_broadcast(&notes[side], sizeof notes[side], verdict->sides[side].process);
     }

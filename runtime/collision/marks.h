@@ -3,8 +3,9 @@
 #ifndef HPF_COLLISION_MARKS_H
 #define HPF_COLLISION_MARKS_H
 
-#include "access/hash.h"
-#include "access/log.h"
+#include "base/hash.h"
+#include "base/vector.h"
+#include <hpf/collision.h>
 
 /* The grain of a collision, if there is none. */
 #define HPF_NO_GRAIN UINT64_MAX
@@ -23,11 +24,13 @@ typedef struct {
     uint64_t bits;
 } hpf_mark;
 
+typedef HPF_VECTOR(hpf_mark) hpf_mark_list;
+
 /* All zeros is the empty set. */
 typedef struct {
     hpf_hash pages;
-    hpf_buffer pool; /* of pointers to pages: those in use, and then cleared ones */
-    hpf_buffer held; /* of hpf_mark */
+    HPF_VECTOR(hpf_mark_page *) pool; /* those in use, and then cleared ones */
+    hpf_mark_list held;
 } hpf_marks;
 
 hpf_mark_page *hpf_marks_add_page(hpf_marks *marks, uint64_t number);
@@ -59,20 +62,43 @@ static inline void hpf_marks_add(hpf_marks *marks, hpf_mark mark, uint64_t *lowe
 void hpf_marks_compact(hpf_marks *marks);
 
 static inline void hpf_marks_hold(hpf_marks *marks, hpf_mark mark) {
-    if (marks->held.size == marks->held.capacity)
+    if (marks->held.count == marks->held.capacity)
         hpf_marks_compact(marks);
-    *(hpf_mark *)(marks->held.bytes + marks->held.size) = mark;
-    marks->held.size += sizeof mark;
+    marks->held.items[marks->held.count++] = mark;
 }
 
 /* Compares marks with the set, but not with each other, and adds them. */
-void hpf_marks_add_all(hpf_marks *marks, const hpf_buffer *list, uint64_t *lowest);
+void hpf_marks_add_all(hpf_marks *marks, const hpf_mark all[], size_t count, uint64_t *lowest);
 
 /* Whether the round should end, to bound the memory. */
 static inline bool hpf_marks_are_full(const hpf_marks *marks) { return marks->pages.count >= 12 << 10; }
 
-/* Empties the set into lists of hpf_mark. A word always goes to the same list. */
-void hpf_marks_deal(hpf_marks *marks, hpf_buffer lists[], int count);
+/* After each round, a thread's marks go to a directory, in which every word has one process. Empties the set
+ * into this process's part, and lowers `lowest` where they collide there. With `is_divided` it is collective;
+ * otherwise each process has a whole directory of its own. */
+void hpf_marks_merge(hpf_marks *directory, hpf_marks *marks, bool is_divided, uint64_t *lowest);
 void hpf_marks_destroy(hpf_marks *marks);
+
+/* witness.c. The iterations that collide at one place, and the warning about them. */
+
+typedef struct {
+    bool exists;
+    int reference;
+    hpf_index iteration;
+} hpf_witness;
+
+/* All zeros before the place is touched. */
+typedef struct {
+    hpf_witness first, second; /* of different iterations */
+    hpf_witness store;         /* the first */
+} hpf_witnesses;
+
+/* Takes them in the order of the iterations. Returns whether the collision is now explained. */
+bool hpf_witnesses_add(hpf_witnesses *to, const hpf_collision_test *test, hpf_witness witness);
+/* The same for those of later iterations. */
+void hpf_witnesses_append(hpf_witnesses *to, const hpf_collision_test *test, const hpf_witnesses *later);
+
+/* Collective. Takes those of all processes together, and warns. */
+void hpf_witnesses_report(const hpf_witnesses *own, const hpf_collision_test *test, uintptr_t address);
 
 #endif

@@ -1,18 +1,13 @@
 /* One test for collisions: its passes over the iterations, their rounds, and the verdict that is kept. Only
  * one is under way at a time. */
 #include "access/access.h"
-#include "collision/directory.h"
-#include "collision/witness.h"
-#include "copy/hold.h"
-#include "copy/region.h"
-#include "diagnostics/profile.h"
+#include "array/acquire.h"
+#include "collision/marks.h"
 #include "inspect/inspection.h"
-#include "process/flags.h"
+#include "loop/cost.h"
 #include "process/parallel.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <errno.h>
-#include <stdlib.h>
+#include <hpf/profile.h>
+#include <hpf/watch.h>
 
 enum {
     NOTES_PER_ROUND = 1 << 22,
@@ -40,7 +35,6 @@ static struct {
     hpf_subject subject;
     hpf_inspection *inspection;
     prober *probers;
-    hpf_marks **sets; /* theirs */
     hpf_marks directory;
     int threads, span;
     enum { OVER, READY, RUNNING } state;
@@ -48,8 +42,8 @@ static struct {
      * out, and if it is stored to, each process makes a whole pass for it alone. */
     enum { ALL_MEMORY, MAPPED_MEMORY, PLAIN_MEMORY } scope;
     /* Most loops touch no place twice, which a pass can confirm without telling iterations apart. If it
-     * fails, an exact pass follows. If that fails, one more looks for the iterations that meet at the watched
-     * grain. */
+     * fails, an exact pass follows. If that fails, one more looks for the iterations that collide at the
+     * watched grain. */
     enum { QUICK, EXACT, WATCHING } purpose;
     uint64_t watched;
 } now;
@@ -60,8 +54,8 @@ static void pause_if_due(prober *self) {
 }
 
 static void release_marks(prober *self) {
-    hpf_marks_add_all(&self->marks, &self->marks.held, &self->collision);
-    self->marks.held.size = 0;
+    hpf_marks_add_all(&self->marks, self->marks.held.items, self->marks.held.count, &self->collision);
+    self->marks.held.count = 0;
     self->holder = self->shared.hpf_iteration;
 }
 
@@ -111,7 +105,6 @@ void hpf_prober_note(hpf_prober *mine, int number, hpf_bytes begin, hpf_bytes en
 hpf_prober *hpf_prober_enter(void) {
     const int thread = hpf_thread_in_team(now.threads, &now.nest.hpf_site->hpf_at);
     hpf_parallel_enter();
-    hpf_thread_enter_loop(thread);
     hpf_access_enter(thread);
     return &now.probers[thread].shared;
 }
@@ -120,7 +113,6 @@ void hpf_prober_leave(hpf_prober *mine) {
     release_marks((prober *)mine);
     mine->hpf_pauses = false;
     hpf_access_leave();
-    hpf_thread_leave_loop();
 }
 
 /* Deals the iterations in blocks. */
@@ -128,42 +120,34 @@ static void start_pass(void) {
     const hpf_level *level = now.test->hpf_iterations;
     const bool is_divided = now.scope == MAPPED_MEMORY;
     hpf_marks_destroy(&now.directory);
-    const hpf_index each =
-        hpf_ceil_div(level->hpf_trips, (hpf_index)now.threads * (is_divided ? hpf_process_count() : 1));
+    const hpf_index blocks = (hpf_index)now.threads * (is_divided ? hpf_process_count() : 1);
     for (int t = 0; t < now.threads; t++) {
         const hpf_index block = (is_divided ? (hpf_index)hpf_process_rank() * now.threads : 0) + t;
-        const hpf_index skipped = hpf_min(block * each, level->hpf_trips);
+        const hpf_range trips = hpf_range_part((hpf_range){0, level->hpf_trips}, block, blocks);
         prober *self = &now.probers[t];
         self->shared =
             (hpf_prober){.hpf_iteration = (hpf_index)((size_t)level->hpf_first +
-                                                      (size_t)(skipped - 1) * (size_t)level->hpf_step),
+                                                      (size_t)(trips.begin - 1) * (size_t)level->hpf_step),
                          .hpf_step = level->hpf_step,
-                         .hpf_left = hpf_min(each, level->hpf_trips - skipped),
-                         .hpf_way = &now.inspection->surveyors[t]->shared};
+                         .hpf_left = hpf_range_size(trips),
+                         .hpf_way = &now.inspection->states[t]->shared};
         self->work += (size_t)self->shared.hpf_left;
     }
     now.state = READY;
 }
 
-static void judge(int thread, void *all) {
-    const hpf_verdict own = hpf_shelf_judge(&now.subject, thread);
-    __atomic_fetch_or(&((hpf_verdict *)all)->foreign, own.foreign, __ATOMIC_RELAXED);
-    __atomic_fetch_or(&((hpf_verdict *)all)->stale, own.stale, __ATOMIC_RELAXED);
-}
-
-static void take_snapshots(int thread, void *unused) {
-    (void)unused;
-    hpf_snapshots_take(now.inspection, &now.subject, thread);
+static void take_snapshots(const hpf_subject *subject, int thread) {
+    hpf_snapshots_take(now.inspection, subject, thread);
 }
 
 /* Does each thread's part of some work on so many bytes. */
-static void share_out(void (*part)(int thread, void *context), void *context, size_t bytes) {
+static void share_out(void (*part)(const hpf_subject *subject, int thread), size_t bytes) {
     const int threads = hpf_thread_count();
 #if HPF_THREADS
 #pragma omp parallel for schedule(static, 1) num_threads(threads) if (bytes > SMALL_SNAPSHOT)
 #endif
     for (int t = 0; t < threads; t++)
-        part(t, context);
+        part(&now.subject, t);
     (void)bytes;
 }
 
@@ -175,13 +159,11 @@ static void start_test(const hpf_collision_test *test) {
                           .hpf_depth = 1,
                           .hpf_levels = test->hpf_iterations,
                           .hpf_inspection = test->hpf_reading ? test->hpf_reading : &nothing};
-    if (HPF_PROCESSES)
-        hpf_sections_take();
+    hpf_acquire_all();
     const bool can_follow = hpf_subject_bind_probe(&now.subject, &now.nest) && test->hpf_reading;
-    hpf_verdict verdict = {0, 0};
-    share_out(judge, &verdict, hpf_shelf_weight(&now.subject));
+    share_out(hpf_inspections_judge, hpf_inspections_weight(&now.subject));
     bool is_new;
-    now.inspection = hpf_shelf_choose(&now.subject, verdict, &is_new);
+    now.inspection = hpf_inspections_choose(&now.subject, &is_new);
     test->hpf_site->hpf_streak = is_new ? test->hpf_site->hpf_streak + 1 : 0;
     if (!is_new)
         return;
@@ -189,18 +171,15 @@ static void start_test(const hpf_collision_test *test) {
     now.inspection->expires = !can_follow;
     now.threads = test->hpf_iterations->hpf_trips < SHORT_LOOP ? 1 : hpf_thread_count();
     now.probers = hpf_new((size_t)now.threads, sizeof *now.probers);
-    now.sets = (hpf_marks **)hpf_new((size_t)now.threads, sizeof(hpf_marks *));
-    for (int t = 0; t < now.threads; t++) {
+    for (int t = 0; t < now.threads; t++)
         now.probers[t].collision = HPF_NO_GRAIN;
-        now.sets[t] = &now.probers[t].marks;
-    }
     now.scope = hpf_process_count() > 1 ? MAPPED_MEMORY : ALL_MEMORY;
     now.purpose = test->hpf_site->hpf_repeats ? EXACT : QUICK;
     start_pass();
 }
 
 static bool needs_test(const hpf_collision_test *test) {
-    return hpf_thread_state() == HPF_IN_STEP && test->hpf_iterations->hpf_trips > 1;
+    return hpf_in_step() && test->hpf_iterations->hpf_trips > 1;
 }
 
 /* A probe may compute what the loop's conditions leave out, so its exceptions do not count. */
@@ -209,20 +188,19 @@ static hpf_bytes held_for_probe;
 void hpf_collisions_begin(const hpf_collision_test *test) {
     if (!needs_test(test))
         return;
-    const int saved = errno;
+    HPF_KEEP_ERRNO;
     held_for_probe = hpf_flags_hold();
     hpf_parallel_begin();
     start_test(test);
-    errno = saved;
 }
 
 /* The bytes that a thread's snapshots of plain memory would take. */
 static size_t size_of_loads(int thread) {
-    const hpf_surveyor *surveyor = now.inspection->surveyors[thread];
-    size_t size = surveyor->scattered_bytes;
+    const hpf_inspector_state *state = now.inspection->states[thread];
+    size_t size = state->scattered_bytes;
     for (int n = 0; n < now.inspection->input_count; n++)
-        if (!hpf_extent_is_empty(surveyor->shared.hpf_reads[n]))
-            size += surveyor->shared.hpf_reads[n].hpf_greatest - surveyor->shared.hpf_reads[n].hpf_least;
+        if (!hpf_extent_is_empty(state->shared.hpf_reads[n]))
+            size += state->shared.hpf_reads[n].hpf_greatest - state->shared.hpf_reads[n].hpf_least;
     return size;
 }
 
@@ -249,13 +227,12 @@ static void finish_test(void) {
     }
     hpf_marks_destroy(&now.directory);
     free(now.probers);
-    free((void *)now.sets);
     inspection->expires |= loaded > SMALL_SNAPSHOT + BYTES_PER_NOTE * work;
     if (!inspection->expires)
-        share_out(take_snapshots, NULL, loaded);
+        share_out(take_snapshots, loaded);
     for (int t = 0; t < hpf_thread_count(); t++)
         for (int n = 0; n < inspection->input_count; n++)
-            news[0] += inspection->surveyors[t]->snapshots[n].bytes.size;
+            news[0] += inspection->states[t]->snapshots[n].bytes.count;
     news[1] = inspection->expires;
     hpf_all_or(news, sizeof news);
     inspection->weight = news[0];
@@ -267,10 +244,10 @@ static void finish_test(void) {
 
 static void limit_scattered_loads(int thread) {
     for (int n = 0; n < now.inspection->input_count; n++) {
-        hpf_buffer *stretches = &now.inspection->surveyors[thread]->snapshots[n].stretches;
-        now.inspection->expires |= stretches->size > LONGEST_LIST;
+        hpf_ranges *stretches = &now.inspection->states[thread]->snapshots[n].stretches;
+        now.inspection->expires |= stretches->count * sizeof(hpf_range) > LONGEST_LIST;
         if (now.inspection->expires)
-            hpf_buffer_destroy(stretches);
+            HPF_FREE(stretches);
     }
 }
 
@@ -282,10 +259,10 @@ static void report(void) {
     now.test->hpf_site->hpf_is_silent = true;
 }
 
-/* Collective. Looks for the iterations that meet at the grain of the first process that has found one. An
+/* Collective. Looks for the iterations that collide at the grain of the first process that has found one. An
  * address of plain memory means nothing to the others, so they watch the null pointer's. */
 static void start_watching(uint64_t grain) {
-    const int finder = hpf_all_min(grain == HPF_NO_GRAIN ? hpf_process_count() : hpf_process_rank());
+    const int finder = hpf_first_process(grain != HPF_NO_GRAIN);
     hpf_broadcast(&grain, sizeof grain, finder);
     now.watched = now.scope == PLAIN_MEMORY && finder != hpf_process_rank() ? 0 : grain;
     now.purpose = WATCHING;
@@ -294,8 +271,8 @@ static void start_watching(uint64_t grain) {
 
 static void start_plain_pass(void) {
     for (int t = 0; t < now.threads; t++) {
-        hpf_surveyor_destroy(now.inspection->surveyors[t], now.inspection);
-        now.inspection->surveyors[t] = hpf_surveyor_create(&now.subject, t);
+        hpf_inspector_state_destroy(now.inspection->states[t], now.inspection);
+        now.inspection->states[t] = hpf_inspector_state_create(&now.subject, t);
     }
     now.scope = PLAIN_MEMORY;
     start_pass();
@@ -307,8 +284,8 @@ static void finish_round(void) {
     hpf_access_end();
     const bool is_watching = now.purpose == WATCHING;
     uint64_t grain = HPF_NO_GRAIN;
-    if (!is_watching)
-        hpf_directory_merge(&now.directory, now.sets, now.threads, now.scope == MAPPED_MEMORY, &grain);
+    for (int t = 0; t < now.threads && !is_watching; t++)
+        hpf_marks_merge(&now.directory, &now.probers[t].marks, now.scope == MAPPED_MEMORY, &grain);
     unsigned news = 0;
     for (int t = 0; t < now.threads; t++) {
         prober *each = &now.probers[t];
@@ -345,25 +322,22 @@ int hpf_collisions_round(const hpf_collision_test *test) {
     static const hpf_nest only_reads;
     if (!needs_test(test))
         return 0;
-    const int saved = errno;
+    HPF_KEEP_ERRNO;
     if (now.state == RUNNING)
         finish_round();
     if (now.state == READY) {
         hpf_access_begin(&only_reads, true);
         now.state = RUNNING;
     }
-    errno = saved;
     return now.state == RUNNING ? now.threads : 0;
 }
 
 int hpf_collisions_found(const hpf_collision_test *test) {
     if (!needs_test(test))
         return false;
-    const int saved = errno;
-    if (HPF_PROCESSES)
-        hpf_sections_leave();
+    HPF_KEEP_ERRNO;
+    hpf_commit_all();
     hpf_parallel_end();
     HPF_RELEASE_FLAGS(held_for_probe, NULL);
-    errno = saved;
     return now.inspection->failed;
 }

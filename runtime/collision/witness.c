@@ -1,10 +1,6 @@
 /* Chooses two iterations, of which one stores. */
-#include "collision/witness.h"
-#include "check/verdict.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <stdio.h>
-#include <stdlib.h>
+#include "array/array.h"
+#include "collision/marks.h"
 
 bool hpf_witnesses_add(hpf_witnesses *to, const hpf_collision_test *test, hpf_witness witness) {
     if (!to->first.exists)
@@ -23,18 +19,11 @@ void hpf_witnesses_append(hpf_witnesses *to, const hpf_collision_test *test, con
             hpf_witnesses_add(to, test, all[k]);
 }
 
-static hpf_witnesses gather(const hpf_witnesses *own, const hpf_collision_test *test) {
-    hpf_witnesses *each = hpf_new((size_t)hpf_process_count(), sizeof *each), all = {0};
-    each[hpf_process_rank()] = *own;
-    hpf_all_or(each, (size_t)hpf_process_count() * sizeof *each);
+void hpf_witnesses_report(const hpf_witnesses *own, const hpf_collision_test *test, uintptr_t address) {
+    HPF_AUTO hpf_witnesses *each = hpf_all_gather_each(own, sizeof *own);
+    hpf_witnesses all = {0};
     for (int p = 0; p < hpf_process_count(); p++)
         hpf_witnesses_append(&all, test, &each[p]);
-    free(each);
-    return all;
-}
-
-void hpf_witnesses_report(const hpf_witnesses *own, const hpf_collision_test *test, uintptr_t address) {
-    const hpf_witnesses all = gather(own, test);
     const bool stores_first = all.store.iteration == all.first.iteration;
     const hpf_witness one = stores_first ? all.store : all.first,
                       other = stores_first ? all.second : all.store;
@@ -55,7 +44,7 @@ void hpf_witnesses_report(const hpf_witnesses *own, const hpf_collision_test *te
 }
 
 void hpf_refute(const hpf_site *at, const char *store, const char *other) {
-    if (hpf_thread_state() == HPF_IN_STEP)
+    if (hpf_in_step())
         hpf_fail(at, "the loop is not independent in this run: %s writes what %s names in another iteration",
                  store, other);
 }

@@ -1,18 +1,12 @@
 /* Finding the arrays of a nest's lookups and inputs. This runs for every run of the nest. */
+#include "access/access.h"
 #include "inspect/inspection.h"
-#include "process/process.h"
 #include <hpf/access.h>
-#include <string.h>
 
 /* A whole copy must be small, and pay for itself: a request on demand takes as long as this many bytes. */
 static const size_t largest_copy = (size_t)128 << 20, bytes_per_request = 4096;
 
 static const int changes = HPF_WRITES | HPF_ACCUMULATES;
-
-static hpf_array *find_mapped(const volatile void *address) {
-    hpf_array *array = hpf_array_find(address);
-    return array && array->loans == 0 ? array : NULL;
-}
 
 static size_t offset_in(const hpf_array *array, const volatile void *address) {
     return (uintptr_t)address - (uintptr_t)array->address;
@@ -30,9 +24,7 @@ static bool has_whole_units(const hpf_array *array, const hpf_lookup *lookup) {
 }
 
 static bool is_worth_a_copy(const hpf_array *array, const hpf_nest *nest) {
-    double iterations = 1;
-    for (int level = 0; level < nest->hpf_depth; level++)
-        iterations *= (double)nest->hpf_levels[level].hpf_trips;
+    const double iterations = hpf_levels_volume(nest->hpf_levels, nest->hpf_depth);
     return array->size <= largest_copy && (double)array->size <= iterations * (double)bytes_per_request;
 }
 
@@ -91,8 +83,8 @@ static bool splits_elements(const hpf_subject *subject, int group, const hpf_pla
     }
     /* Views in the section are safe: what they name, the lookups use in place too. */
     const hpf_place safe = own->flags & (HPF_REPLICATED | HPF_ACCUMULATES) ? HPF_UNUSED : HPF_LOCAL;
-    for (int n = 0; n < hpf_plan_use_count(plan); n++)
-        if (targets[n % plan->view_count].array == own->array && hpf_plan_use(plan, n)->place > safe)
+    HPF_EACH_USE(use, plan)
+        if (targets[use->view].array == own->array && use->place > safe)
             return true;
     return false;
 }
@@ -101,7 +93,8 @@ static bool bind_lookups(hpf_subject *subject, const hpf_plan *plan, const hpf_t
     const hpf_lookup *lookups = subject->inspector->hpf_lookups;
     const int count = subject->inspector->hpf_lookup_count;
     for (int k = 0; k < count; k++) {
-        subject->bindings[k] = (hpf_binding){find_mapped(lookups[k].hpf_root), k, lookups[k].hpf_flags};
+        subject->bindings[k] =
+            (hpf_binding){hpf_array_find_mapped(lookups[k].hpf_root), k, lookups[k].hpf_flags};
         if (!suits(subject->bindings[k].array, &lookups[k], subject->nest))
             return false;
     }
@@ -119,11 +112,7 @@ static bool bind_lookups(hpf_subject *subject, const hpf_plan *plan, const hpf_t
     return true;
 }
 
-static void add_bytes(hpf_buffer *key, const void *bytes, size_t size) {
-    memcpy(hpf_buffer_extend(key, size), bytes, size);
-}
-
-static void add_word(hpf_buffer *key, uint64_t word) { add_bytes(key, &word, sizeof word); }
+static void add_word(hpf_buffer *key, uint64_t word) { hpf_buffer_append(key, &word, sizeof word); }
 
 static void add_root(hpf_subject *subject, const hpf_array *array, const volatile void *root) {
     add_word(&subject->common_key, array ? array->layout->id + 1 : 0);
@@ -144,8 +133,8 @@ static void add_strides(hpf_subject *subject, const hpf_array *array) {
 static void add_settings(hpf_subject *subject) {
     const hpf_inspector *inspector = subject->inspector;
     for (int k = 0; k < inspector->hpf_setting_count; k++)
-        add_bytes(&subject->own_key, inspector->hpf_settings[k].hpf_bytes_at,
-                  inspector->hpf_settings[k].hpf_size);
+        hpf_buffer_append(&subject->own_key, inspector->hpf_settings[k].hpf_bytes_at,
+                          inspector->hpf_settings[k].hpf_size);
 }
 
 /* A lookup's array counts by its layout, so that arrays which take turns share an inspection. */
@@ -190,7 +179,7 @@ static bool is_all_local(const hpf_subject *subject) {
 static bool bind_input(hpf_subject *subject, int number) {
     const volatile void *root = subject->inspector->hpf_inputs[number].hpf_root;
     const hpf_array *array = subject->inputs[number] = HPF_PROCESSES ? hpf_array_find(root) : NULL;
-    return array ? array->loans == 0 : !(HPF_PROCESSES && HPF_IN_ARENA(root));
+    return array ? array->copied_in == 0 : !(HPF_PROCESSES && HPF_IN_ARENA(root));
 }
 
 static void start_binding(hpf_subject *subject, const hpf_nest *nest) {
@@ -200,7 +189,7 @@ static void start_binding(hpf_subject *subject, const hpf_nest *nest) {
         hpf_resize(subject->bindings, (size_t)inspector->hpf_lookup_count, sizeof *subject->bindings);
     subject->inputs = (hpf_array **)hpf_resize((void *)subject->inputs,
                                                (size_t)inspector->hpf_input_count + 1, sizeof(hpf_array *));
-    subject->common_key.size = subject->own_key.size = 0;
+    subject->common_key.count = subject->own_key.count = 0;
     subject->may_differ = false;
 }
 
@@ -221,7 +210,7 @@ bool hpf_subject_bind(hpf_subject *subject, const hpf_nest *nest, const hpf_plan
  */
 bool hpf_subject_bind_probe(hpf_subject *subject, const hpf_nest *nest) {
     start_binding(subject, nest);
-    add_bytes(&subject->common_key, nest->hpf_levels, sizeof *nest->hpf_levels);
+    hpf_buffer_append(&subject->common_key, nest->hpf_levels, sizeof *nest->hpf_levels);
     bool can_follow = true;
     for (int k = 0; k < subject->inspector->hpf_input_count; k++) {
         const hpf_input *input = &subject->inspector->hpf_inputs[k];

@@ -1,58 +1,46 @@
 /* A halo holds the elements of one owner after another, so that each message lands in place. */
-#include "access/share.h"
+#include "array/share.h"
 #include "inspect/inspection.h"
-#include "process/process.h"
-#include <stdlib.h>
 
 /* An interval may hold this many times the elements that are named in it, and some more bytes. */
 enum { MOST_WASTE = 4, SLACK = 64 << 10 };
 
 static void allocate_cells(hpf_halo *halo, size_t size) {
     halo->size = size;
-    halo->cells = hpf_storage_create(size);
-    if (!halo->cells)
-        hpf_fail_alone(NULL, "no memory for a halo of %zu bytes in a parallel loop", size);
+    halo->cells = hpf_storage_require(size, "a halo");
 }
 
 /* The ghosts of the first `threads` threads get cells of their own, by owner and then by thread. */
 static void lay_out(hpf_halo *halo, const hpf_inspection *inspection, int group, int threads, size_t unit,
-                    hpf_wish wishes[]) {
+                    hpf_request_list lists[]) {
     for (int t = 0; t < threads; t++) {
-        hpf_ghosts *ghosts = &inspection->surveyors[t]->ghosts[group];
-        for (size_t k = 0; k < ghosts->count; k++) {
-            hpf_wish *wish = &wishes[ghosts->items[k].owner];
-            ghosts->items[k].slot = (int)(wish->size / unit);
-            hpf_wish_add(wish, ghosts->items[k].position, unit);
+        HPF_EACH(ghost, &inspection->states[t]->ghosts[group]) {
+            ghost->slot = (int)(lists[ghost->owner].size / unit);
+            hpf_request_list_add(&lists[ghost->owner], ghost->position, unit);
         }
         for (int p = 0; p < hpf_process_count(); p++)
-            hpf_wish_divide(&wishes[p]);
+            hpf_request_list_divide(&lists[p]);
     }
     size_t size = 0;
-    for (int p = 0; p < hpf_process_count(); size += wishes[p++].size)
-        wishes[p].begin = size;
+    for (int p = 0; p < hpf_process_count(); size += lists[p++].size)
+        lists[p].begin = size;
     allocate_cells(halo, size);
-    for (int t = 0; t < threads; t++) {
-        hpf_ghosts *ghosts = &inspection->surveyors[t]->ghosts[group];
-        for (size_t k = 0; k < ghosts->count; k++)
-            ghosts->items[k].slot -= (int)((size - wishes[ghosts->items[k].owner].begin) / unit);
-    }
+    for (int t = 0; t < threads; t++)
+        HPF_EACH(ghost, &inspection->states[t]->ghosts[group])
+            ghost->slot -= (int)((size - lists[ghost->owner].begin) / unit);
 }
 
 /* Threads share one cell for each element. */
 static void lay_out_shared(hpf_halo *halo, const hpf_inspection *inspection, int group, size_t unit,
-                           hpf_wish wishes[]) {
-    hpf_ghosts *all = &inspection->surveyors[0]->ghosts[group];
-    for (int t = 1; t < hpf_thread_count(); t++) {
-        hpf_ghosts *ghosts = &inspection->surveyors[t]->ghosts[group];
-        for (size_t k = 0; k < ghosts->count; k++)
-            ghosts->items[k].slot = (int)hpf_ghosts_add(all, ghosts->items[k]);
-    }
-    lay_out(halo, inspection, group, 1, unit, wishes);
-    for (int t = 1; t < hpf_thread_count(); t++) {
-        hpf_ghosts *ghosts = &inspection->surveyors[t]->ghosts[group];
-        for (size_t k = 0; k < ghosts->count; k++)
-            ghosts->items[k].slot = all->items[ghosts->items[k].slot].slot;
-    }
+                           hpf_request_list lists[]) {
+    hpf_ghosts *all = &inspection->states[0]->ghosts[group];
+    for (int t = 1; t < hpf_thread_count(); t++)
+        HPF_EACH(ghost, &inspection->states[t]->ghosts[group])
+            ghost->slot = (int)hpf_ghosts_add(all, *ghost);
+    lay_out(halo, inspection, group, 1, unit, lists);
+    for (int t = 1; t < hpf_thread_count(); t++)
+        HPF_EACH(ghost, &inspection->states[t]->ghosts[group])
+            ghost->slot = all->items[ghost->slot].slot;
 }
 
 hpf_range hpf_owned_bytes(const hpf_array *array) {
@@ -72,7 +60,7 @@ static bool find_interval(const hpf_inspection *inspection, const hpf_subject *s
     *bytes = (hpf_range){0, subject->is_all_local ? (hpf_index)array->size : 0};
     for (int t = 0; t < hpf_thread_count(); t++)
         for (int k = group; k < inspection->lookup_count; k++) {
-            const hpf_port *port = &inspection->surveyors[t]->shared.hpf_ports[k];
+            const hpf_port *port = &inspection->states[t]->shared.hpf_ports[k];
             const hpf_extent named = port->hpf_named;
             if (subject->bindings[k].group != group || port->hpf_count == 0)
                 continue;
@@ -87,19 +75,20 @@ static bool find_interval(const hpf_inspection *inspection, const hpf_subject *s
     return remote <= MOST_WASTE * count * element + SLACK;
 }
 
-static void lay_out_interval(hpf_halo *halo, const hpf_array *array, hpf_range bytes, hpf_wish wishes[]) {
+static void lay_out_interval(hpf_halo *halo, const hpf_array *array, hpf_range bytes,
+                             hpf_request_list lists[]) {
     halo->start = (size_t)bytes.begin;
     halo->size = (size_t)hpf_range_size(bytes);
     if (hpf_range_is_empty(hpf_range_meet(bytes, hpf_owned_bytes(array))))
         allocate_cells(halo, halo->size);
     for (size_t done = 0, part; done < halo->size; done += part) {
         const hpf_stretch stretch = hpf_share_locate(array, halo->start + done);
-        hpf_wish *wish = &wishes[stretch.owner];
+        hpf_request_list *list = &lists[stretch.owner];
         part = hpf_least(stretch.after, halo->size - done);
         if (stretch.owner == hpf_process_rank())
             continue;
-        wish->begin = done - wish->size;
-        hpf_wish_add(wish, stretch.position, part);
+        list->begin = done - list->size;
+        hpf_request_list_add(list, stretch.position, part);
     }
 }
 
@@ -126,16 +115,15 @@ static void create_halo(hpf_inspection *inspection, const hpf_subject *subject, 
         allocate_cells(halo, binding->array->size);
         return;
     }
-    hpf_wish *wishes = hpf_new((size_t)hpf_process_count(), sizeof *wishes);
+    HPF_AUTO hpf_request_list *lists = hpf_new((size_t)hpf_process_count(), sizeof *lists);
     hpf_range bytes;
     if (binding->flags & HPF_ACCUMULATES)
-        lay_out(halo, inspection, group, hpf_thread_count(), unit, wishes);
+        lay_out(halo, inspection, group, hpf_thread_count(), unit, lists);
     else if (hpf_has_slots(binding->flags))
-        lay_out_shared(halo, inspection, group, unit, wishes);
+        lay_out_shared(halo, inspection, group, unit, lists);
     else if (find_interval(inspection, subject, group, &bytes))
-        lay_out_interval(halo, binding->array, bytes, wishes);
-    hpf_route_create(&halo->route, binding->array, wishes);
-    free(wishes);
+        lay_out_interval(halo, binding->array, bytes, lists);
+    hpf_requests_schedule(&halo->schedule, binding->array, lists);
 }
 
 static size_t weigh(const hpf_inspection *inspection, const hpf_subject *subject) {
@@ -144,15 +132,15 @@ static size_t weigh(const hpf_inspection *inspection, const hpf_subject *subject
         if (hpf_leads_group(subject, k) && subject->bindings[k].flags & HPF_REPLICATED)
             weight += subject->bindings[k].array->size;
     for (int t = 0; t < hpf_thread_count(); t++) {
-        const hpf_surveyor *surveyor = inspection->surveyors[t];
+        const hpf_inspector_state *state = inspection->states[t];
         for (int k = 0; k < inspection->trace_count; k++)
-            weight += (uintptr_t)surveyor->shared.hpf_traces[k].hpf_next -
-                      (uintptr_t)surveyor->shared.hpf_traces[k].hpf_begin;
+            weight += (uintptr_t)state->shared.hpf_traces[k].hpf_next -
+                      (uintptr_t)state->shared.hpf_traces[k].hpf_begin;
         for (int k = 0; k < inspection->lookup_count; k++)
-            weight += surveyor->ghosts[k].count *
-                      (2 * subject->inspector->hpf_lookups[k].hpf_unit + sizeof(hpf_stretch_of_bytes));
+            weight += state->ghosts[k].count *
+                      (2 * subject->inspector->hpf_lookups[k].hpf_unit + sizeof(hpf_range));
         for (int k = 0; k < inspection->input_count; k++)
-            weight += surveyor->snapshots[k].bytes.size;
+            weight += state->snapshots[k].bytes.count;
     }
     return weight;
 }
@@ -165,11 +153,11 @@ static size_t effort_of(const hpf_inspection *inspection, const hpf_subject *sub
     for (int t = 0; t < hpf_thread_count(); t++)
         for (int k = 0; k < inspection->lookup_count; k++) {
             const hpf_lookup *lookup = &subject->inspector->hpf_lookups[k];
-            const hpf_surveyor *surveyor = inspection->surveyors[t];
-            effort += per_ghost * (double)surveyor->ghosts[k].count;
+            const hpf_inspector_state *state = inspection->states[t];
+            effort += per_ghost * (double)state->ghosts[k].count;
             if (!hpf_has_slots(lookup->hpf_flags) || lookup->hpf_column > 0)
                 continue;
-            const hpf_slot_trace *trace = &surveyor->shared.hpf_traces[lookup->hpf_trace];
+            const hpf_slot_trace *trace = &state->shared.hpf_traces[lookup->hpf_trace];
             effort += (hpf_tests_subscript(lookup) ? per_branch : per_slot) / hpf_thread_count() *
                       (double)((uintptr_t)trace->hpf_next - (uintptr_t)trace->hpf_begin) /
                       (double)sizeof(int);
@@ -181,7 +169,7 @@ void hpf_halos_create(hpf_inspection *inspection, const hpf_subject *subject) {
     size_t weight = weigh(inspection, subject), failed = false;
     hpf_range bytes;
     for (int t = 0; t < hpf_thread_count(); t++)
-        failed |= inspection->surveyors[t]->failed;
+        failed |= inspection->states[t]->failed;
     for (int k = 0; k < inspection->lookup_count; k++)
         if (hpf_leads_group(subject, k) && subject->bindings[k].flags & HPF_INTERVAL)
             failed |= !find_interval(inspection, subject, k, &bytes);
@@ -191,7 +179,7 @@ void hpf_halos_create(hpf_inspection *inspection, const hpf_subject *subject) {
     inspection->failed = news[1];
     inspection->effort = (double)news[2];
     for (int t = 0; t < hpf_thread_count() && inspection->failed; t++)
-        hpf_surveyor_forget_slots(inspection->surveyors[t], inspection);
+        hpf_inspector_state_forget_slots(inspection->states[t], inspection);
     for (int k = 0; k < inspection->lookup_count && !inspection->failed; k++)
         if (hpf_leads_group(subject, k))
             create_halo(inspection, subject, k);
@@ -227,7 +215,7 @@ static void renumber(hpf_slot_trace trace, int column, int columns, const hpf_gh
 }
 
 void hpf_halos_renumber(const hpf_inspection *inspection, const hpf_subject *subject, int thread) {
-    const hpf_surveyor *self = inspection->surveyors[thread];
+    const hpf_inspector_state *self = inspection->states[thread];
     for (int k = 0; k < inspection->lookup_count; k++) {
         const hpf_lookup *lookup = &subject->inspector->hpf_lookups[k];
         const hpf_ghosts *ghosts = &self->ghosts[subject->bindings[k].group];
@@ -241,6 +229,6 @@ void hpf_halos_renumber(const hpf_inspection *inspection, const hpf_subject *sub
 }
 
 void hpf_halo_destroy(hpf_halo *halo) {
-    hpf_route_destroy(&halo->route);
+    hpf_schedule_destroy(&halo->schedule);
     hpf_storage_destroy(halo->cells, halo->size);
 }

@@ -1,37 +1,23 @@
 /* One run of a nest with an inspector. Only one is under way at a time. */
 #include "inspect/inspect.h"
 #include "access/access.h"
-#include "access/replica.h"
+#include "array/acquire.h"
 #include "inspect/inspection.h"
-#include "process/process.h"
-#include <string.h>
 
 static hpf_subject subject;
-static hpf_verdict *verdicts; /* for each thread */
 static hpf_inspection *current;
 static bool is_built, is_all_counted;
 
-/* The partial results that are being yielded. */
-static struct {
-    int group;
-    hpf_batch batch;
-} yielded;
-
 bool hpf_inspect_begin(const hpf_nest *nest, const hpf_plan *plan, const hpf_target targets[]) {
-    if (!verdicts)
-        verdicts = hpf_new((size_t)hpf_thread_count(), sizeof *verdicts);
     is_all_counted = hpf_plan_is_all_counted(plan);
     return hpf_subject_bind(&subject, nest, plan, targets);
 }
 
-void hpf_inspect_compare(int thread) { verdicts[thread] = hpf_shelf_judge(&subject, thread); }
+void hpf_inspect_compare(int thread) { hpf_inspections_judge(&subject, thread); }
 
 bool hpf_inspect_choose(void) {
-    hpf_verdict all = {0, 0};
-    for (int t = 0; t < hpf_thread_count(); t++)
-        all = (hpf_verdict){all.foreign | verdicts[t].foreign, all.stale | verdicts[t].stale};
     bool is_new;
-    current = hpf_shelf_choose(&subject, all, &is_new);
+    current = hpf_inspections_choose(&subject, &is_new);
     is_built = !is_new;
     if (is_new && subject.is_all_local)
         hpf_inspect_build();
@@ -45,39 +31,25 @@ void hpf_inspect_build(void) {
     is_built = true;
 }
 
-static void fill_with_identity(const hpf_halo *halo, const hpf_root *root) {
-    if (halo->size > 0)
-        memcpy(halo->cells, root->hpf_identity, root->hpf_element);
-    for (size_t done = root->hpf_element; done < halo->size; done *= 2)
-        memcpy(halo->cells + done, halo->cells, done < halo->size - done ? done : halo->size - done);
-}
-
-static bool holds_values(const hpf_halo *halo, const hpf_array *array) {
-    return halo->holds && halo->held_id == array->id && halo->held_version == array->version;
+static char *const *windows_of(hpf_halo *halo, const hpf_array *array) {
+    halo->bases[HPF_SECTION_WINDOW] = array->section.origin;
+    halo->bases[HPF_HALO_WINDOW] = hpf_halo_cells(halo, array);
+    return halo->bases;
 }
 
 static void start_filling(int group) {
     const hpf_binding *binding = &subject.bindings[group];
     hpf_halo *halo = &current->halos[group];
-    if (binding->flags & HPF_ACCUMULATES)
-        fill_with_identity(halo,
-                           &subject.nest->hpf_roots[subject.inspector->hpf_lookups[group].hpf_reduction]);
-    else if (holds_values(halo, binding->array))
+    if (binding->flags & HPF_ACCUMULATES) {
+        const hpf_root *root = &subject.nest->hpf_roots[subject.inspector->hpf_lookups[group].hpf_reduction];
+        hpf_fill(halo->cells, halo->size, root->hpf_identity, root->hpf_element);
+    } else if (hpf_stamp_renew(&halo->held, binding->array))
         return;
     else if (binding->flags & HPF_REPLICATED)
-        hpf_replica_read(binding->array, 0, halo->cells, halo->size, true);
+        hpf_shares_read(binding->array, 0, halo->cells, halo->size, true);
     else
-        hpf_route_fetch(&halo->route, binding->array, hpf_halo_cells(halo, binding->array));
-}
-
-static void finish_filling(int group) {
-    const hpf_array *array = subject.bindings[group].array;
-    hpf_halo *halo = &current->halos[group];
-    if (!holds_values(halo, array))
-        hpf_route_wait(&halo->route);
-    halo->holds = true;
-    halo->held_id = array->id;
-    halo->held_version = array->version;
+        hpf_schedule_begin(&halo->schedule, windows_of(halo, binding->array),
+                           binding->flags & HPF_WRITES ? HPF_CHANGES_RETURN : HPF_SOURCES_STAY);
 }
 
 bool hpf_inspect_gather(void) {
@@ -90,8 +62,7 @@ bool hpf_inspect_gather(void) {
         if (hpf_leads_group(&subject, k))
             start_filling(k);
     for (int k = 0; k < current->lookup_count; k++)
-        if (hpf_leads_group(&subject, k))
-            finish_filling(k);
+        hpf_schedule_end(&current->halos[k].schedule);
     return true;
 }
 
@@ -119,7 +90,7 @@ static void open_port(hpf_port *port, int number) {
 }
 
 hpf_indirection *hpf_inspect_enter(int thread) {
-    hpf_indirection *mine = &current->surveyors[thread]->shared;
+    hpf_indirection *mine = &current->states[thread]->shared;
     if (!is_built)
         return mine;
     if (mine->hpf_inspects)
@@ -140,45 +111,26 @@ void hpf_inspect_finish(void) {
         hpf_halo *halo = &current->halos[k];
         if (!hpf_leads_group(&subject, k) || !(binding->flags & (HPF_WRITES | HPF_ACCUMULATES)))
             continue;
-        hpf_route_return(&halo->route, hpf_halo_cells(halo, binding->array));
-        if (!(binding->flags & HPF_ACCUMULATES))
-            hpf_route_store_changes(&halo->route, binding->array);
-        binding->array->version++;
+        hpf_schedule_return(&halo->schedule, windows_of(halo, binding->array),
+                            binding->flags & HPF_ACCUMULATES ? HPF_COMBINE : HPF_STORE_CHANGES);
+        hpf_commit(binding->array);
     }
 }
 
-/* Batches come by process and then by thread, so reruns give the same bits. */
-static hpf_index next_batch(int root, void **into, void **from) {
-    for (; yielded.group < current->lookup_count; yielded.group++) {
-        const hpf_binding *binding = &subject.bindings[yielded.group];
-        const hpf_route *route = &current->halos[yielded.group].route;
-        if (!hpf_leads_group(&subject, yielded.group) || !(binding->flags & HPF_ACCUMULATES) ||
-            subject.inspector->hpf_lookups[yielded.group].hpf_reduction != root)
-            continue;
-        if (hpf_route_next_batch(route, binding->array, &yielded.batch)) {
-            *into = route->packed + yielded.batch.begin;
-            *from = route->returned + yielded.batch.begin;
-            return (hpf_index)(yielded.batch.size / subject.nest->hpf_roots[root].hpf_element);
-        }
-        yielded.batch = (hpf_batch){0};
-    }
-    return 0;
-}
-
-/* Tiles of the general body leave their partial results with the accessors. */
-static bool uses_accumulators(int root) {
-    for (int k = 0; k < current->lookup_count && is_all_counted; k++)
-        if (subject.bindings[k].flags & HPF_ACCUMULATES &&
-            subject.inspector->hpf_lookups[k].hpf_reduction == root)
-            return false;
-    return true;
-}
-
+/* Pairs come by process and then by thread, so reruns give the same bits. Tiles of the general body leave
+ * their partial results with the accessors. */
 hpf_index hpf_inspect_scatter(int root, void **into, void **from) {
-    hpf_index count = next_batch(root, into, from);
-    if (count == 0 && uses_accumulators(root))
-        count = hpf_access_scatter(root, into, from);
-    if (count == 0)
-        yielded.group = 0;
-    return count;
+    bool uses_accumulators = true;
+    for (int k = 0; k < current->lookup_count; k++) {
+        if (!(subject.bindings[k].flags & HPF_ACCUMULATES) ||
+            subject.inspector->hpf_lookups[k].hpf_reduction != root)
+            continue;
+        uses_accumulators = !is_all_counted;
+        const size_t size = hpf_leads_group(&subject, k)
+                                ? hpf_schedule_next_pair(&current->halos[k].schedule, into, from)
+                                : 0;
+        if (size > 0)
+            return (hpf_index)(size / subject.nest->hpf_roots[root].hpf_element);
+    }
+    return uses_accumulators ? hpf_access_scatter(root, into, from) : 0;
 }

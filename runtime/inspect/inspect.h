@@ -28,4 +28,6 @@ hpf_index hpf_inspect_scatter(int root, void **into, void **from);
 /* The nanoseconds that the last executor's lookups add to its work; the same on all processes. */
 double hpf_inspect_effort(void);
 
+void hpf_inspections_unload(hpf_module library);
+
 #endif

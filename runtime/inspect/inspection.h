@@ -1,18 +1,16 @@
 /* What an inspector found, and how it is kept and used.
  *
  *     binding.c    lookups and inputs -> arrays; which lookups share a halo
- *     shelf.c      the inspections of each site; which of them still holds
+ *     cache.c      the inspections of each site; which of them still holds
  *     snapshots.c  copies of what an inspector read
- *     record.c     addresses -> slots, while the inspector runs
+ *     state.c      addresses -> slots, while the inspector runs
  *     halo.c       the threads' slots -> one halo for each group
- *     route.c      the messages between a halo and its owners
+ *     requests.c   the schedule of the messages between a halo and its owners
  *     inspect.c    the steps of one run of a nest */
 #ifndef HPF_INSPECT_INSPECTION_H
 #define HPF_INSPECT_INSPECTION_H
 
-#include "access/hash.h"
-#include "access/log.h"
-#include "inspect/route.h"
+#include "base/hash.h"
 #include "loop/plan.h"
 
 /* What a lookup points to in one run of its nest. */
@@ -45,15 +43,14 @@ typedef struct {
 
 /* Ghost k has the slot ~k until the halo is laid out. */
 typedef struct {
-    hpf_hash groups;    /* of neighboring elements: where they start in `numbers`, plus 1 */
-    hpf_buffer numbers; /* an int for each element of a group: k + 1, or 0 */
-    hpf_ghost *items;
-    size_t count, capacity;
+    HPF_VECTOR(hpf_ghost);
+    hpf_hash groups;         /* of neighboring elements: where they start in `numbers`, plus 1 */
+    HPF_VECTOR(int) numbers; /* for each element of a group: k + 1, or 0 */
 } hpf_ghosts;
 
 /* One thread's copy of an input. For a mapped array, addresses are positions in the process's share. */
 typedef struct {
-    hpf_buffer stretches; /* of hpf_range: addresses */
+    hpf_ranges stretches; /* of addresses */
     hpf_buffer bytes;
 } hpf_snapshot;
 
@@ -65,33 +62,41 @@ typedef struct {
     size_t scattered_bytes;  /* loaded from inputs without a root */
     hpf_ghosts *ghosts;      /* for each group */
     hpf_snapshot *snapshots; /* for each input */
-} hpf_surveyor;
+} hpf_inspector_state;
+
+/* What a process wants from one owner: stretches of its share, which lie one after another in the halo. Those
+ * after an empty one may repeat earlier ones. */
+typedef struct {
+    size_t begin, size; /* in the halo */
+    hpf_ranges stretches;
+} hpf_request_list;
+
+enum { HPF_SECTION_WINDOW, HPF_HALO_WINDOW };
 
 /* The elements of one group that are not used in place. */
 typedef struct {
-    hpf_route route;
-    char *cells; /* NULL if they lie in the shadows */
+    hpf_schedule schedule;
+    char *bases[2]; /* of its windows, in this run */
+    char *cells;    /* NULL if they lie in the shadows */
     size_t size;
-    size_t start; /* HPF_INTERVAL: the offset in the array of the first */
-    bool holds;   /* the values of this array and version: */
-    uint64_t held_id, held_version;
+    size_t start;   /* HPF_INTERVAL: the offset in the array of the first */
+    hpf_stamp held; /* whose values it has */
 } hpf_halo;
 
-/* What is known about a mapped input. */
+/* What is known about an input. */
 typedef struct {
-    const char *address; /* NULL for plain memory */
-    uint64_t id, version;
+    hpf_stamp stamp; /* zeros for plain memory */
     bool has_snapshot;
-} hpf_edition;
+} hpf_input_state;
 
 typedef struct hpf_inspection {
-    struct hpf_inspection *next; /* of any site, the most recently used first */
+    LIST_ENTRY(hpf_inspection) by_use; /* of any site, the most recently used first */
     const hpf_loop_site *site;
     hpf_buffer common_key, own_key;
     int lookup_count, input_count, trace_count;
-    hpf_surveyor **surveyors; /* for each thread */
-    hpf_halo *halos;          /* for each group */
-    hpf_edition *editions;    /* for each input */
+    hpf_inspector_state **states; /* for each thread */
+    hpf_halo *halos;              /* for each group */
+    hpf_input_state *seen;        /* for each input */
     /* These are the same on all processes. */
     bool failed, reused;
     bool expires;  /* its inputs are not followed, so it never holds again */
@@ -118,34 +123,29 @@ bool hpf_subject_bind(hpf_subject *subject, const hpf_nest *nest, const hpf_plan
  * its inputs can be followed. */
 bool hpf_subject_bind_probe(hpf_subject *subject, const hpf_nest *nest);
 
-/* shelf.c. One thread's opinion of the site's inspections, a bit for each. */
-typedef struct {
-    uint32_t foreign; /* made for other arrays or variables */
-    uint32_t stale;   /* made from other contents */
-} hpf_verdict;
-/* The weight of the inspections that a verdict must look into. */
-size_t hpf_shelf_weight(const hpf_subject *subject);
-hpf_verdict hpf_shelf_judge(const hpf_subject *subject, int thread);
-/* Collective. Takes the verdicts of all threads together. Returns an inspection that holds, or a new one. */
-hpf_inspection *hpf_shelf_choose(const hpf_subject *subject, hpf_verdict verdict, bool *is_new);
+/* cache.c. Each thread judges its part of the site's inspections, whose weight tells how long that takes. */
+size_t hpf_inspections_weight(const hpf_subject *subject);
+void hpf_inspections_judge(const hpf_subject *subject, int thread);
+/* Collective, after all threads have. Returns an inspection that holds, or a new one. */
+hpf_inspection *hpf_inspections_choose(const hpf_subject *subject, bool *is_new);
 
 /* snapshots.c. Each thread does its part, after its inspector has run. */
 void hpf_snapshots_take(hpf_inspection *inspection, const hpf_subject *subject, int thread);
 bool hpf_snapshots_hold(const hpf_inspection *inspection, const hpf_subject *subject, int thread);
 
-/* record.c */
-hpf_surveyor *hpf_surveyor_create(const hpf_subject *subject, int thread);
+/* state.c */
+hpf_inspector_state *hpf_inspector_state_create(const hpf_subject *subject, int thread);
 /* Sets the stretch of addresses that is known to lie in place before any is looked up. */
 void hpf_port_start(hpf_port *port, const hpf_lookup *lookup, const hpf_array *array);
-void hpf_surveyor_forget_slots(hpf_surveyor *surveyor, const hpf_inspection *inspection);
-void hpf_surveyor_destroy(hpf_surveyor *surveyor, const hpf_inspection *inspection);
+void hpf_inspector_state_forget_slots(hpf_inspector_state *state, const hpf_inspection *inspection);
+void hpf_inspector_state_destroy(hpf_inspector_state *state, const hpf_inspection *inspection);
 /* The number of the ghost with this one's index, which is added if it is new. */
 size_t hpf_ghosts_add(hpf_ghosts *ghosts, hpf_ghost ghost);
 void hpf_ghosts_clear(hpf_ghosts *ghosts);
 
 /* halo.c. The bytes of an array of rank 1 that this process owns. */
 hpf_range hpf_owned_bytes(const hpf_array *array);
-/* Collective. Lays out the halos and makes their routes, unless the inspection fails. */
+/* Collective. Lays out the halos and makes their schedules, unless the inspection fails. */
 void hpf_halos_create(hpf_inspection *inspection, const hpf_subject *subject);
 /* Local. Gives the thread's traces their final slots. */
 void hpf_halos_renumber(const hpf_inspection *inspection, const hpf_subject *subject, int thread);
@@ -153,5 +153,11 @@ void hpf_halos_renumber(const hpf_inspection *inspection, const hpf_subject *sub
 void hpf_halo_make_room(const hpf_halo *halo, hpf_array *array);
 char *hpf_halo_cells(const hpf_halo *halo, const hpf_array *array);
 void hpf_halo_destroy(hpf_halo *halo);
+
+/* requests.c */
+void hpf_request_list_add(hpf_request_list *list, size_t position, size_t size);
+void hpf_request_list_divide(hpf_request_list *list);
+/* Collective. Takes a list for each process, and frees their stretches. No piece has an element twice. */
+void hpf_requests_schedule(hpf_schedule *schedule, const hpf_array *array, hpf_request_list lists[]);
 
 #endif

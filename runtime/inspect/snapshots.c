@@ -1,9 +1,7 @@
 /* Plain memory has no version, and a mapped array's advances when other members, or the same values, are
  * stored. So only a comparison tells whether an inspector's inputs have really changed. */
-#include "access/share.h"
+#include "array/share.h"
 #include "inspect/inspection.h"
-#include "process/process.h"
-#include <string.h>
 
 /* Where the addresses of a snapshot count from, and which bytes matter. */
 typedef struct {
@@ -27,8 +25,8 @@ static bool is_dense(const hpf_array *array) {
 
 static hpf_range slice_of_share(const hpf_array *array, int thread) {
     const hpf_index count = (hpf_index)(hpf_share_size(array, hpf_process_rank()) / array->element);
-    const hpf_index each = hpf_ceil_div(count, hpf_thread_count()), element = (hpf_index)array->element;
-    return (hpf_range){thread * each * element, hpf_min((thread + 1) * each, count) * element};
+    const hpf_range own = hpf_range_part((hpf_range){0, count}, thread, hpf_thread_count());
+    return (hpf_range){own.begin * (hpf_index)array->element, own.end * (hpf_index)array->element};
 }
 
 /* The whole items around the loads. */
@@ -47,10 +45,10 @@ static void keep(hpf_buffer *bytes, pattern how, hpf_range stretch) {
     const char *memory = (const char *)(how.origin + (uintptr_t)stretch.begin);
     const size_t size = (size_t)hpf_range_size(stretch);
     if (how.stride == 0) {
-        memcpy(hpf_buffer_extend(bytes, size), memory, size);
+        memcpy(HPF_EXTEND(bytes, size), memory, size);
         return;
     }
-    char *to = hpf_buffer_extend(bytes, size / how.stride * how.width);
+    char *to = HPF_EXTEND(bytes, size / how.stride * how.width);
     for (size_t at = how.offset; at < size; at += how.stride, to += how.width)
         memcpy(to, memory + at, how.width);
 }
@@ -69,28 +67,20 @@ static bool matches(const char **kept, pattern how, hpf_range stretch) {
     return true;
 }
 
-static size_t stretch_count(const hpf_snapshot *snapshot) {
-    return snapshot->stretches.size / sizeof(hpf_range);
-}
-
-static hpf_range stretch_of(const hpf_snapshot *snapshot, size_t k) {
-    return ((const hpf_range *)snapshot->stretches.bytes)[k];
-}
-
 void hpf_snapshots_take(hpf_inspection *inspection, const hpf_subject *subject, int thread) {
-    const hpf_surveyor *self = inspection->surveyors[thread];
+    const hpf_inspector_state *self = inspection->states[thread];
     for (int n = 0; n < inspection->input_count; n++) {
         const hpf_input *input = &subject->inspector->hpf_inputs[n];
         const hpf_array *array = subject->inputs[n];
         hpf_snapshot *snapshot = &self->snapshots[n];
-        if (array && (!inspection->editions[n].has_snapshot || !is_dense(array)))
+        if (array && (!inspection->seen[n].has_snapshot || !is_dense(array)))
             continue;
         const hpf_range all =
             array ? slice_of_share(array, thread) : hull_of_loads(input, self->shared.hpf_reads[n]);
         if (!hpf_range_is_empty(all))
-            *(hpf_range *)hpf_buffer_extend(&snapshot->stretches, sizeof all) = all;
-        for (size_t k = 0; k < stretch_count(snapshot); k++)
-            keep(&snapshot->bytes, pattern_of(input, array), stretch_of(snapshot, k));
+            HPF_PUSH(&snapshot->stretches, all);
+        HPF_EACH(stretch, &snapshot->stretches)
+            keep(&snapshot->bytes, pattern_of(input, array), *stretch);
     }
 }
 
@@ -98,17 +88,17 @@ void hpf_snapshots_take(hpf_inspection *inspection, const hpf_subject *subject, 
 bool hpf_snapshots_hold(const hpf_inspection *inspection, const hpf_subject *subject, int thread) {
     for (int n = 0; n < inspection->input_count; n++) {
         const hpf_array *array = subject->inputs[n];
-        const hpf_edition *edition = &inspection->editions[n];
-        if (array && array->version == edition->version)
+        const hpf_input_state *seen = &inspection->seen[n];
+        if (array && array->version == seen->stamp.version)
             continue;
         /* Shadows only grow, so a section that is dense now was dense then. */
-        if (array && (!edition->has_snapshot || !is_dense(array)))
+        if (array && (!seen->has_snapshot || !is_dense(array)))
             return false;
-        const hpf_snapshot *snapshot = &inspection->surveyors[thread]->snapshots[n];
+        const hpf_snapshot *snapshot = &inspection->states[thread]->snapshots[n];
         const pattern how = pattern_of(&subject->inspector->hpf_inputs[n], array);
-        const char *kept = snapshot->bytes.bytes;
-        for (size_t k = 0; k < stretch_count(snapshot); k++)
-            if (!matches(&kept, how, stretch_of(snapshot, k)))
+        const char *kept = snapshot->bytes.items;
+        HPF_EACH(stretch, &snapshot->stretches)
+            if (!matches(&kept, how, *stretch))
                 return false;
     }
     return true;

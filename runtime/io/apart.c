@@ -1,11 +1,9 @@
 /* Lets the processes part, and brings their streams together again. Like file.c, this reaches into glibc's
  * FILE. */
-#include "io/apart.h"
-#include "io/file.h"
-#include "process/process.h"
-#include "transport/transport.h"
+#include "base/hash.h"
+#include "comm/comm.h"
+#include "io/io.h"
 #include <stdatomic.h>
-#include <stdint.h>
 #include <stdio_ext.h>
 
 enum { HAS_PUSHED_BACK = 0x100 };
@@ -21,8 +19,9 @@ void hpf_apart_note_transfer(void) { has_transferred = true; }
 static void add_to_fingerprint(FILE *stream, void *context) {
     uint64_t *sum = context;
     if (stream != stderr && !(all_print && stream == stdout))
-        *sum = ((*sum * 31 + (uintptr_t)stream->_IO_read_ptr) * 31 + (uintptr_t)stream->_IO_write_ptr) * 31 +
-               (unsigned)stream->_flags;
+        *sum =
+            hpf_mix(hpf_mix(hpf_mix(*sum, (uintptr_t)stream->_IO_read_ptr), (uintptr_t)stream->_IO_write_ptr),
+                    (unsigned)stream->_flags);
 }
 
 /* Changes when a stream is used within its buffer. */

@@ -1,13 +1,10 @@
-#include "io/callers.h"
-#include "process/process.h"
+/* Asking the dynamic linker which object an address or a name belongs to. */
+#include "io/io.h"
 #include <dlfcn.h>
-#include <errno.h>
 #include <execinfo.h>
 #include <gnu/lib-names.h>
 #include <hpf/outside.h>
 #include <link.h>
-#include <stdint.h>
-#include <string.h>
 
 /* The linker marks this library's code. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
@@ -44,7 +41,8 @@ static bool uses_mpi(const struct link_map *object) {
 bool hpf_caller_is_unaware(const void *caller) {
     enum { DEEPEST = 128 };
     void *frames[DEEPEST];
-    const int kept_errno = errno, depth = backtrace(frames, DEEPEST);
+    HPF_KEEP_ERRNO;
+    const int depth = backtrace(frames, DEEPEST);
     const struct link_map *mpi = object_at(dlsym(RTLD_DEFAULT, "PMPI_Finalize"));
     bool is_aware = uses_mpi(object_at(caller)), is_for_program = false;
     for (int k = 0; k < depth && !is_aware; k++) {
@@ -52,7 +50,6 @@ bool hpf_caller_is_unaware(const void *caller) {
         is_aware = object && object == mpi && !is_executable(mpi);
         is_for_program |= is_executable(object);
     }
-    errno = kept_errno;
     return is_for_program && !is_aware;
 }
 
@@ -82,10 +79,9 @@ int hpf_is_in_c_library(const char *name, void (*function)(void)) {
     } known[7];
     __typeof__(*known) *slot = &known[(uintptr_t)name % (sizeof known / sizeof *known)];
     if (slot->name != name) {
-        const int kept_errno = errno;
+        HPF_KEEP_ERRNO;
         slot->is_library = !is_defined_by_program(name, (const void *)(uintptr_t)function);
         slot->name = name;
-        errno = kept_errno;
     }
     return slot->is_library;
 }

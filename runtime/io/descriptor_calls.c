@@ -1,11 +1,8 @@
-/* The POSIX functions on descriptors. The program's descriptors are process 0's; see descriptors.h. */
-#include "io/descriptors.h"
+/* The POSIX functions on descriptors. The program's descriptors are process 0's; see io.h. */
+#include "io/io.h"
 #include "io/once.h"
-#include "process/process.h"
 #include <fcntl.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
@@ -15,35 +12,19 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-static int open_once(int directory, const char *path, int flags, va_list rest) {
-    const mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+HPF_WRAPPER(int, openat, (int directory, const char *path, int flags, ...)) {
+    HPF_TAKE_MODE(flags);
     const bool acts = ((flags & O_ACCMODE) == O_RDONLY ? hpf_once_begin : hpf_once_begin_change)("'open'");
     return hpf_descriptor_adopt(HPF_ONCE_IF(acts, NULL, 0, openat(directory, path, flags, mode)));
 }
 
 HPF_WRAPPER(int, open, (const char *path, int flags, ...)) {
-    va_list rest;
-    va_start(rest, flags);
-    const int descriptor = open_once(AT_FDCWD, path, flags, rest);
-    va_end(rest);
-    return descriptor;
+    HPF_TAKE_MODE(flags);
+    return hpf_io_openat(AT_FDCWD, path, flags, mode);
 }
 
-HPF_WRAPPER(int, openat, (int directory, const char *path, int flags, ...)) {
-    va_list rest;
-    va_start(rest, flags);
-    const int descriptor = open_once(directory, path, flags, rest);
-    va_end(rest);
-    return descriptor;
-}
-
-/* The argument is an int, a pointer or absent; like the C library, this passes on whatever is in its place.
- */
 HPF_WRAPPER(int, fcntl, (int descriptor, int command, ...)) {
-    va_list rest;
-    va_start(rest, command);
-    void *argument = va_arg(rest, void *);
-    va_end(rest);
+    HPF_TAKE_ARGUMENT(command);
     void *lock = command == F_GETLK || command == F_OFD_GETLK ? argument : NULL;
     const int result =
         HPF_ONCE_STORING("'fcntl'", lock, sizeof(struct flock), fcntl(descriptor, command, argument));

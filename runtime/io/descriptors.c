@@ -1,8 +1,6 @@
-#include "io/descriptors.h"
-#include "io/apart.h"
-#include "process/life.h"
-#include "transport/transport.h"
-#include <errno.h>
+/* The table of shared descriptors, and their placeholders. */
+#include "comm/comm.h"
+#include "io/io.h"
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -30,9 +28,9 @@ static int move_up(int descriptor, int least) {
 }
 
 int hpf_descriptor_adopt(int descriptor) {
-    if (!is_in_table(descriptor) || hpf_process_count() == 1 || hpf_is_apart() || hpf_job_has_ended())
+    if (!is_in_table(descriptor) || hpf_process_count() == 1 || hpf_is_apart() || hpf_job.has_ended)
         return descriptor;
-    const int kept_errno = errno;
+    HPF_KEEP_ERRNO;
     /* Any use of it that gets past the runtime fails. */
     int own = hpf_process_rank() == 0 ? descriptor : open("/", O_PATH | O_CLOEXEC);
     for (int64_t range[] = {descriptor, 0}; range[0] != -range[1];) {
@@ -43,7 +41,6 @@ int hpf_descriptor_adopt(int descriptor) {
     }
     if (is_in_table(own))
         holders[own] = PROGRAMS;
-    errno = kept_errno;
     return own;
 }
 

@@ -1,10 +1,8 @@
 /* Listing directories. */
+#include "base/vector.h"
 #include "io/once.h"
-#include "process/process.h"
 #include <dirent.h>
 #include <glob.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 __typeof__(stat) hpf_io_stat, hpf_io_lstat;
@@ -76,19 +74,15 @@ HPF_WRAPPER(int, scandir,
     DIR *directory = hpf_io_opendir(path);
     if (!directory)
         return -1;
-    struct dirent **entries = NULL;
-    size_t count = 0;
-    for (const struct dirent *entry; (entry = hpf_io_readdir(directory));) {
-        if (keep && !keep(entry))
-            continue;
-        entries = hpf_resize(entries, count + 1, sizeof(struct dirent *));
-        entries[count++] = memcpy(hpf_new(1, sizeof *entry), entry, sizeof *entry);
-    }
+    HPF_VECTOR(struct dirent *) entries = {0};
+    for (const struct dirent *entry; (entry = hpf_io_readdir(directory));)
+        if (!keep || keep(entry))
+            HPF_PUSH(&entries, hpf_duplicate(entry, sizeof *entry));
     hpf_io_closedir(directory);
-    if (order && entries)
-        qsort_r(entries, count, sizeof(struct dirent *), compare_entries, &order);
-    *list = entries;
-    return (int)count;
+    if (order && entries.count > 0)
+        qsort_r(entries.items, entries.count, sizeof(struct dirent *), compare_entries, &order);
+    *list = entries.items;
+    return (int)entries.count;
 }
 
 HPF_WRAP_ALIAS(scandir64, scandir)

@@ -1,13 +1,9 @@
 /* Standard error on the processes other than 0. In a parallel loop or an extrinsic function a message is this
  * process's own. Elsewhere process 0 prints the same, so it is withheld; the last line is kept, in case that
  * proves wrong. */
-#include "io/apart.h"
-#include "io/file.h"
+#include "comm/comm.h"
 #include "io/io.h"
-#include "process/process.h"
-#include "transport/transport.h"
 #include <pthread.h>
-#include <string.h>
 #include <unistd.h>
 
 static char line[1024];

@@ -1,21 +1,15 @@
-/* The streams of file.h. They reach into glibc's FILE, whose fields and flags are part of its binary
+/* Streams that act once. They reach into glibc's FILE, whose fields and flags are part of its binary
  * interface. */
-#include "io/file.h"
-#include "io/apart.h"
-#include "io/descriptors.h"
+#include "comm/comm.h"
 #include "io/io.h"
 #include "io/once.h"
-#include "process/handlers.h"
-#include "process/life.h"
-#include "transport/transport.h"
-#include <errno.h>
+#include "signals/handlers.h"
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio_ext.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/queue.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,7 +20,7 @@ enum { UNKNOWN_OFFSET = -1, NO_DESCRIPTOR = -2 };
 enum { BUFFER_SIZE = 1 << 16 };
 
 struct hpf_file {
-    hpf_file *next;
+    LIST_ENTRY(hpf_file) in_all;
     FILE *stream; /* the program's */
     FILE *real;   /* holds the descriptor; on other processes than 0, only for a standard stream */
     int (*close)(FILE *);
@@ -44,35 +38,31 @@ typedef struct {
     size_t block;
 } description;
 
-static hpf_file *files;
+static LIST_HEAD(, hpf_file) files;
 static pthread_mutex_t files_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool rescued;
 static _Thread_local hpf_file *last_written;
 static atomic_bool threads_have_written;
 static atomic_size_t total_written;
-static FILE *local_errors;
 static int local_output = NO_DESCRIPTOR; /* of the processes other than 0 */
 
 hpf_file *hpf_file_find(const FILE *stream) {
     pthread_mutex_lock(&files_lock);
-    hpf_file *file = files;
+    hpf_file *file = LIST_FIRST(&files);
     while (file && file->stream != stream)
-        file = file->next;
+        file = LIST_NEXT(file, in_all);
     pthread_mutex_unlock(&files_lock);
     return file;
 }
 
 void hpf_files_visit(void (*visit)(FILE *stream, void *context), void *context) {
-    for (const hpf_file *file = files; file; file = file->next)
+    for (const hpf_file *file = LIST_FIRST(&files); file; file = LIST_NEXT(file, in_all))
         visit(file->stream, context);
 }
 
 static void forget(hpf_file *file) {
     pthread_mutex_lock(&files_lock);
-    hpf_file **link = &files;
-    while (*link != file)
-        link = &(*link)->next;
-    *link = file->next;
+    LIST_REMOVE(file, in_all);
     pthread_mutex_unlock(&files_lock);
     free(file);
 }
@@ -117,8 +107,8 @@ static bool writes_alike(void) { return !threads_have_written && !hpf_has_own_th
 
 /* Nobody has seen whether a library tests its results. */
 static bool reports_at_once(const hpf_file *file) {
-    return hpf_descriptor_is_librarys(file->descriptor) && writes_alike() &&
-           hpf_thread_state() == HPF_IN_STEP && !hpf_job_is_failing();
+    return hpf_descriptor_is_librarys(file->descriptor) && writes_alike() && hpf_in_step() &&
+           hpf_job.status == 0;
 }
 
 static ssize_t on_write(void *cookie, const char *data, size_t size) {
@@ -206,13 +196,13 @@ int hpf_file_close(hpf_file *file) {
 static description describe(FILE *real) {
     if (!real)
         return (description){NO_DESCRIPTOR, _IONBF, 0};
-    const int kept_errno = errno, descriptor = fileno(real);
+    HPF_KEEP_ERRNO;
+    const int descriptor = fileno(real);
     struct stat status;
     const bool has_block = fstat(descriptor, &status) == 0 && status.st_blksize > 0;
     /* A read from a line-buffered stream shows a pending prompt, and under a launcher only stdout is a
      * terminal. */
     const bool is_interactive = isatty(descriptor) || (descriptor == STDIN_FILENO && isatty(STDOUT_FILENO));
-    errno = kept_errno;
     return (description){descriptor, is_interactive ? _IOLBF : _IOFBF,
                          has_block && status.st_blksize < BUFSIZ ? (size_t)status.st_blksize : BUFSIZ};
 }
@@ -248,8 +238,7 @@ static hpf_file *create(FILE *real, description opened, const char *mode, int (*
     file->close = close;
     attach(file, opened, mode);
     pthread_mutex_lock(&files_lock);
-    file->next = files;
-    files = file;
+    LIST_INSERT_HEAD(&files, file, in_all);
     pthread_mutex_unlock(&files_lock);
     return file;
 }
@@ -296,7 +285,7 @@ void hpf_file_begin_output(void) { last_written = NULL; }
 /* A message to stderr may be the last act of a process that fails on its own. */
 size_t hpf_file_end_output(FILE *stream) {
     hpf_file *file = writes_alike() ? last_written : hpf_file_find(stream);
-    if (!file || file->stream != stream || file->is_for_errors || hpf_thread_state() != HPF_IN_STEP)
+    if (!file || file->stream != stream || file->is_for_errors || !hpf_in_step())
         return 0;
     const size_t lost = report_loss(file, "writing output");
     if (lost == 0)
@@ -310,14 +299,14 @@ bool hpf_file_check(hpf_file *file, const char *what) {
     if (file)
         return report_loss(file, what) == 0;
     bool is_sound = true;
-    for (file = files; file; file = file->next)
+    LIST_FOREACH(file, &files, in_all)
         is_sound &= report_loss(file, what) == 0;
     return is_sound;
 }
 
 static FILE *replace_standard(FILE *real, const char *mode) {
     description opened = share_description(real);
-    const bool is_for_errors = real == local_errors;
+    const bool is_for_errors = real == hpf_replaced_errors;
     if (is_for_errors)
         opened.buffering = _IONBF;
     hpf_file *file = create(real, opened, mode, fclose);
@@ -340,15 +329,13 @@ void hpf_files_start(void) {
     if (hpf_process_rank() != 0)
         silence_standard_output();
     fflush(stdout);
-    local_errors = stderr;
+    hpf_replaced_errors = stderr;
     stdin = replace_standard(stdin, "r");
     stdout = replace_standard(stdout, "w");
     stderr = replace_standard(stderr, "w");
 }
 
 bool hpf_files_may_lag(void) { return total_written > 4UL * PIPE_BUF; }
-
-FILE *hpf_file_local_errors(void) { return local_errors ? local_errors : stderr; }
 
 static void rescue(const hpf_file *file) {
     const char *data = file->stream->_IO_write_base;
@@ -365,8 +352,7 @@ static void rescue(const hpf_file *file) {
 void hpf_files_rescue(void) {
     if (atomic_exchange(&rescued, true))
         return;
-    const int kept_errno = errno;
-    for (const hpf_file *file = files; file; file = file->next)
+    HPF_KEEP_ERRNO;
+    for (const hpf_file *file = LIST_FIRST(&files); file; file = LIST_NEXT(file, in_all))
         rescue(file);
-    errno = kept_errno;
 }

@@ -1,8 +1,6 @@
-#include "io/generators.h"
-#include "transport/transport.h"
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+/* Reading and setting the hidden states of glibc's generators. */
+#include "comm/comm.h"
+#include "io/io.h"
 
 enum { LARGEST_STATE = 256 };
 

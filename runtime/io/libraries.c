@@ -5,16 +5,12 @@
  * as the program's own would. It then gets the same results on every process, and stays in step. All other
  * calls are passed on. */
 #undef _FORTIFY_SOURCE
-#include "io/apart.h"
-#include "io/callers.h"
-#include "io/descriptors.h"
+#include "base/hash.h"
+#include "comm/comm.h"
 #include "io/io.h"
-#include "process/life.h"
-#include "transport/transport.h"
+#include "io/once.h"
 #include <fcntl.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -42,16 +38,6 @@ static bool is_for_machine(const char *path, intent purpose) {
     return false;
 }
 
-/* Collective. A name that holds the id of a process, say, stands for a file of each. */
-static bool is_named_alike(const char *path) {
-    uint64_t hash = 0;
-    while (*path)
-        hash = (hash ^ (unsigned char)*path++) * 0x100000001b3U;
-    uint64_t words[] = {hash, ~hash};
-    hpf_all_or(words, sizeof words);
-    return !(words[0] & words[1]);
-}
-
 static bool names_shared_file(const void *caller, const char *path, intent purpose) {
     if (hpf_code_is_runtime(caller) || !path ||
         (purpose == READS && !hpf_library_holds_descriptor() && !is_stream(path)) || !hpf_job_is_shared() ||
@@ -63,12 +49,12 @@ static bool names_shared_file(const void *caller, const char *path, intent purpo
         return false;
     if (state == HPF_OWN_THREAD)
         hpf_fail(NULL, "a library would change '%s' from every process; call it from the main thread", path);
-    return is_named_alike(path);
+    /* A name that holds the id of a process, say, stands for a file of each. */
+    return hpf_all_alike(hpf_digest(path, strlen(path)));
 }
 
 static bool is_shared_descriptor(const void *caller, int descriptor) {
-    return (hpf_descriptor_is_shared(descriptor) ||
-            (descriptor == STDIN_FILENO && hpf_thread_state() == HPF_IN_STEP)) &&
+    return (hpf_descriptor_is_shared(descriptor) || (descriptor == STDIN_FILENO && hpf_in_step())) &&
            !hpf_code_is_runtime(caller) && hpf_job_is_shared() && !hpf_is_apart();
 }
 
@@ -83,7 +69,7 @@ static bool is_shared_descriptor(const void *caller, int descriptor) {
         static __typeof__(name) *_Atomic next;                                                               \
         if (!next)                                                                                           \
             next = (__typeof__(name) *)hpf_c_function(#name);                                                \
-        next;                                                                                                \
+        (__typeof__(name) *)next;                                                                            \
     }))
 
 #define INTERPOSE(type, name, parameters, arguments, is_once)                                                \
@@ -103,8 +89,6 @@ __typeof__(openat) hpf_io_openat;
 __typeof__(fopen) hpf_io_fopen;
 __typeof__(fcntl) hpf_io_fcntl;
 
-static bool creates(int flags) { return flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE; }
-
 static int open_for(const void *caller, int folder, const char *path, int flags, mode_t mode) {
     const bool changes = (flags & O_ACCMODE) != O_RDONLY || flags & (O_CREAT | O_TRUNC);
     if (!is_shared_descriptor(caller, folder) && !names_shared_file(caller, path, changes ? CHANGES : READS))
@@ -114,15 +98,16 @@ static int open_for(const void *caller, int folder, const char *path, int flags,
     return descriptor;
 }
 
-#define OPEN_WITH_REST(folder)                                                                               \
-    va_list rest;                                                                                            \
-    va_start(rest, flags);                                                                                   \
-    const mode_t mode = creates(flags) ? va_arg(rest, mode_t) : 0;                                           \
-    va_end(rest);                                                                                            \
-    return open_for(CALLER, folder, path, flags, mode)
+int open(const char *path, int flags, ...) {
+    HPF_TAKE_MODE(flags);
+    return open_for(CALLER, AT_FDCWD, path, flags, mode);
+}
 
-int open(const char *path, int flags, ...) { OPEN_WITH_REST(AT_FDCWD); }
-int openat(int folder, const char *path, int flags, ...) { OPEN_WITH_REST(folder); }
+int openat(int folder, const char *path, int flags, ...) {
+    HPF_TAKE_MODE(flags);
+    return open_for(CALLER, folder, path, flags, mode);
+}
+
 int creat(const char *path, mode_t mode) {
     return open_for(CALLER, AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC, mode);
 }
@@ -139,10 +124,7 @@ FILE *fopen(const char *path, const char *mode) {
 }
 
 int fcntl(int descriptor, int command, ...) {
-    va_list rest;
-    va_start(rest, command);
-    void *argument = va_arg(rest, void *);
-    va_end(rest);
+    HPF_TAKE_ARGUMENT(command);
     return (HELD(descriptor) ? hpf_io_fcntl : NEXT(fcntl))(descriptor, command, argument);
 }
 

@@ -1,14 +1,11 @@
 /* Clocks, and other questions whose answers differ between processes. In step, all get process 0's answer; a
  * thread that is alone gets its own. */
+#include "comm/comm.h"
 #include "io/io.h"
 #include "io/once.h"
-#include "process/process.h"
-#include "transport/transport.h"
 #include <hpf/outside.h>
 #include <malloc.h>
 #include <sched.h>
-#include <stdint.h>
-#include <stdlib.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
@@ -25,16 +22,14 @@
 /* Present if the program uses OpenMP. */
 extern int omp_get_num_procs(void) __attribute__((weak)), omp_get_max_threads(void) __attribute__((weak));
 
-static bool is_in_step(void) { return hpf_thread_state() == HPF_IN_STEP; }
-
 /* A clock is read when the slowest process has arrived, so that a timing covers everyone's work. */
 static void wait_for_all(void) {
-    if (is_in_step())
+    if (hpf_in_step())
         hpf_barrier();
 }
 
 #define ASK(name, out, out_size, call)                                                                       \
-    (is_in_step() ? HPF_ONCE_STORING("'" #name "'", out, out_size, call) : (call))
+    (hpf_in_step() ? HPF_ONCE_STORING("'" #name "'", out, out_size, call) : (call))
 #define QUESTION(type, name, parameters, arguments, out, out_size)                                           \
     HPF_WRAPPER(type, name, parameters) { return ASK(name, out, out_size, name arguments); }
 #define CLOCK(type, name, parameters, arguments, out, out_size)                                              \

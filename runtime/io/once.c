@@ -1,11 +1,8 @@
 /* Sharing the outcome of a call that process 0 has made. */
 #include "io/once.h"
-#include "io/apart.h"
-#include "process/handlers.h"
-#include "process/life.h"
-#include "transport/transport.h"
-#include <errno.h>
-#include <string.h>
+#include "comm/comm.h"
+#include "io/io.h"
+#include "signals/handlers.h"
 
 bool hpf_once_begin(const char *what) {
     if (hpf_is_apart())
@@ -16,14 +13,14 @@ bool hpf_once_begin(const char *what) {
 
 bool hpf_once_begin_change(const char *what) {
     const bool acts = hpf_once_begin(what);
-    if (!hpf_is_apart() && !hpf_job_has_ended())
+    if (!hpf_is_apart() && !hpf_job.has_ended)
         hpf_barrier();
     return acts;
 }
 
 /* The C library still positions its streams after the processes have parted; only process 0 matters then. */
 void hpf_once_share(void *data, size_t size) {
-    if (size > 0 && hpf_process_count() > 1 && !hpf_job_has_ended() && !hpf_is_apart())
+    if (size > 0 && hpf_process_count() > 1 && !hpf_job.has_ended && !hpf_is_apart())
         hpf_broadcast(data, size, 0);
 }
 
@@ -66,4 +63,10 @@ char *hpf_once_end_string(char *result, char *buffer) {
         result = buffer ? buffer : hpf_new(size, 1);
     hpf_once_share(result, size);
     return result;
+}
+
+void hpf_environment_share(hpf_environment environment) {
+    hpf_once_share(&environment.count, sizeof environment.count);
+    hpf_once_share(HPF_RESERVE(&environment, environment.count), environment.count);
+    hpf_environment_install(environment);
 }

@@ -55,6 +55,19 @@ void hpf_once_share(void *data, size_t size);
 #define HPF_WRAP_ALIAS(name, same)                                                                           \
     __typeof__(hpf_io_##same) hpf_io_##name __attribute__((alias("hpf_io_" #same)));
 
+/* A declaration that may use the variable arguments, as `rest`. The other two declare the `mode` of open and
+ * the `argument` of fcntl. The latter is an int, a pointer or
+ * absent; like the C library, this passes on whatever is in its place. */
+#define HPF_TAKE_REST(last, declaration)                                                                     \
+    va_list rest;                                                                                            \
+    va_start(rest, last);                                                                                    \
+    declaration;                                                                                             \
+    va_end(rest)
+#define HPF_TAKE_MODE(flags)                                                                                 \
+    HPF_TAKE_REST(flags, const mode_t mode =                                                                 \
+                             flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0)
+#define HPF_TAKE_ARGUMENT(command) HPF_TAKE_REST(command, void *argument = va_arg(rest, void *))
+
 /* For a call that returns a string or null, in `buffer` or, if that is null, in memory from malloc. Ends the
  * call like hpf_once_end, and returns this process's copy. */
 char *hpf_once_end_string(char *result, char *buffer);

@@ -1,6 +1,6 @@
 /* The stdio functions that write, for the calls whose results the program uses. The others keep their names,
  * and never communicate. These do only when the stream has passed its buffer on. */
-#include "io/file.h"
+#include "io/io.h"
 #include "io/once.h"
 #include <stdarg.h>
 
@@ -22,10 +22,7 @@ HPF_WRAPPER(int, vprintf, (const char *format, va_list values)) {
 }
 
 #define PRINT_REST(stream, format)                                                                           \
-    va_list values;                                                                                          \
-    va_start(values, format);                                                                                \
-    const int length = hpf_io_vfprintf(stream, format, values);                                              \
-    va_end(values);                                                                                          \
+    HPF_TAKE_REST(format, const int length = hpf_io_vfprintf(stream, format, rest));                         \
     return length
 
 HPF_WRAPPER(int, fprintf, (FILE * stream, const char *format, ...)) { PRINT_REST(stream, format); }

@@ -1,13 +1,8 @@
 /* The functions that name files. */
-#include "io/apart.h"
+#include "comm/comm.h"
+#include "io/io.h"
 #include "io/once.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/statvfs.h>

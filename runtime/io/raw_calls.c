@@ -1,7 +1,7 @@
 /* System calls that the program makes by number. */
+#include "comm/comm.h"
 #include "io/once.h"
 #include "process/process.h"
-#include "transport/transport.h"
 #include <hpf/outside.h>
 #include <sched.h>
 #include <stdarg.h>
@@ -58,7 +58,7 @@ HPF_WRAPPER(long, syscall, (long number, ...)) {
     case SYS_clock_gettime:
         return hpf_io_clock_gettime((clockid_t)a[0].number, a[1].pointer);
     default:
-        if (!is_private(number) && hpf_thread_state() == HPF_IN_STEP && hpf_process_count() > 1)
+        if (!is_private(number) && hpf_in_step() && hpf_process_count() > 1)
             hpf_fail(NULL, "every process would make system call %ld; use the C library's function for it",
                      number);
         return syscall(number, a[0].number, a[1].number, a[2].number, a[3].number, a[4].number, a[5].number);

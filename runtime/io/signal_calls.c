@@ -1,9 +1,9 @@
-/* The functions that handle, send and wait for signals; see process/handlers.h. */
+/* The functions that handle, send and wait for signals; see signals/handlers.h. */
+#include "comm/comm.h"
 #include "io/once.h"
-#include "process/handlers.h"
-#include "process/life.h"
-#include "transport/transport.h"
-#include <errno.h>
+#include "process/parallel.h"
+#include "process/process.h"
+#include "signals/handlers.h"
 #include <math.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -11,9 +11,6 @@
 #include <threads.h>
 #include <time.h>
 #include <unistd.h>
-#if HPF_THREADS
-#include <omp.h>
-#endif
 
 HPF_WRAPPER(int, sigaction, (int number, const struct sigaction *action, struct sigaction *old)) {
     return hpf_handler_set(number, action, old);
@@ -81,7 +78,7 @@ static void block_in_other_threads(const sigset_t *set) {
     if (!is_new)
         return;
 #pragma omp parallel num_threads(hpf_thread_count())
-    if (omp_get_thread_num() > 0)
+    if (hpf_omp_thread() > 0)
         pthread_sigmask(SIG_BLOCK, &blocked, NULL);
 #else
     (void)set;
@@ -89,7 +86,7 @@ static void block_in_other_threads(const sigset_t *set) {
 }
 
 HPF_WRAPPER(int, pthread_sigmask, (int how, const sigset_t *set, sigset_t *old)) {
-    if (set && how != SIG_UNBLOCK && hpf_thread_state() == HPF_IN_STEP)
+    if (set && how != SIG_UNBLOCK && hpf_in_step())
         block_in_other_threads(set);
     const int error = pthread_sigmask(how, set, old);
     if (set && how != SIG_BLOCK && hpf_handlers_may_run())
@@ -97,11 +94,14 @@ HPF_WRAPPER(int, pthread_sigmask, (int how, const sigset_t *set, sigset_t *old))
     return error;
 }
 
-HPF_WRAPPER(int, sigprocmask, (int how, const sigset_t *set, sigset_t *old)) {
-    const int error = hpf_io_pthread_sigmask(how, set, old);
-    if (error)
-        errno = error;
+/* From the convention of POSIX threads to that of system calls. */
+static int status_of(int error) {
+    errno = error ? error : errno;
     return error ? -1 : 0;
+}
+
+HPF_WRAPPER(int, sigprocmask, (int how, const sigset_t *set, sigset_t *old)) {
+    return status_of(hpf_io_pthread_sigmask(how, set, old));
 }
 
 HPF_WRAPPER(int, sigpending, (sigset_t * set)) {
@@ -111,7 +111,7 @@ HPF_WRAPPER(int, sigpending, (sigset_t * set)) {
     for (int number = 1; number < NSIG; number++)
         if (waiting >> (number - 1) & 1)
             sigaddset(set, number);
-    if (hpf_thread_state() == HPF_IN_STEP)
+    if (hpf_in_step())
         hpf_all_or(set, sizeof *set);
     return status;
 }
@@ -127,27 +127,20 @@ static struct timespec timespec_of(double seconds) {
     return (struct timespec){whole, (long)((seconds - (double)whole) * BILLION)};
 }
 
-static double seconds_on(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return seconds_of(now);
-}
-
 /* Collective. Sleeps for so long by process 0's clock, or until a handler has run. Returns the time left. */
 static double sleep_together(double seconds) {
-    const int kept_errno = errno;
-    const double end = seconds_on(CLOCK_MONOTONIC) + seconds;
+    HPF_KEEP_ERRNO;
+    const double end = hpf_seconds_on(CLOCK_MONOTONIC) + seconds;
     double left = seconds;
     hpf_agreement agreed = hpf_handlers_run(false);
     while (!agreed.has_run && !agreed.is_flagged) {
         if (left > 0)
             nanosleep(&(struct timespec){0, left * BILLION < SLICE ? (long)(left * BILLION) + 1 : SLICE},
                       NULL);
-        left = end - seconds_on(CLOCK_MONOTONIC);
+        left = end - hpf_seconds_on(CLOCK_MONOTONIC);
         agreed = hpf_handlers_run(hpf_process_rank() == 0 && left <= 0);
     }
     hpf_broadcast(&left, sizeof left, 0);
-    errno = kept_errno;
     return left > 0 ? left : 0;
 }
 
@@ -162,17 +155,15 @@ HPF_WRAPPER(int, clock_nanosleep,
             (clockid_t clock, int flags, const struct timespec *time, struct timespec *rest)) {
     if (!sleeps_together(time))
         return clock_nanosleep(clock, flags, time, rest);
-    const double left = sleep_together(seconds_of(*time) - (flags & TIMER_ABSTIME ? seconds_on(clock) : 0));
+    const double left =
+        sleep_together(seconds_of(*time) - (flags & TIMER_ABSTIME ? hpf_seconds_on(clock) : 0));
     if (left > 0 && rest && !(flags & TIMER_ABSTIME))
         *rest = timespec_of(left);
     return left > 0 ? EINTR : 0;
 }
 
 HPF_WRAPPER(int, nanosleep, (const struct timespec *time, struct timespec *rest)) {
-    const int error = hpf_io_clock_nanosleep(CLOCK_REALTIME, 0, time, rest);
-    if (error)
-        errno = error;
-    return error ? -1 : 0;
+    return status_of(hpf_io_clock_nanosleep(CLOCK_REALTIME, 0, time, rest));
 }
 
 HPF_WRAPPER(int, thrd_sleep, (const struct timespec *time, struct timespec *rest)) {
@@ -193,8 +184,7 @@ HPF_WRAPPER(int, pause, (void)) {
     if (!hpf_handlers_may_run())
         return pause();
     sleep_together(INFINITY);
-    errno = EINTR;
-    return -1;
+    return status_of(EINTR);
 }
 
 HPF_WRAPPER(int, sigsuspend, (const sigset_t *mask)) {
@@ -204,12 +194,11 @@ HPF_WRAPPER(int, sigsuspend, (const sigset_t *mask)) {
     pthread_sigmask(SIG_SETMASK, mask, &before);
     sleep_together(INFINITY);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    errno = EINTR;
-    return -1;
+    return status_of(EINTR);
 }
 
 static void note_threads(int more) {
-    if (hpf_thread_state() == HPF_IN_STEP)
+    if (hpf_in_step())
         hpf_note_own_threads(more);
 }
 
@@ -230,7 +219,7 @@ static int join(pthread_t thread, void **result) {
         return pthread_join(thread, result);
     int error = ETIMEDOUT;
     do {
-        const struct timespec end = timespec_of(seconds_on(CLOCK_REALTIME) + (double)SLICE / BILLION);
+        const struct timespec end = timespec_of(hpf_seconds_on(CLOCK_REALTIME) + (double)SLICE / BILLION);
         if (error == ETIMEDOUT)
             error = pthread_timedjoin_np(thread, result, &end);
     } while (hpf_handlers_run(error == ETIMEDOUT).is_flagged);
@@ -253,9 +242,8 @@ HPF_WRAPPER(int, pthread_kill, (pthread_t thread, int number)) {
 HPF_WRAPPER(int, sem_wait, (sem_t * semaphore)) {
     if (!hpf_handlers_may_run() || hpf_has_own_threads())
         return sem_wait(semaphore);
-    const int kept_errno = errno;
+    HPF_KEEP_ERRNO;
     while (sem_trywait(semaphore) != 0)
         sleep_together(INFINITY);
-    errno = kept_errno;
     return 0;
 }

@@ -1,9 +1,7 @@
-/* The stdio functions that open and close streams, or report write errors. All others work through file.h. */
-#include "io/apart.h"
-#include "io/command.h"
-#include "io/file.h"
+/* The stdio functions that run commands, open and close streams, or report write errors. All others work
+ * through file.c. */
+#include "io/io.h"
 #include "io/once.h"
-#include "process/process.h"
 
 #undef ferror_unlocked
 
@@ -18,6 +16,10 @@ HPF_WRAPPER(FILE *, fdopen, (int descriptor, const char *mode)) {
 
 HPF_WRAPPER(FILE *, tmpfile, (void)) {
     return hpf_file_open(hpf_once_begin("'tmpfile'") ? tmpfile() : NULL, "w+", fclose);
+}
+
+HPF_WRAPPER(int, system, (const char *command)) {
+    return HPF_ONCE_IF(hpf_once_begin_change("'system'"), NULL, 0, hpf_command_run(command));
 }
 
 HPF_WRAPPER(FILE *, popen, (const char *command, const char *mode)) {
@@ -44,7 +46,7 @@ HPF_WRAPPER(int, pclose, (FILE * stream)) {
 /* A thread that is alone leaves an error for a later call to report. */
 static bool writes_succeeded(FILE *stream, const char *what) {
     hpf_file *file = hpf_file_find(stream);
-    return hpf_thread_state() != HPF_IN_STEP || (stream && !file) || hpf_file_check(file, what);
+    return !hpf_in_step() || (stream && !file) || hpf_file_check(file, what);
 }
 
 /* Flushing stderr does not communicate, since it may be the last act of a process that fails on its own. */

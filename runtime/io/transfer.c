@@ -1,15 +1,11 @@
 /* Reading and writing blocks of bytes, in plain memory or in mapped arrays. */
 #include "access/access.h"
-#include "io/file.h"
+#include "comm/comm.h"
+#include "io/io.h"
 #include "io/once.h"
-#include "process/handlers.h"
-#include "process/lag.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <errno.h>
+#include "signals/handlers.h"
 #include <hpf/access.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -39,7 +35,7 @@ static ssize_t advance(const channel *through, ssize_t moved) {
 
 static ssize_t move_chunk(mover move, const channel *through, direction way, char *address, char *buffer,
                           size_t size) {
-    if (way == TO_PROCESS_ZERO && size >= FEW && hpf_thread_state() == HPF_IN_STEP)
+    if (way == TO_PROCESS_ZERO && size >= FEW && hpf_in_step())
         hpf_range_collect(buffer, address, size);
     else if (way != TO_ARRAY)
         hpf_range_read(buffer, address, size);
@@ -52,7 +48,7 @@ static ssize_t move_chunk(mover move, const channel *through, direction way, cha
 static ssize_t transfer(mover move, channel through, direction way, void *address, size_t size) {
     if (!HPF_IN_ARENA(address) || size == 0)
         return advance(&through, move(&through, address, size));
-    char *buffer = hpf_new(size < CHUNK ? size : CHUNK, 1);
+    HPF_AUTO char *buffer = hpf_new(size < CHUNK ? size : CHUNK, 1);
     ssize_t done = 0, moved = CHUNK;
     while (moved == CHUNK && (size_t)done < size) {
         const size_t left = size - (size_t)done;
@@ -60,7 +56,6 @@ static ssize_t transfer(mover move, channel through, direction way, void *addres
         if (moved > 0 || done == 0)
             done += moved;
     }
-    free(buffer);
     return done;
 }
 
@@ -143,14 +138,13 @@ static ssize_t to_descriptor(const channel *through, void *data, size_t size) {
         return HPF_ONCE_VALUE("writing to a descriptor",
                               through->offset ? pwrite(descriptor, data, size, *through->offset)
                                               : write(descriptor, data, size));
-    const int kept_errno = errno;
+    HPF_KEEP_ERRNO;
     if (hpf_process_rank() == 0)
         hpf_descriptor_write_all(descriptor, data, size);
     else if (descriptor == STDERR_FILENO)
         hpf_errors_write(data, size);
     else
         hpf_output_write(data, size);
-    errno = kept_errno;
     return (ssize_t)size;
 }
 
@@ -217,19 +211,13 @@ HPF_WRAPPER(int, vdprintf, (int descriptor, const char *format, va_list values))
 }
 
 HPF_WRAPPER(int, dprintf, (int descriptor, const char *format, ...)) {
-    va_list values;
-    va_start(values, format);
-    const int written = hpf_io_vdprintf(descriptor, format, values);
-    va_end(values);
+    HPF_TAKE_REST(format, const int written = hpf_io_vdprintf(descriptor, format, rest));
     return written;
 }
 
 /* With _FORTIFY_SOURCE, Clang sees dprintf as a macro for this. */
 int hpf_io___dprintf_chk(int descriptor, int level, const char *format, ...) {
     (void)level;
-    va_list values;
-    va_start(values, format);
-    const int written = hpf_io_vdprintf(descriptor, format, values);
-    va_end(values);
+    HPF_TAKE_REST(format, const int written = hpf_io_vdprintf(descriptor, format, rest));
     return written;
 }

@@ -1,12 +1,10 @@
 /* The formats: checking them, and turning them into axes. */
 #include "layout/axis.h"
 #include "layout/create.h"
-#include "layout/intern.h"
-#include <stdint.h>
 
 static hpf_pool axes;
 
-/* Entries above HPF_FAR count as HPF_FAR. The bytes are in little-endian order. */
+/* Entries above HPF_AXIS_LIMIT count as HPF_AXIS_LIMIT. The bytes are in little-endian order. */
 static hpf_index entry_of(const hpf_format *format, hpf_index i) {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "table entries are read as little-endian");
     int size = format->hpf_entry < 0 ? -format->hpf_entry : format->hpf_entry;
@@ -15,7 +13,7 @@ static hpf_index entry_of(const hpf_format *format, hpf_index i) {
         return -1;
     hpf_index value = 0;
     while (size-- > 0)
-        value = value >= HPF_FAR >> 8 ? HPF_FAR : value << 8 | bytes[size];
+        value = value >= HPF_AXIS_LIMIT >> 8 ? HPF_AXIS_LIMIT : value << 8 | bytes[size];
     return value;
 }
 
@@ -24,7 +22,7 @@ static const char *gen_block_fault(const hpf_format *format, hpf_index extent) {
     for (hpf_index q = 0; q < format->hpf_length; q++) {
         if (entry_of(format, q) < 0)
             return "a size in the gen_block table is negative";
-        total = hpf_min(total + entry_of(format, q), HPF_FAR);
+        total = hpf_min(total + entry_of(format, q), HPF_AXIS_LIMIT);
     }
     return total < extent ? "the sizes in the gen_block table add up to less than the extent" : NULL;
 }
@@ -134,24 +132,14 @@ const hpf_axis *hpf_axis_compose(const hpf_axis *axis, hpf_dimension dimension) 
 
 void hpf_axis_release(const hpf_axis *axis) { hpf_intern_release(&axes, axis, NULL); }
 
-/* The last coordinate whose run starts at or before the index. */
-static int gen_block_owner(const hpf_axis *axis, hpf_index index) {
-    int low = 0, high = axis->used;
-    while (high - low > 1) {
-        int middle = low + (high - low) / 2;
-        *(axis->table[middle] <= index ? &low : &high) = middle;
-    }
-    return low;
-}
-
 int hpf_axis_owner(const hpf_axis *axis, hpf_index index) {
     switch (axis->kind) {
     case HPF_CYCLIC: {
         int owner = (int)(hpf_floor_div(index, axis->length) % axis->used);
         return owner < 0 ? owner + axis->used : owner;
     }
-    case HPF_GEN_BLOCK:
-        return gen_block_owner(axis, index);
+    case HPF_GEN_BLOCK: /* the last coordinate whose run starts at or before the index */
+        return HPF_FIRST_WITHOUT(k, axis->used - 1, axis->table[k + 1] <= index);
     case HPF_INDIRECT:
         return hpf_axis_owners(axis)[hpf_max(0, hpf_min(index, axis->length - 1))];
     default:
@@ -161,11 +149,12 @@ int hpf_axis_owner(const hpf_axis *axis, hpf_index index) {
 
 hpf_index hpf_axis_start(const hpf_axis *axis, int coordinate) {
     if (coordinate == 0)
-        return -HPF_FAR;
+        return -HPF_AXIS_LIMIT;
     if (coordinate >= axis->used)
-        return HPF_FAR;
+        return HPF_AXIS_LIMIT;
     if (axis->kind == HPF_GEN_BLOCK)
         return axis->table[coordinate];
     hpf_index start;
-    return __builtin_mul_overflow(axis->length, coordinate, &start) ? HPF_FAR : hpf_min(start, HPF_FAR);
+    return __builtin_mul_overflow(axis->length, coordinate, &start) ? HPF_AXIS_LIMIT
+                                                                    : hpf_min(start, HPF_AXIS_LIMIT);
 }

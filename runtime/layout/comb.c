@@ -1,6 +1,5 @@
 /* Closed forms for cyclic dimensions. */
-#include "layout/comb.h"
-#include <stdint.h>
+#include "layout/axis.h"
 
 /* In [0, period). Most numbers are within a period of that, and need no division. */
 static hpf_index modulo(hpf_index number, hpf_index period) {
@@ -51,12 +50,7 @@ hpf_index hpf_comb_count(hpf_comb comb, hpf_index end) {
 }
 
 static hpf_index index_at(hpf_comb comb, hpf_index position) {
-    hpf_index low = 0, high = comb.extent;
-    while (high - low > 1) {
-        hpf_index middle = low + (high - low) / 2;
-        *(hpf_comb_count(comb, middle) <= position ? &low : &high) = middle;
-    }
-    return low;
+    return HPF_FIRST_WITHOUT(k, comb.extent - 1, hpf_comb_count(comb, k + 1) <= position);
 }
 
 hpf_range hpf_comb_hull(hpf_comb comb) {

@@ -13,9 +13,9 @@ static inline bool hpf_format_has_table(const hpf_format *format) {
 /* Why the format cannot deal out this extent, or NULL if it can. Tables here are plain memory. */
 const char *hpf_format_fault(const hpf_format *format, hpf_index extent);
 
-/* The grid of exactly `processors` that is nearest to the wished extents, which are positive or HPF_DERIVED.
- * Derived extents are as equal as they can be, the larger first. */
-void hpf_grid_choose(int processors, int rank, const hpf_index wishes[], int grid[]);
+/* The grid of exactly `processors` that is nearest to the requested extents, which are positive or
+ * HPF_DERIVED. Derived extents are as equal as they can be, the larger first. */
+void hpf_grid_choose(int processors, int rank, const hpf_index requested[], int grid[]);
 
 /* The formats have no fault. `onto` has rank 0, or an extent for each format that is not HPF_WHOLE. */
 const hpf_layout *hpf_layout_distribute(int rank, const hpf_index extents[], const hpf_format formats[],

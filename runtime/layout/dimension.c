@@ -1,5 +1,5 @@
 /* Ownership within one dimension. It is contiguous, cyclic (comb.c) or indirect. */
-#include "layout/comb.h"
+#include "layout/axis.h"
 
 static const hpf_axis *axis_of(const hpf_layout *layout, int dim) {
     static const hpf_axis whole = {.kind = HPF_BLOCK, .used = 1, .length = 1};
@@ -65,8 +65,7 @@ hpf_index hpf_dim_count(const hpf_layout *layout, int dim, int coordinate) {
         return hpf_comb_count(comb_of(layout, dim, coordinate), layout->dims[dim].extent);
     if (axis->kind == HPF_INDIRECT)
         return hpf_axis_holdings(axis)[coordinate].count;
-    hpf_range hull = hpf_dim_hull(layout, dim, coordinate);
-    return hull.end - hull.begin;
+    return hpf_range_size(hpf_dim_hull(layout, dim, coordinate));
 }
 
 /* How far the owner of `index` keeps owning in a direction of 1 or -1. Positions tell whether all indices in
@@ -140,16 +139,15 @@ static void indirect_runs(const hpf_axis *axis, int coordinate, hpf_range hull, 
     hpf_runs_append(result, run);
 }
 
-void hpf_dim_runs(const hpf_layout *layout, int dim, int coordinate, hpf_runs *result) {
+hpf_runs hpf_dim_runs(const hpf_layout *layout, int dim, int coordinate) {
     const hpf_axis *axis = axis_of(layout, dim);
-    *result = (hpf_runs){0};
-    if (axis->kind == HPF_CYCLIC) {
-        hpf_comb_runs(comb_of(layout, dim, coordinate), result);
-        return;
-    }
-    hpf_range hull = hpf_dim_hull(layout, dim, coordinate);
-    if (axis->kind == HPF_INDIRECT)
-        indirect_runs(axis, coordinate, hull, result);
+    hpf_runs result = {0};
+    const hpf_range hull = axis->kind == HPF_CYCLIC ? (hpf_range){0} : hpf_dim_hull(layout, dim, coordinate);
+    if (axis->kind == HPF_CYCLIC)
+        hpf_comb_runs(comb_of(layout, dim, coordinate), &result);
+    else if (axis->kind == HPF_INDIRECT)
+        indirect_runs(axis, coordinate, hull, &result);
     else
-        hpf_runs_append(result, (hpf_run){hull.begin, 1, hull.end - hull.begin, 0, 1});
+        hpf_runs_append(&result, (hpf_run){hull.begin, 1, hull.end - hull.begin, 0, 1});
+    return result;
 }

@@ -1,7 +1,6 @@
 /* Whole layouts: making them, sharing them, and numbering their processors. */
 #include "layout/axis.h"
 #include "layout/create.h"
-#include "layout/intern.h"
 
 static hpf_pool layouts;
 
@@ -38,8 +37,9 @@ static void keep_for_a_while(const hpf_layout *layout) {
 /* Whether all of the dimension's template indices are far from overflowing. */
 static bool is_near(const hpf_dimension *dimension) {
     hpf_index span;
-    return !__builtin_mul_overflow(dimension->scale, dimension->extent, &span) && span > -HPF_FAR / 2 &&
-           span < HPF_FAR / 2 && dimension->offset > -HPF_FAR / 2 && dimension->offset < HPF_FAR / 2;
+    return !__builtin_mul_overflow(dimension->scale, dimension->extent, &span) &&
+           span > -HPF_AXIS_LIMIT / 2 && span < HPF_AXIS_LIMIT / 2 &&
+           dimension->offset > -HPF_AXIS_LIMIT / 2 && dimension->offset < HPF_AXIS_LIMIT / 2;
 }
 
 /* Brings a dimension to the form that the queries rely on. */
@@ -83,7 +83,7 @@ static hpf_layout *draft_layout(int rank, const hpf_index extents[], const hpf_l
     hpf_layout *draft = hpf_intern_draft(sizeof *draft);
     draft->rank = rank;
     for (int dim = 0; dim < rank; dim++) {
-        draft->dims[dim].extent = extents[dim];
+        draft->dims[dim].extent = draft->extents[dim] = extents[dim];
         draft->dims[dim].axis = -1;
     }
     draft->axis_count = model ? model->axis_count : 0;
@@ -108,15 +108,15 @@ static void place(hpf_layout *draft, int dim, int axis, hpf_index scale, hpf_ind
 const hpf_layout *hpf_layout_distribute(int rank, const hpf_index extents[], const hpf_format formats[],
                                         const hpf_arrangement *onto, int processors) {
     hpf_layout *draft = draft_layout(rank, extents, NULL);
-    hpf_index wishes[HPF_MAX_RANK];
+    hpf_index requested[HPF_MAX_RANK];
     for (int dim = 0; dim < rank; dim++) {
         if (formats[dim].hpf_kind == HPF_WHOLE)
             continue;
         int axis = draft->axis_count++;
-        wishes[axis] = onto->hpf_rank ? onto->hpf_extents[axis] : HPF_DERIVED;
+        requested[axis] = onto->hpf_rank ? onto->hpf_extents[axis] : HPF_DERIVED;
         place(draft, dim, axis, 1, 0);
     }
-    hpf_grid_choose(processors, draft->axis_count, wishes, draft->grid);
+    hpf_grid_choose(processors, draft->axis_count, requested, draft->grid);
     for (int dim = 0; dim < rank; dim++) {
         int axis = draft->dims[dim].axis;
         if (axis >= 0)
@@ -175,18 +175,13 @@ const hpf_layout *hpf_layout_resize(const hpf_layout *layout, const hpf_index ex
 
 const hpf_layout *hpf_layout_deal_rows(const hpf_layout *layout, hpf_index rows, const hpf_format *format) {
     hpf_index extents[HPF_MAX_RANK];
-    hpf_layout_extents(layout, extents);
+    memcpy(extents, layout->extents, sizeof extents);
     extents[0] = rows;
     hpf_layout *draft = draft_resized(layout, extents);
     int axis = layout->dims[0].axis;
     hpf_axis_release(draft->axes[axis]);
     draft->axes[axis] = hpf_axis_create(format, rows, draft->grid[axis]);
     return finish_layout(draft);
-}
-
-void hpf_layout_extents(const hpf_layout *layout, hpf_index extents[]) {
-    for (int dim = 0; dim < layout->rank; dim++)
-        extents[dim] = layout->dims[dim].extent;
 }
 
 bool hpf_layout_coordinates(const hpf_layout *layout, int processor, int coordinates[]) {
@@ -197,13 +192,18 @@ bool hpf_layout_coordinates(const hpf_layout *layout, int processor, int coordin
     return processor == 0;
 }
 
+bool hpf_layout_covers(const hpf_layout *layout, int processor, int coordinates[]) {
+    bool covers = hpf_layout_coordinates(layout, processor, coordinates);
+    for (int axis = 0; axis < layout->axis_count; axis++)
+        covers = covers && (layout->pinned[axis] < 0 || layout->pinned[axis] == coordinates[axis]);
+    return covers;
+}
+
 bool hpf_layout_place(const hpf_layout *layout, int processor, int by_dim[]) {
     int coordinates[HPF_MAX_RANK];
-    bool holds = hpf_layout_coordinates(layout, processor, coordinates);
-    for (int axis = 0; axis < layout->axis_count; axis++)
-        holds = holds && (layout->pinned[axis] < 0 || layout->pinned[axis] == coordinates[axis]);
+    bool holds = hpf_layout_covers(layout, processor, coordinates);
     for (int dim = 0; dim < layout->rank; dim++) {
-        by_dim[dim] = layout->dims[dim].axis < 0 ? 0 : coordinates[layout->dims[dim].axis];
+        by_dim[dim] = hpf_dim_coordinate(layout, dim, coordinates);
         holds = holds && hpf_dim_count(layout, dim, by_dim[dim]) > 0;
     }
     return holds;
@@ -231,4 +231,18 @@ int hpf_layout_owner(const hpf_layout *layout, const hpf_index index[]) {
     for (int dim = 0; dim < layout->rank; dim++)
         by_dim[dim] = hpf_dim_owner(layout, dim, index[dim]);
     return hpf_layout_holder(layout, by_dim);
+}
+
+hpf_index hpf_layout_stride(const hpf_layout *layout, int dim) {
+    hpf_index stride = 1;
+    for (int later = dim + 1; later < layout->rank; later++)
+        stride *= layout->dims[later].extent;
+    return stride;
+}
+
+bool hpf_layout_is_in_blocks(const hpf_layout *layout) {
+    for (int dim = 0; dim < layout->rank; dim++)
+        if (hpf_dim_is_divided(layout, dim) && !hpf_dim_is_contiguous(layout, dim))
+            return false;
+    return true;
 }

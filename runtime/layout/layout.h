@@ -23,6 +23,7 @@ typedef struct {
 typedef struct hpf_layout {
     int rank;
     hpf_dimension dims[HPF_MAX_RANK];
+    hpf_index extents[HPF_MAX_RANK]; /* those of the dimensions, as a list */
     int axis_count;
     const hpf_axis *axes[HPF_MAX_RANK];
     int grid[HPF_MAX_RANK];
@@ -36,13 +37,18 @@ void hpf_layout_release(const hpf_layout *layout);
 
 /* Returns false for a processor outside the grid. */
 bool hpf_layout_coordinates(const hpf_layout *layout, int processor, int coordinates[]);
+/* The same, and false too for one at which the array does not lie, along an axis that no dimension uses. */
+bool hpf_layout_covers(const hpf_layout *layout, int processor, int coordinates[]);
 int hpf_layout_processor(const hpf_layout *layout, const int coordinates[]);
 int hpf_layout_owner(const hpf_layout *layout, const hpf_index index[]);
 /* The processor's coordinate for each dimension, as the functions below take it. Returns whether it owns any
  * element. hpf_layout_holder is the inverse. */
 bool hpf_layout_place(const hpf_layout *layout, int processor, int by_dim[]);
 int hpf_layout_holder(const hpf_layout *layout, const int by_dim[]);
-void hpf_layout_extents(const hpf_layout *layout, hpf_index extents[]);
+/* The elements in one index of dimension `dim`. */
+hpf_index hpf_layout_stride(const hpf_layout *layout, int dim);
+/* Whether every dimension that is divided is contiguous. */
+bool hpf_layout_is_in_blocks(const hpf_layout *layout);
 
 /* In the rest, `coordinate` is along the dimension's axis, and 0 for a dimension that is not distributed. */
 
@@ -65,7 +71,20 @@ typedef struct {
     hpf_range segment;
 } hpf_spot;
 hpf_spot hpf_dim_locate(const hpf_layout *layout, int dim, hpf_index index);
-/* The coordinate's indices with their positions, in few runs. The result starts empty. */
-void hpf_dim_runs(const hpf_layout *layout, int dim, int coordinate, hpf_runs *result);
+/* The coordinate's indices with their positions, in few runs. */
+hpf_runs hpf_dim_runs(const hpf_layout *layout, int dim, int coordinate);
+
+static inline hpf_range hpf_dim_range(const hpf_layout *layout, int dim) {
+    return (hpf_range){0, layout->dims[dim].extent};
+}
+
+/* Whether the dimension has more than one coordinate. */
+static inline bool hpf_dim_is_divided(const hpf_layout *layout, int dim) {
+    return layout->dims[dim].axis >= 0 && layout->grid[layout->dims[dim].axis] > 1;
+}
+
+static inline int hpf_dim_coordinate(const hpf_layout *layout, int dim, const int coordinates[]) {
+    return layout->dims[dim].axis < 0 ? 0 : coordinates[layout->dims[dim].axis];
+}
 
 #endif

@@ -1,39 +1,23 @@
 /* Lists of runs, and their intersections and preimages in closed form. */
 #include "layout/runs.h"
-#include "process/process.h"
-#include <stdlib.h>
 
 __extension__ typedef __int128 wide;
 
 void hpf_runs_append(hpf_runs *runs, hpf_run run) {
-    if (run.count <= 0)
-        return;
-    if (runs->count == runs->capacity) {
-        runs->capacity = runs->capacity ? 2 * runs->capacity : 1;
-        runs->items = hpf_resize(runs->items, runs->capacity, sizeof *runs->items);
-    }
-    runs->items[runs->count++] = run;
+    if (run.count > 0)
+        HPF_PUSH(runs, run);
 }
 
-static int compare_firsts(const void *one, const void *other) {
-    hpf_index a = ((const hpf_run *)one)->first, b = ((const hpf_run *)other)->first;
-    return (a > b) - (a < b);
+hpf_runs hpf_runs_of(hpf_range range) {
+    hpf_runs result = {0};
+    hpf_runs_append(&result, hpf_range_run(range));
+    return result;
 }
 
-/* Sorts groups of `width` consecutive runs by the first run of each. */
-static void sort_groups(hpf_runs *runs, size_t width) {
-    for (size_t i = width; i < runs->count; i += width)
-        if (runs->items[i].first < runs->items[i - width].first) {
-            qsort(runs->items, runs->count / width, width * sizeof *runs->items, compare_firsts);
-            return;
-        }
-}
-
-void hpf_runs_sort(hpf_runs *runs) { sort_groups(runs, 1); }
-
-void hpf_runs_destroy(hpf_runs *runs) {
-    free(runs->items);
-    *runs = (hpf_runs){0};
+void hpf_runs_destroy(hpf_runs lists[], int count) {
+    for (int k = 0; k < count; k++)
+        if (lists[k].items)
+            HPF_FREE(&lists[k]);
 }
 
 hpf_index hpf_runs_size(const hpf_runs *runs) {
@@ -95,43 +79,40 @@ bool hpf_run_intersect(hpf_run a, hpf_run b, hpf_run *in_a, hpf_run *in_b) {
     return true;
 }
 
-/* Intersects a run of list number `side` with the other list's runs that have begun, forgetting those that
- * have ended. Each result adds two runs to `pairs`: with the positions of list 0, then of list 1. */
-static void meet_open_runs(hpf_run run, int side, hpf_runs *open, hpf_runs *pairs) {
-    size_t kept = 0;
-    for (size_t i = 0; i < open->count; i++) {
-        hpf_run other = open->items[i], pair[2];
-        if (last_of(other) < run.first)
-            continue;
-        open->items[kept++] = other;
-        if (hpf_run_intersect(run, other, &pair[side], &pair[!side])) {
-            hpf_runs_append(pairs, pair[0]);
-            hpf_runs_append(pairs, pair[1]);
-        }
-    }
-    open->count = kept;
-}
+/* Common indices, with the positions of list 0 and with those of list 1. */
+typedef struct {
+    hpf_run in[2];
+} pair;
 
+/* Each run meets those of the other list that have begun and not ended. */
 void hpf_runs_intersect(const hpf_runs *a, const hpf_runs *b, hpf_runs *in_a, hpf_runs *in_b) {
-    hpf_runs open[2] = {{0}}, pairs = {0};
+    hpf_runs open[2] = {{0}};
+    HPF_AUTO HPF_VECTOR(pair) pairs = {0};
     for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
         int side = i == a->count || (j < b->count && b->items[j].first < a->items[i].first);
         hpf_run run = side ? b->items[j++] : a->items[i++];
-        meet_open_runs(run, side, &open[!side], &pairs);
+        size_t kept = 0;
+        HPF_EACH(other, &open[!side]) {
+            pair common;
+            if (hpf_run_intersect(run, *other, &common.in[side], &common.in[!side]))
+                HPF_PUSH(&pairs, common);
+            if (last_of(*other) >= run.first)
+                open[!side].items[kept++] = *other;
+        }
+        open[!side].count = kept;
         if (side ? i < a->count : j < b->count)
             hpf_runs_append(&open[side], run);
     }
-    sort_groups(&pairs, 2);
+    hpf_runs_destroy(open, 2);
+    HPF_SORT(&pairs);
     hpf_runs *results[2] = {in_a, in_b};
     for (int side = 0; side < 2; side++) {
-        hpf_runs_destroy(&open[side]);
         if (!results[side])
             continue;
         *results[side] = (hpf_runs){0};
-        for (size_t i = (size_t)side; i < pairs.count; i += 2)
-            hpf_runs_append(results[side], pairs.items[i]);
+        HPF_EACH(common, &pairs)
+            hpf_runs_append(results[side], common->in[side]);
     }
-    hpf_runs_destroy(&pairs);
 }
 
 hpf_range hpf_range_preimage(hpf_range range, hpf_index scale, hpf_index offset, hpf_range domain) {
@@ -149,7 +130,7 @@ static hpf_run preimage_of(hpf_run run, hpf_index scale, hpf_index offset, hpf_r
         return (hpf_run){domain.begin, 1, domain.end - domain.begin, found.local, 0};
     }
     /* The values that the domain takes within the run's range, with k for their positions. */
-    domain = hpf_range_preimage((hpf_range){run.first, last_of(run) + 1}, scale, offset, domain);
+    domain = hpf_range_preimage(hpf_run_hull(run), scale, offset, domain);
     if (domain.begin >= domain.end)
         return (hpf_run){0};
     hpf_index least = scale > 0 ? domain.begin : domain.end - 1, sign = scale > 0 ? 1 : -1;
@@ -163,11 +144,11 @@ static hpf_run preimage_of(hpf_run run, hpf_index scale, hpf_index offset, hpf_r
                      found.local + last * found.local_step, -found.local_step};
 }
 
-void hpf_runs_preimage(const hpf_runs *runs, hpf_index scale, hpf_index offset, hpf_range domain,
-                       hpf_runs *result) {
-    *result = (hpf_runs){0};
+hpf_runs hpf_runs_preimage(const hpf_runs *runs, hpf_index scale, hpf_index offset, hpf_range domain) {
+    hpf_runs result = {0};
     for (size_t i = 0; i < runs->count; i++)
-        hpf_runs_append(result,
+        hpf_runs_append(&result,
                         preimage_of(runs->items[scale < 0 ? runs->count - 1 - i : i], scale, offset, domain));
-    hpf_runs_sort(result);
+    HPF_SORT(&result);
+    return result;
 }

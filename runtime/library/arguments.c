@@ -1,9 +1,9 @@
-/* Finds the shapes of arguments, from what the program states and from the records of mapped arrays. */
+/* Finds the shapes of arguments, from what the program states and from the descriptors of mapped arrays. */
 #include "library/arguments.h"
-#include "array/record.h"
+#include "array/acquire.h"
+#include "array/create.h"
 #include "library/extrinsic.h"
 #include <hpf/profile.h>
-#include <stdio.h>
 
 /* Below this many elements in all, plain arrays are not worth a message. */
 enum { WORTH_SHARING = 1 << 17 };
@@ -17,22 +17,20 @@ static void set_plain_strides(hpf_field *field, const hpf_index extents[]) {
 hpf_field hpf_field_of_array(hpf_work *work, hpf_array *array, bool whole_layout) {
     const hpf_layout *layout = array->layout;
     hpf_field field = {.name = array->name, .element = array->element, .rank = layout->rank, .array = array};
-    const bool is_plain = !HPF_PROCESSES || array->loans > 0;
+    const bool is_plain = !HPF_PROCESSES || array->copied_in > 0;
     field.kind = is_plain || work->processes == 1 ? HPF_EVERYWHERE : HPF_BY_LAYOUT;
     field.layout = layout;
     field.origin = is_plain ? array->address : array->section.origin;
-    hpf_index extents[HPF_MAX_RANK];
-    hpf_layout_extents(layout, extents);
     for (int dim = 0; dim < field.rank; dim++) {
         const int axis = layout->dims[dim].axis;
         field.dims[dim] = (hpf_field_dim){
-            .extent = whole_layout ? extents[dim] : ((const hpf_record *)array)->how.hpf_extents[dim],
+            .extent = whole_layout ? layout->extents[dim] : array->how.hpf_extents[dim],
             .follows = field.kind == HPF_BY_LAYOUT && axis >= 0 && layout->grid[axis] > 1 ? dim : -1,
             .stride = array->section.strides[dim]};
     }
     if (is_plain)
-        set_plain_strides(&field, extents);
-    hpf_field_settle(work, &field);
+        set_plain_strides(&field, layout->extents);
+    hpf_field_complete(work, &field);
     return field;
 }
 
@@ -53,7 +51,7 @@ static hpf_field stated_field(const hpf_actual *actual) {
 
 /* A parameter's declaration may leave out the last rows of the array that it got. */
 static hpf_field mapped_field(hpf_work *work, const hpf_actual *actual, hpf_array *array) {
-    if (!hpf_in_step() && HPF_PROCESSES && array->loans == 0)
+    if (!hpf_in_step() && HPF_PROCESSES && array->copied_in == 0)
         hpf_fail(&work->site,
                  "'%s' needs all processes for the mapped array '%s', so only sequential code may call it",
                  work->routine, array->name);
@@ -103,7 +101,7 @@ hpf_field hpf_field_of(hpf_work *work, const hpf_actual *actual) {
         hpf_fail(&work->site, "'%s' got a null pointer for '%s'", work->routine, actual->hpf_name);
     if (actual->hpf_is_table && hpf_field_size(&field) > 0)
         check_rows(work, actual, &field);
-    hpf_field_settle(work, &field);
+    hpf_field_complete(work, &field);
     return field;
 }
 
@@ -152,27 +150,22 @@ void hpf_call_open(hpf_call *call, const hpf_request *request, bool in_place) {
 
 void hpf_call_close(hpf_call *call) {
     if (call->result.array && hpf_in_step())
-        hpf_note_written(call->result.array);
+        hpf_commit(call->result.array);
     hpf_profile_end(&call->span);
     hpf_work_close(&call->work);
 }
 
-typedef struct {
-    char text[HPF_MAX_RANK * 24];
-} shape_text;
-
-static shape_text shape_of(const hpf_field *field) {
-    shape_text shape = {""};
-    for (int dim = 0, used = 0; dim < field->rank; dim++)
-        used +=
-            snprintf(shape.text + used, sizeof shape.text - (size_t)used, "[%td]", field->dims[dim].extent);
+static hpf_phrase shape_of(const hpf_field *field) {
+    hpf_phrase shape = {""};
+    for (int dim = 0; dim < field->rank; dim++)
+        hpf_say(&shape, "[%td]", field->dims[dim].extent);
     return shape;
 }
 
 void hpf_require_rank(const hpf_call *call, const hpf_field *field, int rank) {
     if (field->name && field->rank != rank)
         hpf_fail(&call->work.site, "'%s' needs '%s' to have rank %d, but its shape is %s", call->work.routine,
-                 field->name, rank, shape_of(field).text);
+                 field->name, rank, shape_of(field).chars);
 }
 
 void hpf_require_shape(const hpf_call *call, const hpf_field *field, const hpf_field *model) {
@@ -181,7 +174,7 @@ void hpf_require_shape(const hpf_call *call, const hpf_field *field, const hpf_f
         is_same = field->dims[dim].extent == model->dims[dim].extent;
     if (field->name && !is_same)
         hpf_fail(&call->work.site, "'%s' needs '%s' to have the shape %s, but it has %s", call->work.routine,
-                 field->name, shape_of(model).text, shape_of(field).text);
+                 field->name, shape_of(model).chars, shape_of(field).chars);
 }
 
 int hpf_require_dim(const hpf_call *call, const hpf_field *field) {

@@ -1,6 +1,6 @@
 /* Reading and writing a field's local elements by position, whatever their strides and type. */
-#include "access/replica.h"
 #include "library/field.h"
+#include "numeric/types.h"
 
 /* Where an element is, and how many from there on lie `step` apart. */
 typedef struct {
@@ -65,13 +65,6 @@ const void *hpf_field_read(const hpf_field *field, hpf_index position, hpf_index
 void hpf_field_write(const hpf_field *field, hpf_index position, hpf_index count, int type,
                      const void *values) {
     transfer(field, position, count, type, (char *)values, true);
-}
-
-void hpf_note_written(hpf_array *array) {
-    if (HPF_PROCESSES)
-        hpf_replica_invalidate(array);
-    else
-        array->version++;
 }
 
 /* The positions form [planes][rows][columns]. If one side runs through memory along the rows, a tile of them

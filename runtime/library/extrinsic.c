@@ -1,20 +1,12 @@
 /* Calls of extrinsic functions. With processes on, the function runs alone, on plain memory: each process's
  * sections for a local one, and whole arrays on process 0 for a serial one. */
 #include "library/extrinsic.h"
-#include "access/access.h"
-#include "array/record.h"
-#include "io/apart.h"
-#include "io/generators.h"
+#include "array/acquire.h"
 #include "io/io.h"
 #include "library/arguments.h"
-#include "library/globals.h"
-#include "transport/transport.h"
-#include <errno.h>
 #include <fenv.h>
 #include <hpf/profile.h>
 #include <malloc.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* An argument that is an array. */
@@ -100,7 +92,7 @@ static binding *bind_section(hpf_extrinsic *call, const hpf_actual *argument, hp
         hpf_fail(&work->site,
                  "'%s' gets the sections of whole arrays, but '%s' does not point to the start of '%s'",
                  work->routine, argument->hpf_name, array->name);
-    if (array->loans > 0)
+    if (array->copied_in > 0)
         hpf_fail(&work->site,
                  "'%s' cannot get a section of '%s' while another call has that array replicated",
                  work->routine, array->name);
@@ -110,7 +102,7 @@ static binding *bind_section(hpf_extrinsic *call, const hpf_actual *argument, hp
     bound = add_binding(call, hpf_field_of_array(work, array, false));
     if (bound->whole.kind == HPF_BY_LAYOUT && is_replicated(array->layout)) {
         bound->given.has_copies = true;
-        hpf_field_settle(work, &bound->given);
+        hpf_field_complete(work, &bound->given);
         bound->given = hpf_field_create(work, &bound->given, HPF_BYTES);
         hpf_field_move(work, &bound->given, &bound->whole, 0, 0);
     } else if (!bound->whole.is_dense) {
@@ -136,12 +128,10 @@ static binding *bind_gathered(hpf_extrinsic *call, hpf_array *array) {
 }
 
 /* malloc may round a size up differently on each process, but all have at least what was asked for. */
-static size_t least_block_size(hpf_work *work, const void *block) {
-    size_t size = malloc_usable_size((void *)block);
-    const size_t *sizes = hpf_work_gather(work, &size, sizeof size, NULL);
-    for (int p = 0; p < work->processes; p++)
-        size = sizes[p] < size ? sizes[p] : size;
-    return size;
+static size_t least_block_size(const void *block) {
+    int64_t negated = -(int64_t)malloc_usable_size((void *)block);
+    hpf_all_max(&negated, 1);
+    return (size_t)-negated;
 }
 
 static void bind_plain(hpf_extrinsic *call, const hpf_actual *argument, size_t size, bool is_written) {
@@ -158,7 +148,7 @@ static void bind_plain(hpf_extrinsic *call, const hpf_actual *argument, size_t s
         add_binding(call, has_shape ? hpf_field_of(work, argument) : (hpf_field){.origin = address});
     list_indices(work, bound);
     if (comes_back)
-        bound->shared = size == HPF_SIZE_OF_BLOCK ? least_block_size(work, address) : size;
+        bound->shared = size == HPF_SIZE_OF_BLOCK ? least_block_size(address) : size;
 }
 
 void *hpf_extrinsic_pass(hpf_extrinsic *call, const hpf_actual *argument, size_t size, int is_written) {
@@ -169,7 +159,7 @@ void *hpf_extrinsic_pass(hpf_extrinsic *call, const hpf_actual *argument, size_t
     const bool is_local = call->kind == HPF_EXTRINSIC_LOCAL;
     if (!array) {
         bind_plain(call, argument, size, is_written);
-    } else if (!is_local && array->loans > 0) {
+    } else if (!is_local && array->copied_in > 0) {
         bind_plain(call, &(hpf_actual){.hpf_address = array->address}, array->size, is_written);
     } else if (is_local || HPF_PROCESSES) {
         binding *bound = is_local ? bind_section(call, argument, array) : bind_gathered(call, array);
@@ -185,11 +175,11 @@ int hpf_extrinsic_enter(hpf_extrinsic *call, const char *symbol) {
     const bool is_local = call->kind == HPF_EXTRINSIC_LOCAL;
     if (HPF_PROCESSES) {
         if (is_local)
-            hpf_communicator_start();
+            hpf_world_open_to_program();
         else
             hpf_globals_remember(&call->work, symbol);
         call->environment = is_local ? (hpf_environment){0} : hpf_environment_take();
-        hpf_access_forget();
+        hpf_revoke_bytes();
         hpf_apart_begin(is_local);
     }
     running = call;
@@ -198,8 +188,8 @@ int hpf_extrinsic_enter(hpf_extrinsic *call, const char *symbol) {
 }
 
 static outcome share_library_state(const hpf_extrinsic *call, outcome own) {
-    const hpf_environment before = call->environment, after = hpf_environment_take();
-    own.has_new_environment = after.size != before.size || memcmp(after.text, before.text, after.size) != 0;
+    const hpf_environment after = hpf_environment_take();
+    own.has_new_environment = !hpf_buffers_are_equal(&call->environment, &after);
     own.next_word = optind;
     own.unknown_option = optopt;
     hpf_broadcast(&own, sizeof own, 0);
@@ -208,7 +198,7 @@ static outcome share_library_state(const hpf_extrinsic *call, outcome own) {
     if (own.has_new_environment)
         hpf_environment_share(after);
     else
-        free(after.text);
+        free(after.items);
     hpf_generators_share();
     return own;
 }
@@ -235,12 +225,11 @@ static void take_back(hpf_work *work, binding *bound) {
     if (bound->is_written) {
         /* Of a replicated array, the owner's copy counts. */
         bound->given.has_copies = false;
-        hpf_field_settle(work, &bound->given);
+        hpf_field_complete(work, &bound->given);
         hpf_field_deliver(work, &bound->whole, &bound->given);
-        hpf_note_written(bound->whole.array);
+        hpf_commit(bound->whole.array);
     }
-    for (int dim = 0; dim < HPF_MAX_RANK; dim++)
-        hpf_runs_destroy(&bound->runs[dim]);
+    hpf_runs_destroy(bound->runs, HPF_MAX_RANK);
 }
 
 static void finish(hpf_extrinsic *call, int error) {
@@ -249,7 +238,7 @@ static void finish(hpf_extrinsic *call, int error) {
     hpf_profile_end(&call->span);
     call->work.kept_errno = error;
     hpf_work_close(&call->work);
-    free(call->environment.text);
+    HPF_FREE(&call->environment);
     free(call);
 }
 

@@ -1,7 +1,7 @@
 /* Who holds which elements of a field, and the models and views that derive from one. */
 #include "library/field.h"
 #include "layout/create.h"
-#include <string.h>
+#include "numeric/types.h"
 
 hpf_index hpf_field_size(const hpf_field *field) {
     hpf_index size = 1;
@@ -29,24 +29,20 @@ static bool takes_part(const hpf_field *field, int process, int coordinates[]) {
 
 hpf_runs hpf_field_runs(const hpf_field *field, int dim, int process) {
     const hpf_field_dim *own = &field->dims[dim];
-    hpf_runs runs = {0}, unclipped;
     int coordinates[HPF_MAX_RANK] = {0};
+    hpf_runs runs = {0};
     if (field->kind == HPF_BY_LAYOUT && !takes_part(field, process, coordinates))
         return runs;
-    if (own->follows < 0) {
-        hpf_runs_append(&runs, (hpf_run){0, 1, own->extent, 0, 1});
-        return runs;
-    }
+    if (own->follows < 0)
+        return hpf_runs_of((hpf_range){0, own->extent});
     const int coordinate = coordinates[field->layout->dims[own->follows].axis];
     if (own->is_slots) {
         hpf_runs_append(&runs, (hpf_run){coordinate, 1, 1, 0, 1});
         return runs;
     }
     /* An allocation may be larger than its shape. */
-    hpf_dim_runs(field->layout, own->follows, coordinate, &unclipped);
-    hpf_runs_preimage(&unclipped, 1, 0, (hpf_range){0, own->extent}, &runs);
-    hpf_runs_destroy(&unclipped);
-    return runs;
+    HPF_AUTO hpf_runs unclipped = hpf_dim_runs(field->layout, own->follows, coordinate);
+    return hpf_runs_preimage(&unclipped, 1, 0, (hpf_range){0, own->extent});
 }
 
 static const hpf_index *find_cuts(hpf_work *work, const hpf_field *field) {
@@ -62,13 +58,11 @@ static const hpf_index *find_cuts(hpf_work *work, const hpf_field *field) {
     const hpf_index size = hpf_field_size(field);
     cuts[work->processes] = size;
     for (int p = 0; work->processes > 1 && size > 0 && p < work->processes; p++) {
-        hpf_runs rows = hpf_field_runs(field, 0, p);
+        HPF_AUTO hpf_runs rows = hpf_field_runs(field, 0, p);
         const hpf_index row = size / first->extent;
-        const bool follows_on = rows.count == 0 || rows.items->first * row == cuts[p];
-        cuts[p + 1] = cuts[p] + hpf_runs_size(&rows) * row;
-        hpf_runs_destroy(&rows);
-        if (!follows_on)
+        if (rows.count > 0 && rows.items->first * row != cuts[p])
             return NULL;
+        cuts[p + 1] = cuts[p] + hpf_runs_size(&rows) * row;
     }
     return cuts;
 }
@@ -79,7 +73,7 @@ static void set_dense_strides(hpf_field *field) {
     field->is_dense = true;
 }
 
-void hpf_field_settle(hpf_work *work, hpf_field *field) {
+void hpf_field_complete(hpf_work *work, hpf_field *field) {
     if (field->kind == HPF_IN_LINE) {
         for (int dim = 0; dim < field->rank; dim++)
             field->dims[dim] =
@@ -92,9 +86,8 @@ void hpf_field_settle(hpf_work *work, hpf_field *field) {
     field->is_dense = true;
     for (int dim = field->rank - 1; dim >= 0; dim--) {
         hpf_field_dim *own = &field->dims[dim];
-        hpf_runs runs = hpf_field_runs(field, dim, work->process);
+        HPF_AUTO hpf_runs runs = hpf_field_runs(field, dim, work->process);
         own->count = hpf_runs_size(&runs);
-        hpf_runs_destroy(&runs);
         field->is_dense &= own->count <= 1 || own->stride == field->held;
         field->held *= own->count;
     }
@@ -145,10 +138,9 @@ hpf_index hpf_field_offset(const hpf_work *work, const hpf_field *field, hpf_ind
         return field->cuts[work->process] + position;
     hpf_index offset = 0, weight = 1;
     for (int dim = field->rank - 1; dim >= 0; weight *= field->dims[dim--].extent) {
-        hpf_runs runs = hpf_field_runs(field, dim, work->process);
+        HPF_AUTO hpf_runs runs = hpf_field_runs(field, dim, work->process);
         offset += hpf_runs_index(&runs, position % field->dims[dim].count) * weight;
         position /= field->dims[dim].count;
-        hpf_runs_destroy(&runs);
     }
     return offset;
 }
@@ -170,11 +162,13 @@ hpf_field hpf_field_in_line(hpf_work *work, const hpf_field *field, const hpf_in
         const hpf_index size = hpf_field_size(field);
         hpf_index *even = hpf_work_new(work, work->processes + 1, sizeof *even);
         for (int p = 0; p < work->processes; p++)
-            even[p + 1] = hpf_min(hpf_part_of(hpf_ceil_div(size, unit), p, work->processes).end * unit, size);
+            even[p + 1] = hpf_min(
+                hpf_range_part((hpf_range){0, hpf_ceil_div(size, unit)}, p, work->processes).end * unit,
+                size);
         cuts = even;
     }
     model.cuts = cuts;
-    hpf_field_settle(work, &model);
+    hpf_field_complete(work, &model);
     return model;
 }
 
@@ -191,7 +185,7 @@ hpf_field hpf_field_in_blocks(hpf_work *work, const hpf_field *field) {
                                                                  &(hpf_arrangement){0}, work->processes));
         model.dims[longest].follows = model.layout->dims[0].axis < 0 ? -1 : 0;
     }
-    hpf_field_settle(work, &model);
+    hpf_field_complete(work, &model);
     return model;
 }
 
@@ -218,9 +212,9 @@ void hpf_field_discard(hpf_work *work, const hpf_field *field) {
         hpf_work_free(work, field->origin);
 }
 
-static hpf_field settled_view(hpf_work *work, hpf_field view) {
+static hpf_field completed_view(hpf_work *work, hpf_field view) {
     view.is_temporary = false;
-    hpf_field_settle(work, &view);
+    hpf_field_complete(work, &view);
     return view;
 }
 
@@ -228,7 +222,7 @@ hpf_field hpf_field_without(hpf_work *work, const hpf_field *field, int dim) {
     hpf_field view = *field;
     view.rank--;
     memmove(&view.dims[dim], &view.dims[dim + 1], (size_t)(view.rank - dim) * sizeof *view.dims);
-    return settled_view(work, view);
+    return completed_view(work, view);
 }
 
 hpf_field hpf_field_with(hpf_work *work, const hpf_field *field, int dim, hpf_index extent) {
@@ -236,19 +230,19 @@ hpf_field hpf_field_with(hpf_work *work, const hpf_field *field, int dim, hpf_in
     memmove(&view.dims[dim + 1], &view.dims[dim], (size_t)(view.rank - dim) * sizeof *view.dims);
     view.rank++;
     view.dims[dim] = (hpf_field_dim){.extent = extent, .follows = -1};
-    return settled_view(work, view);
+    return completed_view(work, view);
 }
 
 hpf_field hpf_field_rotated(hpf_work *work, const hpf_field *field, int dim) {
     hpf_field view = *field;
     memmove(&view.dims[dim], &view.dims[dim + 1], (size_t)(view.rank - 1 - dim) * sizeof *view.dims);
     view.dims[view.rank - 1] = field->dims[dim];
-    return settled_view(work, view);
+    return completed_view(work, view);
 }
 
 hpf_field hpf_field_flat(hpf_work *work, const hpf_field *field) {
     hpf_field view = *field;
     view.rank = 1;
     view.dims[0].extent = hpf_field_size(field);
-    return settled_view(work, view);
+    return completed_view(work, view);
 }

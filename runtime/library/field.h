@@ -5,6 +5,7 @@
 
 #include "array/array.h"
 #include "library/work.h"
+#include <hpf/library.h>
 
 typedef enum {
     HPF_EVERYWHERE, /* every process holds all of it */
@@ -42,7 +43,7 @@ typedef struct {
 } hpf_field;
 
 /* Derives the counts, `held`, `cuts` and `is_dense` from the rest. */
-void hpf_field_settle(hpf_work *work, hpf_field *field);
+void hpf_field_complete(hpf_work *work, hpf_field *field);
 /* The indices of a dimension that a process holds, by position. Not for HPF_IN_LINE. */
 hpf_runs hpf_field_runs(const hpf_field *field, int dim, int process);
 hpf_index hpf_field_size(const hpf_field *field);
@@ -84,10 +85,43 @@ void *hpf_field_target(const hpf_field *field, hpf_index position, hpf_index cou
 void hpf_field_write(const hpf_field *field, hpf_index position, hpf_index count, int type,
                      const void *values);
 
-/* In step, after storing to an array's section: whatever was derived from its elements is out of date. */
-void hpf_note_written(hpf_array *array);
-
 /* Local. Copies and converts between fields that lie alike. */
 void hpf_field_copy(const hpf_work *work, const hpf_field *to, const hpf_field *from);
+
+/* move.c. Taking elements from one field to another that lies differently. All of this is collective. */
+
+/* to[i]... = from[i + shift]..., with the shift in dimension `dim`, wherever both exist. The fields have one
+ * rank and type, and do not overlap. Several processes may hold an element of `to`, but of `from` only if all
+ * do. */
+void hpf_field_move(const hpf_work *work, const hpf_field *to, const hpf_field *from, int dim,
+                    hpf_index shift);
+
+/* to = from, for any types. Only vectors may differ in their extents. */
+void hpf_field_assign(hpf_work *work, const hpf_field *to, const hpf_field *from);
+
+/* The field with this type, and with rows that run through memory: itself, or a temporary. */
+hpf_field hpf_field_as(hpf_work *work, const hpf_field *field, int type);
+
+/* The field's elements where the model has its own: a view, or a temporary. Dense if the model is
+ * HPF_IN_LINE. */
+hpf_field hpf_field_fetch(hpf_work *work, const hpf_field *field, const hpf_field *model);
+
+/* The field so that each element has one holder, and the same as HPF_IN_LINE. Neither moves more than it
+ * must. */
+hpf_field hpf_field_divide(hpf_work *work, const hpf_field *field);
+hpf_field hpf_field_line_up(hpf_work *work, const hpf_field *field);
+
+/* Where to compute a result in the model's places: as hpf_field_fetch, but a temporary holds zeros. Both
+ * kinds of field then go back through hpf_field_deliver, which discards them. */
+hpf_field hpf_field_stage(hpf_work *work, const hpf_field *result, const hpf_field *model);
+void hpf_field_deliver(hpf_work *work, const hpf_field *result, const hpf_field *staged);
+
+/* tally.c. Reproducible sums into the elements of an array. <hpf/library.h> has the part that loops use. */
+
+/* Adds a term for the element at this row-major offset. Threads may call side by side. */
+void hpf_tally_add_at(hpf_tally *tally, int thread, hpf_index offset, const void *term);
+
+/* Collective. Adds the sums to an HPF_IN_LINE field, and destroys the tally. */
+void hpf_tally_flush_into(hpf_tally *tally, hpf_work *work, const hpf_field *base);
 
 #endif

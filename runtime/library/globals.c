@@ -1,15 +1,8 @@
 /* Process 0 copies what the function may change, compares afterwards, and broadcasts a list of changes. */
-#include "library/globals.h"
-#include "access/log.h"
-#include "library/deeds.h"
-#include "process/process.h"
-#include "transport/transport.h"
-#include <errno.h>
+#include "library/extrinsic.h"
 #include <hpf/access.h>
 #include <link.h>
 #include <malloc.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/auxv.h>
 
 enum { PAGE = 4096 };
@@ -31,33 +24,24 @@ typedef struct {
 } change;
 
 static const hpf_footprint *footprint; /* of the function that is running */
-static hpf_buffer befores, copies;
+static HPF_VECTOR(before) befores;
+static hpf_buffer copies;
 
 /* In a packed struct, a pointer may lie at any address. */
-static char *load(const char *place) {
-    char *pointer;
-    memcpy((void *)&pointer, place, sizeof pointer);
-    return pointer;
-}
-
-static void store(char *place, const char *pointer) { memcpy(place, (const void *)&pointer, sizeof pointer); }
-
-static void append(hpf_buffer *to, const void *bytes, size_t size) {
-    if (size > 0)
-        memcpy(hpf_buffer_extend(to, size), bytes, size);
-}
+typedef char *packed_pointer __attribute__((aligned(1), may_alias));
+#define POINTER_AT(place) (*(packed_pointer *)(place))
 
 static size_t size_of_block(char *pointer) { return HPF_IN_ARENA(pointer) ? 0 : malloc_usable_size(pointer); }
 
 static void remember(const hpf_changeable *what, char *place) {
-    before old = {.size = what->piece->hpf_size, .copy = copies.size};
+    before old = {.size = what->piece->hpf_size, .copy = copies.count};
     if (what->piece->hpf_kind != HPF_PIECE_BYTES) {
-        place = old.pointer = load(place);
+        place = old.pointer = POINTER_AT(place);
         old.size = what->is_block ? size_of_block(old.pointer) : 0;
     }
     if (what->piece->hpf_kind == HPF_PIECE_BYTES || what->is_stored_through)
-        append(&copies, place, old.size);
-    append(&befores, &old, sizeof old);
+        hpf_buffer_append(&copies, place, old.size);
+    HPF_PUSH(&befores, old);
 }
 
 void hpf_globals_remember(const hpf_work *work, const char *function_symbol) {
@@ -70,22 +54,22 @@ void hpf_globals_remember(const hpf_work *work, const char *function_symbol) {
                  "pass the data as an argument, or keep it in a global array or in one block from 'malloc'",
                  work->routine, footprint->lost);
     for (size_t k = 0; k < footprint->count && work->process == 0; k++)
-        for (size_t element = 0; element < footprint->pieces[k].piece->hpf_count; element++)
-            remember(&footprint->pieces[k], hpf_piece_at(footprint->pieces[k].piece, element));
+        for (size_t element = 0; element < footprint->items[k].piece->hpf_count; element++)
+            remember(&footprint->items[k], hpf_piece_at(footprint->items[k].piece, element));
 }
 
 void hpf_globals_release(const void *block, bool frees) {
     if (!HPF_PROCESSES || !block || hpf_process_count() == 1)
         return;
-    for (size_t k = 0; k < befores.size / sizeof(before); k++)
-        if (((before *)befores.bytes)[k].pointer == block)
-            ((before *)befores.bytes)[k].is_released = true;
+    HPF_EACH(old, &befores)
+        if (old->pointer == block)
+            old->is_released = true;
     const hpf_footprint *all = hpf_all_blocks();
     for (size_t k = 0; k < all->count && frees; k++)
-        for (size_t element = 0; element < all->pieces[k].piece->hpf_count; element++) {
-            char *place = hpf_piece_at(all->pieces[k].piece, element);
-            if (load(place) == block)
-                store(place, NULL);
+        for (size_t element = 0; element < all->items[k].piece->hpf_count; element++) {
+            char *place = hpf_piece_at(all->items[k].piece, element);
+            if (POINTER_AT(place) == block)
+                POINTER_AT(place) = NULL;
         }
 }
 
@@ -123,7 +107,7 @@ static bool is_program_argument(const char *pointer) {
 }
 
 static void list_difference(hpf_buffer *list, change found, const char *now, const before *old) {
-    const char *copy = copies.bytes + old->copy;
+    const char *copy = copies.items + old->copy;
     if (old->size == 0 || memcmp(now, copy, old->size) == 0)
         return;
     size_t end = old->size;
@@ -132,18 +116,18 @@ static void list_difference(hpf_buffer *list, change found, const char *now, con
     while (now[end - 1] == copy[end - 1])
         end--;
     found.size = end - found.offset;
-    append(list, &found, sizeof found);
-    append(list, now + found.offset, found.size);
+    hpf_buffer_append(list, &found, sizeof found);
+    hpf_buffer_append(list, now + found.offset, found.size);
 }
 
 static void list_change(hpf_buffer *list, change found, const before *old) {
-    const hpf_changeable *what = &footprint->pieces[found.piece];
+    const hpf_changeable *what = &footprint->items[found.piece];
     char *place = hpf_piece_at(what->piece, found.element);
     if (what->piece->hpf_kind == HPF_PIECE_BYTES) {
         list_difference(list, found, place, old);
         return;
     }
-    char *pointer = load(place);
+    char *pointer = POINTER_AT(place);
     found.releases = what->is_block && old->is_released;
     if (pointer == old->pointer && !found.releases) {
         found.kind = IN_BLOCK;
@@ -169,64 +153,64 @@ static void list_change(hpf_buffer *list, change found, const before *old) {
     } else {
         return;
     }
-    append(list, &found, sizeof found);
-    append(list, pointer, found.size);
+    hpf_buffer_append(list, &found, sizeof found);
+    hpf_buffer_append(list, pointer, found.size);
 }
 
 static void apply(const hpf_work *work, const change *found, const char *bytes) {
-    char *place = hpf_piece_at(footprint->pieces[found->piece].piece, found->element);
+    char *place = hpf_piece_at(footprint->items[found->piece].piece, found->element);
     if (found->releases)
-        free(load(place));
+        free(POINTER_AT(place));
     if (found->kind == IN_PIECE) {
         memcpy(place + found->offset, bytes, found->size);
     } else if (found->kind == IN_BLOCK) {
         /* malloc may round a size up differently on each process, but all have what was asked for. */
-        const size_t size = size_of_block(load(place)),
+        const size_t size = size_of_block(POINTER_AT(place)),
                      room = size > found->offset ? size - found->offset : 0;
-        memcpy(load(place) + found->offset, bytes, found->size < room ? found->size : room);
+        memcpy(POINTER_AT(place) + found->offset, bytes, found->size < room ? found->size : room);
     } else if (found->kind == NEW_BLOCK) {
         void *block;
         if (posix_memalign(&block, found->offset, found->size) != 0)
             hpf_fail_alone(&work->site, "out of memory: '%s' has allocated %zu bytes", work->routine,
                            found->size);
-        store(place, memcpy(block, bytes, found->size));
+        POINTER_AT(place) = memcpy(block, bytes, found->size);
     } else {
         object_search search = {.wanted = found->object, .address = found->offset};
         if (found->object > 0)
             dl_iterate_phdr(make_absolute, &search);
-        store(place, (char *)search.address);
+        POINTER_AT(place) = (char *)search.address;
     }
 }
 
 static hpf_buffer list_changes(void) {
     hpf_buffer list = {0};
-    const before *old = (const before *)befores.bytes;
+    const before *old = befores.items;
     for (size_t k = 0; k < footprint->count; k++)
-        for (size_t element = 0; element < footprint->pieces[k].piece->hpf_count; element++) {
+        for (size_t element = 0; element < footprint->items[k].piece->hpf_count; element++) {
             change found;
             memset(&found, 0, sizeof found);
             found.piece = k;
             found.element = element;
             list_change(&list, found, old++);
         }
-    hpf_buffer_destroy(&befores);
-    hpf_buffer_destroy(&copies);
+    HPF_FREE(&befores);
+    HPF_FREE(&copies);
     return list;
 }
 
 void hpf_globals_share(const hpf_work *work) {
     if (work->processes == 1 || footprint->count == 0)
         return;
-    hpf_buffer list = work->process == 0 ? list_changes() : (hpf_buffer){0};
-    size_t size = list.size;
+    HPF_AUTO hpf_buffer list = work->process == 0 ? list_changes() : (hpf_buffer){0};
+    size_t size = list.count;
     hpf_broadcast(&size, sizeof size, 0);
     if (size == 0)
         return;
-    hpf_broadcast(work->process == 0 ? list.bytes : hpf_buffer_extend(&list, size), size, 0);
+    hpf_broadcast(work->process == 0 ? list.items : HPF_EXTEND(&list, size), size, 0);
     change found;
     for (size_t at = 0; at < size; at += sizeof found + found.size) {
-        memcpy(&found, list.bytes + at, sizeof found);
-        const char *variable = footprint->pieces[found.piece].piece->hpf_variable;
+        memcpy(&found, list.items + at, sizeof found);
+        const char *variable = footprint->items[found.piece].piece->hpf_variable;
         if (found.kind == FAILURE)
             hpf_fail(
                 &work->site,
@@ -234,7 +218,6 @@ void hpf_globals_share(const hpf_work *work) {
                 "set it before the call, or use it only in extrinsic functions",
                 work->routine, (int)strcspn(variable, "@:"), variable);
         if (work->process != 0)
-            apply(work, &found, list.bytes + at + sizeof found);
+            apply(work, &found, list.items + at + sizeof found);
     }
-    hpf_buffer_destroy(&list);
 }

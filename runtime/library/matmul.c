@@ -2,8 +2,6 @@
  * process gets the rows of the left factor and the columns of the right one that its part needs. */
 #include "library/arguments.h"
 #include "numeric/product.h"
-#include "process/process.h"
-#include <string.h>
 
 enum {
     PANEL = 256,
@@ -113,9 +111,7 @@ static void multiply(hpf_call *call, const hpf_field *c, const hpf_field *a, con
 }
 
 void hpf_library_matmul(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, false);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, false);
     if (call.source.rank != 1)
         hpf_require_rank(&call, &call.source, 2);
     if (call.other.rank != 1 || call.source.rank == 1)
@@ -135,5 +131,4 @@ void hpf_library_matmul(const hpf_request *request) {
         type == result.type ? hpf_field_stage(work, &result, &model) : hpf_field_create(work, &model, type);
     multiply(&call, &c, &a, &b);
     hpf_field_deliver(work, &result, &c);
-    hpf_call_close(&call);
 }

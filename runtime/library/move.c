@@ -1,9 +1,7 @@
 /* What a process holds of a field is a few boxes, each a product of runs. Two fields' boxes intersect into
  * the pieces of a schedule. */
-#include "library/move.h"
-#include "process/process.h"
-#include "schedule/remap.h"
-#include "transport/exchange.h"
+#include "comm/schedule.h"
+#include "library/field.h"
 
 /* Positions are in elements from the field's origin. A stretch of the row-major order takes the most boxes.
  */
@@ -48,8 +46,7 @@ static boxes boxes_of(const hpf_field *field, int process, int dim, hpf_index sh
     }
     for (int box = 0; box < all.count; box++)
         for (int d = 0; d < field->rank; d++)
-            for (size_t k = 0; k < all.dims[box][d].count; k++) {
-                hpf_run *run = &all.dims[box][d].items[k];
+            HPF_EACH(run, &all.dims[box][d]) {
                 run->first -= d == dim ? shift : 0;
                 run->local = run->local * field->dims[d].stride - (d == 0 ? before : 0);
                 run->local_step *= field->dims[d].stride;
@@ -59,11 +56,11 @@ static boxes boxes_of(const hpf_field *field, int process, int dim, hpf_index sh
 
 static void destroy_boxes(boxes *all) {
     for (int box = 0; box < all->count; box++)
-        for (int dim = 0; dim < HPF_MAX_RANK; dim++)
-            hpf_runs_destroy(&all->dims[box][dim]);
+        hpf_runs_destroy(all->dims[box], HPF_MAX_RANK);
 }
 
 enum { TO, FROM }; /* the windows */
+enum { PART_SIZE = 2 << 20, MOST_PARTS = 16 };
 
 /* Adds what the two have in common as sends to `receiver` and as receives from `sender`; -1 leaves either
  * out. */
@@ -94,25 +91,10 @@ static void copy_part(void *context, int part, hpf_range unused) {
     const own_copy *job = context;
     hpf_schedule schedule = {0};
     hpf_schedule_part(&schedule, job->whole, part, job->parts);
-    for (size_t k = 0; schedule.send_count > 0 && k < schedule.sends->piece_count; k++)
-        hpf_piece_copy(&schedule.receives->pieces[k], job->bases[TO], &schedule.sends->pieces[k],
-                       job->bases[FROM]);
+    for (size_t k = 0; schedule.sends.count > 0 && k < schedule.sends.items->pieces.count; k++)
+        hpf_piece_copy(&schedule.receives.items->pieces.items[k], job->bases[TO],
+                       &schedule.sends.items->pieces.items[k], job->bases[FROM]);
     hpf_schedule_destroy(&schedule);
-}
-
-/* In parts, so that the buffers stay a fraction of a share. */
-static void send_all(const hpf_work *work, const hpf_schedule *whole, char *const bases[], hpf_index bytes) {
-    enum { PART_SIZE = 2 << 20, MOST_PARTS = 16 };
-    const int parts = (int)hpf_min(bytes / work->processes / PART_SIZE + 1, MOST_PARTS);
-    for (int part = 0; part < parts && whole->send_count + whole->receive_count > 0; part++) {
-        hpf_schedule schedule = {0};
-        hpf_schedule_part(&schedule, whole, part, parts);
-        hpf_exchange *exchange = hpf_exchange_create(&schedule);
-        hpf_exchange_begin(exchange, bases, false);
-        hpf_exchange_end(exchange);
-        hpf_exchange_destroy(exchange);
-        hpf_schedule_destroy(&schedule);
-    }
 }
 
 static void move(const hpf_work *work, const hpf_field *to, const hpf_field *from, int dim, hpf_index shift,
@@ -133,10 +115,13 @@ static void move(const hpf_work *work, const hpf_field *to, const hpf_field *fro
         add_common(&others, to, &wanted, &theirs, -1, p);
         destroy_boxes(&theirs);
     }
-    send_all(work, &others, bases, size * (hpf_index)to->element);
+    /* In parts, so that the buffers stay a fraction of a share. */
+    const hpf_index share = size * (hpf_index)to->element / work->processes;
+    hpf_schedule_run(&others, bases, (int)hpf_min(share / PART_SIZE + 1, MOST_PARTS));
     if (!has_own) {
         add_common(&own, to, &wanted, &offered, work->process, work->process);
-        own_copy job = {&own, bases, hpf_work_threads(work, own.sends ? own.sends->size / to->element : 0)};
+        own_copy job = {&own, bases,
+                        hpf_work_threads(work, own.sends.count ? own.sends.items->size / to->element : 0)};
         hpf_run_parts(job.parts, job.parts, copy_part, &job);
     }
     hpf_schedule_destroy(&own);
@@ -170,7 +155,7 @@ static bool find_view(hpf_work *work, const hpf_field *field, const hpf_field *m
     view->cuts = model->cuts;
     for (int dim = 0; dim < field->rank; dim++)
         view->dims[dim].follows = model->dims[dim].follows;
-    hpf_field_settle(work, view);
+    hpf_field_complete(work, view);
     hpf_index offset = view->held > 0 ? hpf_field_offset(work, view, 0) : 0;
     for (int dim = field->rank - 1; offset > 0; offset /= field->dims[dim--].extent)
         view->origin += offset % field->dims[dim].extent * field->dims[dim].stride * field->element;
@@ -215,7 +200,7 @@ void hpf_field_assign(hpf_work *work, const hpf_field *to, const hpf_field *from
 static hpf_field lined_up(hpf_work *work, hpf_field view, const hpf_field *model) {
     if (model->kind == HPF_IN_LINE) {
         view.kind = HPF_IN_LINE;
-        hpf_field_settle(work, &view);
+        hpf_field_complete(work, &view);
     }
     return view;
 }

@@ -1,8 +1,7 @@
 /* Reductions to a scalar or along a dimension, and locations. Every process reduces what it holds, and only
  * partial results travel. They are combined in a fixed order: threads first, then processes. */
-#include "library/terms.h"
+#include "library/arguments.h"
 #include "numeric/operators.h"
-#include <string.h>
 
 /* A partial result is a value of the terms' type, or for a reproducible sum, its bins. */
 typedef struct {
@@ -34,8 +33,7 @@ static void take(const reducer *how, char *partials, bool each_own, hpf_range po
     const hpf_terms *terms = &how->terms;
     const hpf_index length = hpf_terms_are_in_memory(terms) ? HPF_INDEX_MAX : hpf_terms_length(terms);
     hpf_chunk buffer;
-    for (hpf_index at = positions.begin, count; at < positions.end; at += count) {
-        count = hpf_min(length, positions.end - at);
+    HPF_EACH_CHUNK(at, count, positions, length) {
         const char *values = hpf_terms_read(terms, at, count, &buffer);
         char *into = each_own ? partials + (at - positions.begin) * how->size : partials;
         if (!how->bins)
@@ -132,12 +130,9 @@ static const void *reduce_all(hpf_work *work, const reducer *how) {
 }
 
 void *hpf_library_reduce(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, false);
+    HPF_OPEN_CALL(request, false);
     const reducer how = reducer_for(&call, request->hpf_scalar_type);
-    hpf_convert(request->hpf_scalar_type, request->hpf_scalar, how.terms.type, reduce_all(&call.work, &how),
-                1);
-    hpf_call_close(&call);
+    hpf_convert(request->hpf_scalar_type, request->hpf_scalar, how.terms.type, reduce_all(work, &how), 1);
     return request->hpf_scalar;
 }
 
@@ -150,7 +145,7 @@ static char *merge_across(hpf_work *work, const reducer *how, char *partials, in
     along->is_slots = true;
     along->extent = slots.layout->grid[slots.layout->dims[along->follows].axis];
     slots.element = how->size;
-    hpf_field_settle(work, &slots);
+    hpf_field_complete(work, &slots);
     slots = hpf_field_over(&slots, HPF_BYTES, partials);
 
     /* The slots become the outermost dimension in memory. */
@@ -166,9 +161,7 @@ static char *merge_across(hpf_work *work, const reducer *how, char *partials, in
 }
 
 void hpf_library_reduce_dim(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, false);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, false);
     const int dim = hpf_require_dim(&call, &call.source);
     const reducer how = reducer_for(&call, call.result.type);
     const hpf_field *source = &how.terms.source;
@@ -186,7 +179,6 @@ void hpf_library_reduce_dim(const hpf_request *request) {
     finish(&how, partials, model.held);
     const hpf_field values = hpf_field_over(&model, how.terms.type, partials);
     hpf_field_assign(work, &call.result, &values);
-    hpf_call_close(&call);
 }
 
 /* Each thread finds its first selected position, and the first of those that holds `best`. */
@@ -225,9 +217,7 @@ static void search_part(void *context, int thread, hpf_range positions) {
 
 /* No element equals the extreme if all are NaNs; then the first one counts. */
 long hpf_library_locate(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, false);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, false);
     const reducer how = reducer_for(&call, call.source.type);
     const hpf_field *source = &how.terms.source;
     const int threads = hpf_work_threads(work, source->held);
@@ -243,6 +233,5 @@ long hpf_library_locate(const hpf_request *request) {
     for (int kind = EQUAL; kind <= SELECTED && first == HPF_INDEX_MAX; kind++)
         for (int p = 0; p < work->processes; p++)
             first = hpf_min(first, all[2 * p + kind]);
-    hpf_call_close(&call);
     return first == HPF_INDEX_MAX ? -1 : first;
 }

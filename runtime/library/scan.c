@@ -4,9 +4,8 @@
  * segmented scan of a vector. That is cut into blocks. The blocks' totals are exchanged once, and give each
  * block the value to start from. A reproducible sum has blocks of a fixed length; otherwise each thread has a
  * few. */
-#include "library/terms.h"
+#include "library/arguments.h"
 #include "numeric/operators.h"
-#include <string.h>
 
 enum { REPRODUCIBLE_BLOCK = 1 << 13 };
 
@@ -24,7 +23,8 @@ typedef struct {
         labels_before; /* of each position's segment, and of its predecessor's; perhaps absent */
     hpf_index line;    /* positions in one scan along a dimension; 0 if there is one scan */
     hpf_index first;   /* the offset of position 0 */
-    bool backwards, exclusive;
+    bool backwards, exclusive, is_reproducible;
+    bool stores; /* in this pass; the one before finds the blocks' totals */
     hpf_index block, blocks;
     carry *carries; /* of this process's blocks, in the scan's direction */
 } scan;
@@ -36,11 +36,9 @@ static bool find_heads(const scan *job, hpf_index at, hpf_index count, bool head
         const int type = hpf_type_widen(job->labels.type);
         const hpf_index length = hpf_chunk_length(hpf_type_size(type));
         hpf_chunk own, before;
-        for (hpf_index done = 0, part; done < count; done += part) {
-            part = hpf_min(length, count - done);
+        HPF_EACH_CHUNK(done, part, ((hpf_range){0, count}), length)
             hpf_compare(type, heads + done, hpf_field_read(&job->labels, at + done, part, type, &own),
                         hpf_field_read(&job->labels_before, at + done, part, type, &before), part);
-        }
     } else if (job->line > 0) {
         memset(heads, false, (size_t)count);
     }
@@ -85,7 +83,7 @@ static hpf_index segment_length(const scan *job, const bool heads[], hpf_index c
     return !head ? left : job->backwards ? next - head : head - next;
 }
 
-static void scan_chunk(const scan *job, carry *state, hpf_index at, hpf_index count, bool stores) {
+static void scan_chunk(const scan *job, carry *state, hpf_index at, hpf_index count) {
     const hpf_terms *terms = &job->terms;
     hpf_chunk buffer, head_buffer, mask;
     bool *heads = (bool *)&head_buffer;
@@ -94,7 +92,7 @@ static void scan_chunk(const scan *job, carry *state, hpf_index at, hpf_index co
     const bool *selected = terms->op == HPF_COPY && terms->mask.name
                                ? hpf_field_read(&terms->mask, at, count, HPF_BOOL, &mask)
                                : NULL;
-    char *results = stores ? hpf_field_target(&job->result, at, count, terms->type, &buffer) : NULL;
+    char *results = job->stores ? hpf_field_target(&job->result, at, count, terms->type, &buffer) : NULL;
     for (hpf_index left = count, length; left > 0; left -= length) {
         length = has_heads ? segment_length(job, heads, count, left) : left;
         const hpf_index begin = job->backwards ? left - length : count - left;
@@ -105,49 +103,34 @@ static void scan_chunk(const scan *job, carry *state, hpf_index at, hpf_index co
         else
             combine_on(job, state, results, values, (hpf_range){begin, begin + length});
     }
-    if (stores)
+    if (job->stores)
         hpf_field_write(&job->result, at, count, terms->type, results);
 }
 
 /* Blocks are numbered in the scan's direction, and cut from position 0 on. So are their chunks. */
-static void scan_block(const scan *job, carry *state, hpf_index number, bool stores) {
+static void scan_block(const scan *job, carry *state, hpf_index number) {
     const hpf_index begin = (job->backwards ? job->blocks - 1 - number : number) * job->block;
     const hpf_index end = hpf_min(begin + job->block, job->terms.source.held),
                     length = hpf_terms_length(&job->terms);
     const hpf_index chunks = hpf_ceil_div(end - begin, length);
     for (hpf_index k = 0; k < chunks; k++) {
         const hpf_index at = begin + (job->backwards ? chunks - 1 - k : k) * length;
-        scan_chunk(job, state, at, hpf_min(length, end - at), stores);
+        scan_chunk(job, state, at, hpf_min(length, end - at));
     }
 }
 
-static void total_blocks(void *context, int thread, hpf_range blocks) {
-    (void)thread;
-    const scan *job = context;
-    for (hpf_index number = blocks.begin; number < blocks.end; number++) {
-        carry state = {job->terms.identity, false, false};
-        scan_block(job, &state, number, false);
-        job->carries[number] = state;
-    }
-}
-
-/* Each block starts from its own carry. */
-static void finish_blocks(void *context, int thread, hpf_range blocks) {
-    (void)thread;
-    const scan *job = context;
-    for (hpf_index number = blocks.begin; number < blocks.end; number++) {
-        carry state = job->carries[number];
-        scan_block(job, &state, number, true);
-    }
-}
-
-/* A thread's blocks are one stretch, so only the first needs a carry. */
-static void finish_stretch(void *context, int thread, hpf_range blocks) {
+/* A thread's blocks are one stretch, so only the first needs a carry, unless the sum is reproducible. */
+static void scan_blocks(void *context, int thread, hpf_range blocks) {
     (void)thread;
     const scan *job = context;
     carry state = job->carries[blocks.begin];
-    for (hpf_index number = blocks.begin; number < blocks.end; number++)
-        scan_block(job, &state, number, true);
+    for (hpf_index number = blocks.begin; number < blocks.end; number++) {
+        if (job->is_reproducible || !job->stores)
+            state = job->carries[number];
+        scan_block(job, &state, number);
+        if (!job->stores)
+            job->carries[number] = state;
+    }
 }
 
 static void hand_on(const hpf_terms *terms, carry *running, const carry *next) {
@@ -158,15 +141,15 @@ static void hand_on(const hpf_terms *terms, carry *running, const carry *next) {
 }
 
 /* Replaces the blocks' totals by what comes before each. */
-static void exchange_carries(hpf_work *work, const scan *job, bool is_reproducible) {
+static void exchange_carries(hpf_work *work, const scan *job) {
     const hpf_index *cuts = job->terms.source.cuts;
     hpf_index *counts = hpf_work_new(work, work->processes, sizeof *counts), total = 0;
     for (int p = 0; p < work->processes; total += counts[p++])
-        counts[p] = is_reproducible ? hpf_ceil_div(cuts[p + 1] - cuts[p], job->block) : 1;
+        counts[p] = job->is_reproducible ? hpf_ceil_div(cuts[p + 1] - cuts[p], job->block) : 1;
     carry running = {job->terms.identity, false, false}, own = running;
     for (hpf_index number = 0; number < job->blocks; number++)
         hand_on(&job->terms, &own, &job->carries[number]);
-    const carry *all = hpf_work_gather(work, is_reproducible ? job->carries : &own, sizeof own, counts);
+    const carry *all = hpf_work_gather(work, job->is_reproducible ? job->carries : &own, sizeof own, counts);
 
     const int step = job->backwards ? -1 : 1;
     hpf_index passed = 0;
@@ -180,11 +163,11 @@ static void exchange_carries(hpf_work *work, const scan *job, bool is_reproducib
     }
 }
 
-static void run_scan(hpf_work *work, scan *job, bool is_reproducible) {
+static void run_scan(hpf_work *work, scan *job) {
     const hpf_index held = job->terms.source.held;
     const int threads = hpf_work_threads(work, held);
-    job->block =
-        is_reproducible ? REPRODUCIBLE_BLOCK : hpf_max(hpf_ceil_div(held, (hpf_index)threads * threads), 1);
+    job->block = job->is_reproducible ? REPRODUCIBLE_BLOCK
+                                      : hpf_max(hpf_ceil_div(held, (hpf_index)threads * threads), 1);
     job->blocks = hpf_ceil_div(held, job->block);
     job->carries = hpf_work_new(work, job->blocks + 1, sizeof *job->carries);
     for (hpf_index number = 0; number <= job->blocks; number++)
@@ -194,17 +177,17 @@ static void run_scan(hpf_work *work, scan *job, bool is_reproducible) {
     const hpf_index edge = job->terms.source.cuts[work->process + !job->backwards];
     const bool hands_on =
         job->line > 0 ? edge % job->line != 0 : work->process != (job->backwards ? 0 : work->processes - 1);
-    const hpf_index needed =
-        is_reproducible || hands_on ? job->blocks : hpf_part_of(job->blocks, threads - 1, threads).begin;
-    hpf_run_parts(threads, needed, total_blocks, job);
-    exchange_carries(work, job, is_reproducible);
-    hpf_run_parts(threads, job->blocks, is_reproducible ? finish_blocks : finish_stretch, job);
+    const hpf_index needed = job->is_reproducible || hands_on
+                                 ? job->blocks
+                                 : hpf_range_part((hpf_range){0, job->blocks}, threads - 1, threads).begin;
+    hpf_run_parts(threads, needed, scan_blocks, job);
+    exchange_carries(work, job);
+    job->stores = true;
+    hpf_run_parts(threads, job->blocks, scan_blocks, job);
 }
 
 void hpf_library_scan(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, true);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, true);
     scan job = {.terms = hpf_terms_for(&call, call.result.type),
                 .backwards = hpf_call_has(&call, HPF_BACKWARDS),
                 .exclusive = request->hpf_exclusive};
@@ -219,9 +202,10 @@ void hpf_library_scan(const hpf_request *request) {
             *fields[k] = hpf_field_rotated(work, fields[k], dim);
     }
 
-    const bool is_reproducible = hpf_terms_are_reproducible(&call, &job.terms);
-    const hpf_field model = hpf_field_in_line(work, &call.source, is_reproducible ? NULL : call.source.cuts,
-                                              is_reproducible ? REPRODUCIBLE_BLOCK : 1);
+    job.is_reproducible = hpf_terms_are_reproducible(&call, &job.terms);
+    const hpf_field model =
+        hpf_field_in_line(work, &call.source, job.is_reproducible ? NULL : call.source.cuts,
+                          job.is_reproducible ? REPRODUCIBLE_BLOCK : 1);
     job.first = model.cuts[work->process];
     job.terms.source = hpf_field_fetch(work, &call.source, &model);
     job.terms.mask = hpf_call_fetch(&call, &call.mask, &model);
@@ -232,8 +216,7 @@ void hpf_library_scan(const hpf_request *request) {
         hpf_field_move(work, &job.labels_before, &job.labels, 0, job.backwards ? 1 : -1);
     }
     job.result = hpf_field_stage(work, &call.result, &model);
-    run_scan(work, &job, is_reproducible);
+    run_scan(work, &job);
     hpf_field_discard(work, &job.terms.source);
     hpf_field_deliver(work, &call.result, &job.result);
-    hpf_call_close(&call);
 }

@@ -1,11 +1,8 @@
 /* Combining scatters. Values travel to the holders of their places in rounds of bounded size, and are
  * combined there in a fixed order, without atomics. Where the base is small, each thread first combines its
  * own. */
-#include "library/tally.h"
-#include "library/terms.h"
+#include "library/arguments.h"
 #include "numeric/operators.h"
-#include "process/process.h"
-#include <string.h>
 
 enum { LEAST_ROUND = 1 << 16, LOCAL_ROUND = 1 << 18, STRETCH = 512 };
 
@@ -67,8 +64,8 @@ static void check_faults(const scatter *job) {
 
 static void read_round(void *context, int thread, hpf_range range) {
     const scatter *job = context;
-    for (hpf_index i = range.begin; i < range.end; i += STRETCH)
-        read_stretch(job, thread, job->first + i, hpf_min(STRETCH, range.end - i), job->places + i,
+    HPF_EACH_CHUNK(i, count, range, STRETCH)
+        read_stretch(job, thread, job->first + i, count, job->places + i,
                      job->values + i * job->base.element);
 }
 
@@ -86,16 +83,16 @@ static void apply_round(void *context, int thread, hpf_range part) {
 static void deliver_round(const scatter *job, int writers[]) {
     hpf_work *work = &job->call->work;
     scatter arrived = *job;
-    hpf_parcels places = {0}, values = {0};
+    hpf_buckets places = {0}, values = {0};
     if (work->processes > 1) {
         int *owners = hpf_work_new(work, job->count, sizeof *owners);
         for (hpf_index i = 0; i < job->count; i++)
             owners[i] =
                 job->places[i] < 0 ? -1 : hpf_cuts_holder(job->base.cuts, work->processes, job->places[i]);
-        places = hpf_parcels_send(
-            work, hpf_parcels_wrap(work, job->places, sizeof *job->places, job->count, owners));
-        values = hpf_parcels_send(work,
-                                  hpf_parcels_wrap(work, job->values, job->base.element, job->count, owners));
+        places = hpf_buckets_send(
+            work, hpf_buckets_fill(work, job->places, sizeof *job->places, job->count, owners));
+        values = hpf_buckets_send(work,
+                                  hpf_buckets_fill(work, job->values, job->base.element, job->count, owners));
         hpf_work_free(work, owners);
         arrived.places = (int64_t *)places.items;
         arrived.values = values.items;
@@ -148,8 +145,7 @@ static void collect_part(void *context, int thread, hpf_range positions) {
         hpf_copy_strided(job->base.element, copy, 1, &identity, 0, size);
     int64_t places[STRETCH];
     hpf_chunk values;
-    for (hpf_index at = positions.begin; at < positions.end; at += STRETCH) {
-        const hpf_index count = hpf_min(STRETCH, positions.end - at);
+    HPF_EACH_CHUNK(at, count, positions, STRETCH) {
         read_stretch(job, thread, at, count, places, &values);
         if (copy)
             hpf_combine_at(job->terms.op, job->base.type, copy, 0, size, places, &values, count);
@@ -178,13 +174,11 @@ static void scatter_reproducibly(scatter *job) {
     hpf_work *work = &job->call->work;
     job->tally = hpf_tally_create(job->base.type, NULL);
     hpf_run_parts(hpf_work_threads(work, job->terms.source.held), job->terms.source.held, collect_part, job);
-    hpf_tally_settle_in(job->tally, work, &job->base);
+    hpf_tally_flush_into(job->tally, work, &job->base);
 }
 
 void hpf_library_scatter(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, false);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, false);
     hpf_require_rank(&call, &call.result, request->hpf_index_count);
     scatter job = {.call = &call, .terms = hpf_terms_for(&call, call.source.type)};
     const bool copies = job.terms.op == HPF_COPY;
@@ -210,5 +204,4 @@ void hpf_library_scatter(const hpf_request *request) {
     if (job.base.is_temporary)
         hpf_field_copy(work, &base, &job.base);
     hpf_field_deliver(work, &call.result, &base);
-    hpf_call_close(&call);
 }

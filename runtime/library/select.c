@@ -1,6 +1,5 @@
 /* Choosing elements by a mask: merge, pack and unpack. */
 #include "library/arguments.h"
-#include "process/process.h"
 
 typedef struct {
     hpf_field result, if_true, if_false, mask;
@@ -11,8 +10,7 @@ static void merge_part(void *context, int thread, hpf_range positions) {
     const merge *job = context;
     const int type = job->result.type;
     hpf_chunk if_true, if_false, mask;
-    for (hpf_index at = positions.begin, count; at < positions.end; at += count) {
-        count = hpf_min(hpf_chunk_length(job->result.element), positions.end - at);
+    HPF_EACH_CHUNK(at, count, positions, hpf_chunk_length(job->result.element)) {
         void *results = hpf_field_target(&job->result, at, count, type, &if_true);
         hpf_select(job->result.element, results, hpf_field_read(&job->mask, at, count, HPF_BOOL, &mask),
                    hpf_field_read(&job->if_true, at, count, type, &if_true),
@@ -22,16 +20,13 @@ static void merge_part(void *context, int thread, hpf_range positions) {
 }
 
 void hpf_library_merge(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, true);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, true);
     hpf_require_shape(&call, &call.result, &call.source);
     merge job = {.result = call.result};
     job.if_true = hpf_call_fetch(&call, &call.source, &call.result);
     job.if_false = hpf_call_fetch(&call, &call.other, &call.result);
     job.mask = hpf_call_fetch(&call, &call.mask, &call.result);
     hpf_run_parts(hpf_work_threads(work, job.result.held), job.result.held, merge_part, &job);
-    hpf_call_close(&call);
 }
 
 /* An array and its mask in line, and the stretch of the vector that goes with this process's selected
@@ -47,8 +42,7 @@ static void count_part(void *context, int thread, hpf_range positions) {
     const packing *job = context;
     hpf_chunk buffer;
     hpf_index total = 0;
-    for (hpf_index at = positions.begin, count; at < positions.end; at += count) {
-        count = hpf_min(sizeof buffer, positions.end - at);
+    HPF_EACH_CHUNK(at, count, positions, sizeof buffer) {
         const unsigned char *selected = hpf_field_read(&job->mask, at, count, HPF_BOOL, &buffer);
         for (hpf_index i = 0; i < count; i++)
             total += selected[i];
@@ -62,8 +56,7 @@ static void move_part(void *context, int thread, hpf_range positions) {
     const int type = job->vector.type;
     char *next = job->vector.origin + job->starts[thread] * size;
     hpf_chunk buffer, mask;
-    for (hpf_index at = positions.begin, count; at < positions.end; at += count) {
-        count = hpf_min(hpf_chunk_length(size), positions.end - at);
+    HPF_EACH_CHUNK(at, count, positions, hpf_chunk_length(size)) {
         const bool *selected = hpf_field_read(&job->mask, at, count, HPF_BOOL, &mask);
         char *values = (char *)hpf_field_read(&job->array, at, count, type, &buffer);
         next += (job->packs ? hpf_compress(size, next, values, selected, count)
@@ -95,21 +88,17 @@ static packing plan_packing(hpf_call *call, const hpf_field *array, const hpf_fi
 }
 
 long hpf_library_pack(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, true);
+    HPF_OPEN_CALL(request, true);
     packing job = plan_packing(&call, &call.source, &call.result);
     hpf_run_parts(job.threads, job.array.held, move_part, &job);
-    hpf_field_assign(&call.work, &call.result, &job.vector);
-    hpf_call_close(&call);
+    hpf_field_assign(work, &call.result, &job.vector);
     return job.vector.dims[0].extent;
 }
 
 void hpf_library_unpack(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, true);
+    HPF_OPEN_CALL(request, true);
     packing job = plan_packing(&call, &call.result, &call.source);
-    hpf_field_assign(&call.work, &job.vector, &call.source);
+    hpf_field_assign(work, &job.vector, &call.source);
     hpf_run_parts(job.threads, job.array.held, move_part, &job);
-    hpf_field_deliver(&call.work, &call.result, &job.array);
-    hpf_call_close(&call);
+    hpf_field_deliver(work, &call.result, &job.array);
 }

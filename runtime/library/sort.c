@@ -2,10 +2,9 @@
  *
  * Splitters are drawn from the unsorted keys. Equal keys are told apart by their offsets, so that they too
  * spread evenly. Items keep their order on the way to their processes, which sort once. */
+#include "base/hash.h"
 #include "library/arguments.h"
 #include "numeric/keys.h"
-#include <stdlib.h>
-#include <string.h>
 
 enum { SAMPLES = 512, STRETCH = 512 };
 
@@ -23,6 +22,10 @@ typedef struct {
         bool is_inexact;
         uint64_t varying[HPF_MOST_KEY_WORDS];
     } *found;
+    /* While the items are dealt to the processes. */
+    const struct sample *splitters;
+    int processes, *owners;
+    /* While they are sorted. */
     hpf_digit digit;
     hpf_index (*counts)[HPF_DIGITS];
 } sort;
@@ -36,8 +39,7 @@ static void encode_part(void *context, int thread, hpf_range positions) {
     const sort *job = context;
     const int words = job->form.words;
     hpf_chunk buffer;
-    for (hpf_index at = positions.begin; at < positions.end; at += STRETCH) {
-        const hpf_index count = hpf_min(STRETCH, positions.end - at);
+    HPF_EACH_CHUNK(at, count, positions, STRETCH) {
         const char *values = hpf_field_read(&job->field, at, count, job->form.type, &buffer);
         if (!hpf_keys_encode(&job->form, job->items + at * words, values, count))
             job->found[thread].is_inexact = true;
@@ -56,8 +58,7 @@ static void decode_part(void *context, int thread, hpf_range positions) {
     const sort *job = context;
     const int words = job->form.words;
     hpf_chunk buffer;
-    for (hpf_index at = positions.begin; at < positions.end; at += STRETCH) {
-        const hpf_index count = hpf_min(STRETCH, positions.end - at);
+    HPF_EACH_CHUNK(at, count, positions, STRETCH) {
         if (load_size(job) == 0)
             hpf_keys_decode(&job->form, &buffer, job->items + at * words, count);
         for (hpf_index i = 0; load_size(job) > 0 && i < count; i++)
@@ -78,7 +79,7 @@ static bool encode(hpf_work *work, sort *job) {
 }
 
 /* A key with its offset behind it, which makes it unique. */
-typedef struct {
+typedef struct sample {
     uint64_t words[HPF_MOST_KEY_WORDS + 1];
 } sample;
 
@@ -107,9 +108,8 @@ static const sample *choose_splitters(hpf_work *work, const sort *job, const hpf
         counts[p] = (cuts[p + 1] - cuts[p]) / stratum;
     sample *own = hpf_work_new(work, counts[work->process], sizeof *own);
     for (hpf_index k = 0; k < counts[work->process]; k++) {
-        uint64_t noise = (uint64_t)(job->first + k + 1) * 0x9e3779b97f4a7c15U;
-        noise = (noise ^ noise >> 32) * 0xd6e8feb86659fd93U;
-        own[k] = sample_at(job, k * stratum + (hpf_index)((noise ^ noise >> 32) % (uint64_t)stratum));
+        const uint64_t noise = hpf_mix(0, (uint64_t)(job->first + k + 1));
+        own[k] = sample_at(job, k * stratum + (hpf_index)(noise % (uint64_t)stratum));
     }
     sample *all = hpf_work_gather(work, own, sizeof *own, counts);
     qsort(all, (size_t)total, sizeof *all, compare_samples);
@@ -120,41 +120,35 @@ static const sample *choose_splitters(hpf_work *work, const sort *job, const hpf
     return splitters;
 }
 
-typedef struct {
-    const sort *job;
-    const sample *splitters;
-    int processes;
-    int *owners;
-} partition;
-
 static void find_owners(void *context, int thread, hpf_range positions) {
     (void)thread;
-    const partition *by = context;
+    const sort *job = context;
     for (hpf_index i = positions.begin; i < positions.end; i++) {
-        const uint64_t leading = by->job->items[i * by->job->form.words];
+        const uint64_t leading = job->items[i * job->form.words];
         int low = 0;
-        for (int span = by->processes; span > 1; span -= span / 2) {
-            const sample *splitter = &by->splitters[low + span / 2];
+        for (int span = job->processes; span > 1; span -= span / 2) {
+            const sample *splitter = &job->splitters[low + span / 2];
             bool is_beyond = leading > splitter->words[0];
             if (leading == splitter->words[0]) {
-                const sample own = sample_at(by->job, i);
+                const sample own = sample_at(job, i);
                 is_beyond = compare_samples(&own, splitter) >= 0;
             }
             low += is_beyond * (span / 2);
         }
-        by->owners[i] = low;
+        job->owners[i] = low;
     }
 }
 
 static void distribute(hpf_work *work, sort *job, const hpf_index cuts[]) {
-    partition by = {job, choose_splitters(work, job, cuts), work->processes,
-                    hpf_work_new(work, job->count, sizeof(int))};
-    hpf_run_parts(hpf_work_threads(work, job->count), job->count, find_owners, &by);
-    const hpf_parcels wrapped =
-        hpf_parcels_wrap(work, job->items, (size_t)job->form.words * sizeof(uint64_t), job->count, by.owners);
-    hpf_work_free(work, by.owners);
+    job->splitters = choose_splitters(work, job, cuts);
+    job->processes = work->processes;
+    job->owners = hpf_work_new(work, job->count, sizeof(int));
+    hpf_run_parts(hpf_work_threads(work, job->count), job->count, find_owners, job);
+    const hpf_buckets filled = hpf_buckets_fill(work, job->items, (size_t)job->form.words * sizeof(uint64_t),
+                                                job->count, job->owners);
+    hpf_work_free(work, job->owners);
     hpf_work_free(work, job->items);
-    const hpf_parcels arrived = hpf_parcels_send(work, wrapped);
+    const hpf_buckets arrived = hpf_buckets_send(work, filled);
     job->items = (uint64_t *)arrived.items;
     job->count = arrived.cuts[work->processes];
 }
@@ -216,9 +210,7 @@ static void sort_locally(hpf_work *work, sort *job) {
 }
 
 void hpf_library_sort(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, true);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, true);
     hpf_require_shape(&call, &call.result, &call.source);
     const int type = call.source.type == HPF_FLOAT ? HPF_DOUBLE : hpf_type_widen(call.source.type);
     sort job = {.grades = hpf_call_has(&call, HPF_GRADE), .field = hpf_field_line_up(work, &call.source)};
@@ -242,5 +234,4 @@ void hpf_library_sort(const hpf_request *request) {
     hpf_run_parts(hpf_work_threads(work, job.count), job.count, decode_part, &job);
     hpf_work_free(work, job.items);
     hpf_field_deliver(work, &call.result, &job.field);
-    hpf_call_close(&call);
 }

@@ -1,13 +1,10 @@
 /* Each thread keeps bins for the elements that it has touched. In the end they meet at the elements' holders,
  * which round each sum once. */
-#include "library/tally.h"
 #include "access/access.h"
-#include "access/hash.h"
-#include "access/share.h"
-#include "array/record.h"
-#include "transport/transport.h"
-#include <stdlib.h>
-#include <string.h>
+#include "array/acquire.h"
+#include "base/hash.h"
+#include "library/field.h"
+#include "numeric/types.h"
 
 typedef struct {
     hpf_index key;
@@ -16,8 +13,8 @@ typedef struct {
 
 typedef struct {
     hpf_hash numbers; /* from a key to 1 + the number of its entry */
-    char *entries;
-    hpf_index count, capacity;
+    hpf_buffer entries;
+    hpf_index count;
     char padding[128]; /* between threads */
 } table;
 
@@ -46,14 +43,10 @@ static entry *entry_at(const hpf_tally *tally, const char *entries, hpf_index nu
 static hpf_bins *bins_for(const hpf_tally *tally, table *own, hpf_index key) {
     const hpf_index known = (hpf_index)hpf_hash_find(&own->numbers, (uint64_t)key);
     if (known)
-        return entry_at(tally, own->entries, known - 1)->bins;
-    if (own->count == own->capacity) {
-        own->capacity = 2 * own->capacity + 16;
-        own->entries = hpf_resize(own->entries, (size_t)own->capacity, tally->entry_size);
-    }
-    entry *added = memset(entry_at(tally, own->entries, own->count++), 0, tally->entry_size);
+        return entry_at(tally, own->entries.items, known - 1)->bins;
+    entry *added = memset(HPF_EXTEND(&own->entries, tally->entry_size), 0, tally->entry_size);
     added->key = key;
-    hpf_hash_set(&own->numbers, (uint64_t)key, (void *)own->count);
+    hpf_hash_set(&own->numbers, (uint64_t)key, (void *)++own->count);
     return added->bins;
 }
 
@@ -79,13 +72,13 @@ static void absorb(const hpf_tally *tally, table *into, const char *entries, hpf
 
 static void clear(table *own) {
     hpf_hash_clear(&own->numbers);
-    free(own->entries);
-    *own = (table){0};
+    HPF_FREE(&own->entries);
+    own->count = 0;
 }
 
 static table *join_threads(hpf_tally *tally) {
     for (int thread = 1; thread < hpf_thread_count(); thread++) {
-        absorb(tally, tally->tables, tally->tables[thread].entries, tally->tables[thread].count);
+        absorb(tally, tally->tables, tally->tables[thread].entries.items, tally->tables[thread].count);
         clear(&tally->tables[thread]);
     }
     return tally->tables;
@@ -94,9 +87,10 @@ static table *join_threads(hpf_tally *tally) {
 static void send_to_owners(const hpf_tally *tally, hpf_work *work, table *own, const int owners[]) {
     if (work->processes == 1)
         return;
-    const hpf_parcels wrapped = hpf_parcels_wrap(work, own->entries, tally->entry_size, own->count, owners);
+    const hpf_buckets filled =
+        hpf_buckets_fill(work, own->entries.items, tally->entry_size, own->count, owners);
     clear(own);
-    const hpf_parcels arrived = hpf_parcels_send(work, wrapped);
+    const hpf_buckets arrived = hpf_buckets_send(work, filled);
     absorb(tally, own, arrived.items, arrived.cuts[work->processes]);
 }
 
@@ -107,8 +101,8 @@ static void send_to_all(const hpf_tally *tally, hpf_work *work, table *own) {
     for (int p = 0; p < work->processes; p++) {
         const hpf_index count = cuts[p + 1] - cuts[p];
         char *room = p == work->process ? NULL : hpf_work_new(work, count, tally->entry_size);
-        hpf_broadcast(room ? room : own->entries, count * tally->entry_size, p);
-        absorb(tally, &all, room ? room : own->entries, count);
+        hpf_broadcast(room ? room : own->entries.items, count * tally->entry_size, p);
+        absorb(tally, &all, room ? room : own->entries.items, count);
         hpf_work_free(work, room);
     }
     clear(own);
@@ -120,50 +114,50 @@ static void destroy(hpf_tally *tally) {
     free(tally);
 }
 
-void hpf_tally_settle_in(hpf_tally *tally, hpf_work *work, const hpf_field *base) {
+void hpf_tally_flush_into(hpf_tally *tally, hpf_work *work, const hpf_field *base) {
     table *own = join_threads(tally);
     int *owners = hpf_work_new(work, own->count, sizeof *owners);
     for (hpf_index k = 0; k < own->count; k++)
-        owners[k] = hpf_cuts_holder(base->cuts, work->processes, entry_at(tally, own->entries, k)->key);
+        owners[k] = hpf_cuts_holder(base->cuts, work->processes, entry_at(tally, own->entries.items, k)->key);
     send_to_owners(tally, work, own, owners);
     for (hpf_index k = 0; k < own->count; k++) {
-        const entry *sum = entry_at(tally, own->entries, k);
+        const entry *sum = entry_at(tally, own->entries.items, k);
         hpf_bins_settle(sum->bins, tally->type,
                         base->origin + (sum->key - base->cuts[work->process]) * base->element);
     }
     destroy(tally);
 }
 
-static void settle_at_owners(const hpf_tally *tally, hpf_work *work, table *own, hpf_array *array) {
+static void add_at_owners(const hpf_tally *tally, hpf_work *work, table *own, hpf_array *array) {
     const hpf_index start = tally->base - array->address;
     int *owners = hpf_work_new(work, own->count, sizeof *owners);
     for (hpf_index k = 0; k < own->count; k++) {
-        const size_t offset = (size_t)(start + entry_at(tally, own->entries, k)->key);
+        const size_t offset = (size_t)(start + entry_at(tally, own->entries.items, k)->key);
         if (offset >= array->size)
             hpf_fail_alone(&array->site, "a reduction into '%s' updates an element outside it", array->name);
         owners[k] = hpf_share_locate(array, offset).owner;
     }
     send_to_owners(tally, work, own, owners);
     for (hpf_index k = 0; k < own->count; k++) {
-        const entry *sum = entry_at(tally, own->entries, k);
+        const entry *sum = entry_at(tally, own->entries.items, k);
         const size_t position = hpf_share_locate(array, (size_t)(start + sum->key)).position;
         hpf_bins_settle(sum->bins, tally->type, hpf_share_reach(array, position).memory);
     }
-    hpf_note_written(array);
+    hpf_commit(array);
 }
 
 void hpf_tally_settle(hpf_tally *tally) {
     hpf_work work = hpf_work_open("a reproducible sum", (hpf_site){0}, true);
     table *own = join_threads(tally);
     hpf_array *array = HPF_PROCESSES ? hpf_array_find(tally->base) : NULL;
-    if (array && array->loans == 0 && tally->is_in_step) {
-        settle_at_owners(tally, &work, own, array);
+    if (array && array->copied_in == 0 && tally->is_in_step) {
+        add_at_owners(tally, &work, own, array);
     } else {
         if (work.processes > 1)
             send_to_all(tally, &work, own);
         const size_t size = hpf_type_size(tally->type);
         for (hpf_index k = 0; k < own->count; k++) {
-            const entry *sum = entry_at(tally, own->entries, k);
+            const entry *sum = entry_at(tally, own->entries.items, k);
             hpf_number value;
             hpf_range_read(&value, tally->base + sum->key, size);
             hpf_bins_settle(sum->bins, tally->type, &value);

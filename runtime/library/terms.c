@@ -1,5 +1,5 @@
 /* Chooses the type in which terms are combined, and reads them. */
-#include "library/terms.h"
+#include "library/arguments.h"
 #include "numeric/operators.h"
 
 hpf_terms hpf_terms_for(const hpf_call *call, int result_type) {

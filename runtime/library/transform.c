@@ -1,26 +1,21 @@
 /* Transformations that only move elements: each is a view of its argument and a move. */
 #include "library/arguments.h"
-#include "process/process.h"
 
 void hpf_library_transpose(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, true);
+    HPF_OPEN_CALL(request, true);
     hpf_require_rank(&call, &call.source, 2);
-    hpf_field turned = hpf_field_rotated(&call.work, &call.source, 0);
+    hpf_field turned = hpf_field_rotated(work, &call.source, 0);
     hpf_require_shape(&call, &call.result, &turned);
     if (call.result.origin == call.source.origin) { /* the one copy that this needs also turns it */
-        const hpf_field copy = hpf_field_create(&call.work, &turned, turned.type);
-        hpf_field_copy(&call.work, &copy, &turned);
+        const hpf_field copy = hpf_field_create(work, &turned, turned.type);
+        hpf_field_copy(work, &copy, &turned);
         turned = copy;
     }
-    hpf_field_assign(&call.work, &call.result, &turned);
-    hpf_call_close(&call);
+    hpf_field_assign(work, &call.result, &turned);
 }
 
 void hpf_library_shift(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, false);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, false);
     const int dim = hpf_require_dim(&call, &call.source);
     hpf_require_shape(&call, &call.result, &call.source);
     const hpf_field source = hpf_field_as(work, &call.source, call.result.type);
@@ -41,14 +36,11 @@ void hpf_library_shift(const hpf_request *request) {
         hpf_field_move(work, &call.result, &source, dim, shift);
         hpf_field_move(work, &call.result, &source, dim, shift - extent);
     }
-    hpf_call_close(&call);
 }
 
 /* Each process fetches one copy of the elements that its part of the result repeats. */
 void hpf_library_spread(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, false);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, false);
     hpf_require_rank(&call, &call.result, call.source.rank + 1);
     const int dim = hpf_require_dim(&call, &call.result);
     const hpf_field model = hpf_field_without(work, &call.result, dim);
@@ -57,15 +49,12 @@ void hpf_library_spread(const hpf_request *request) {
     hpf_field_assign(work, &slice, &call.source);
     hpf_field repeated = hpf_field_with(work, &slice, dim, call.result.dims[dim].extent);
     repeated.dims[dim].follows = call.result.dims[dim].follows;
-    hpf_field_settle(work, &repeated);
+    hpf_field_complete(work, &repeated);
     hpf_field_copy(work, &call.result, &repeated);
-    hpf_call_close(&call);
 }
 
 void hpf_library_reshape(const hpf_request *request) {
-    hpf_call call;
-    hpf_call_open(&call, request, false);
-    hpf_work *work = &call.work;
+    HPF_OPEN_CALL(request, false);
     if (hpf_field_size(&call.result) != hpf_field_size(&call.source))
         hpf_fail(&work->site, "'%s' needs arrays of one size, but '%s' has %td elements and '%s' has %td",
                  work->routine, call.result.name, hpf_field_size(&call.result), call.source.name,
@@ -76,5 +65,4 @@ void hpf_library_reshape(const hpf_request *request) {
     const hpf_field model = hpf_field_in_line(work, &call.result, from.cuts, 1);
     const hpf_field reshaped = hpf_field_over(&model, source.type, source.origin);
     hpf_field_assign(work, &call.result, &reshaped);
-    hpf_call_close(&call);
 }

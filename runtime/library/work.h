@@ -3,7 +3,6 @@
 #define HPF_LIBRARY_WORK_H
 
 #include "layout/layout.h"
-#include "numeric/types.h"
 
 typedef struct {
     const char *routine;
@@ -11,9 +10,9 @@ typedef struct {
     /* 0 of 1 where every process works for itself: when alone, or on small plain arrays. */
     int process, processes;
     int threads;
-    bool has_sections; /* it has called hpf_sections_take */
+    bool has_sections; /* it has called hpf_acquire_all */
     int kept_errno;
-    struct hpf_held *held;
+    HPF_VECTOR(struct hpf_held) held; /* the latest last */
 } hpf_work;
 
 /* With `is_shared`, all processes take part if they are in step. */
@@ -34,11 +33,9 @@ typedef struct {
 
 static inline hpf_index hpf_chunk_length(size_t element) { return (hpf_index)(sizeof(hpf_chunk) / element); }
 
-/* Part number `part` of `parts` nearly equal ones of [0, count). */
-static inline hpf_range hpf_part_of(hpf_index count, hpf_index part, hpf_index parts) {
-    const hpf_index length = hpf_ceil_div(count, parts);
-    return (hpf_range){hpf_min(part * length, count), hpf_min((part + 1) * length, count)};
-}
+/* A loop over a range in stretches [at, at + count) of at most `length`. */
+#define HPF_EACH_CHUNK(at, count, range, length)                                                             \
+    for (hpf_index at = (range).begin, count; (count = hpf_min(length, (range).end - at)) > 0; at += count)
 
 /* All threads if this many elements are worth starting them, else 1. */
 int hpf_work_threads(const hpf_work *work, hpf_index elements);
@@ -70,10 +67,10 @@ typedef struct {
     char *items;
     size_t size;
     const hpf_index *cuts;
-} hpf_parcels;
+} hpf_buckets;
 
-hpf_parcels hpf_parcels_wrap(hpf_work *work, const void *items, size_t size, hpf_index count,
+hpf_buckets hpf_buckets_fill(hpf_work *work, const void *items, size_t size, hpf_index count,
                              const int owners[]);
-hpf_parcels hpf_parcels_send(hpf_work *work, hpf_parcels wrapped);
+hpf_buckets hpf_buckets_send(hpf_work *work, hpf_buckets filled);
 
 #endif

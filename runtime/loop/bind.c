@@ -1,22 +1,16 @@
 /* Finding the arrays that a nest's views point into. This runs for every run of a nest. */
 #include "loop/plan.h"
-#include "transport/transport.h"
 #include <hpf/access.h>
-
-static hpf_array *find_mapped(const volatile void *address) {
-    hpf_array *array = hpf_array_find(address);
-    return array && array->loans == 0 ? array : NULL;
-}
 
 static bool is_plain(const volatile void *address) {
     if (!HPF_PROCESSES || !HPF_IN_ARENA(address))
         return true;
     const hpf_array *array = hpf_array_find(address);
-    return array && array->loans > 0;
+    return array && array->copied_in > 0;
 }
 
 static hpf_target bind_pointer(const hpf_view *view, const volatile void *root) {
-    hpf_target target = {.array = find_mapped(root), .root = (char *)root};
+    hpf_target target = {.array = hpf_array_find_mapped(root), .root = (char *)root};
     if (!target.array) {
         target.usable = !root || (is_plain(root) && !(HPF_PROCESSES && view->hpf_flags & HPF_WRITES));
         return target;
@@ -32,11 +26,8 @@ static hpf_target bind_pointer(const hpf_view *view, const volatile void *root) 
 /* The entries of a table that the nest may use. Returns whether it surely uses the first of them. */
 static bool table_rows(const hpf_nest *nest, const hpf_view *view, hpf_range *rows) {
     hpf_range box[HPF_MAX_RANK];
-    bool sure = !(view->hpf_flags & HPF_GUARDED);
-    for (int level = 0; level < nest->hpf_depth; level++) {
-        box[level] = (hpf_range){0, nest->hpf_levels[level].hpf_trips};
-        sure &= !(nest->hpf_levels[level].hpf_flags & HPF_HULL);
-    }
+    hpf_levels_box(nest->hpf_levels, nest->hpf_depth, box);
+    bool sure = !(view->hpf_flags & HPF_GUARDED) && !hpf_levels_have_hull(nest->hpf_levels, nest->hpf_depth);
     hpf_term term;
     *rows = (hpf_range){-HPF_FAR, HPF_FAR};
     if (view->hpf_subscripts->hpf_flags & HPF_ANY ||
@@ -129,7 +120,7 @@ int hpf_bind(const hpf_nest *nest, hpf_target targets[]) {
 
 /* Any of the entries may be a plain row that was swapped in. In doubt, the answer is yes. */
 static bool names_plain_row(const void *const table[], hpf_range rows, bool sure) {
-    const hpf_array *array = find_mapped(table[probe_of(rows, sure)]);
+    const hpf_array *array = hpf_array_find_mapped(table[probe_of(rows, sure)]);
     if (!array)
         return true;
     if (!sure)
@@ -138,7 +129,7 @@ static bool names_plain_row(const void *const table[], hpf_range rows, bool sure
     for (hpf_index row = rows.begin; row < rows.end; row++) {
         if (table[row] && is_plain(table[row]))
             return true;
-        if (!sure && find_mapped(table[row]) != array)
+        if (!sure && hpf_array_find_mapped(table[row]) != array)
             break; /* This is no table of the array's rows, and its length is unknown. */
     }
     return false;

@@ -1,12 +1,5 @@
 /* Each site keeps its few most recent plans. Those with buffers also share one budget. */
-#include "loop/cache.h"
 #include "loop/traffic.h"
-#include "process/process.h"
-#include "process/unload.h"
-#include "transport/transport.h"
-#include <stdlib.h>
-#include <string.h>
-#include <sys/queue.h>
 
 /* Enough for the levels of a multigrid cycle that share a function. */
 enum { PLANS_PER_SITE = 32 };
@@ -24,23 +17,20 @@ typedef struct entry {
 
 TAILQ_HEAD(entry_list, entry);
 
-typedef struct shelf {
-    struct shelf *next;
+typedef struct site_plans {
+    LIST_ENTRY(site_plans) in_all;
     const hpf_loop_site *site;
     struct entry_list entries; /* the most recently used first */
     int count;
-} shelf;
+} site_plans;
 
 static struct entry_list with_buffers = TAILQ_HEAD_INITIALIZER(with_buffers);
 static size_t spent;
 static entry *latest;
-static shelf *shelves;
+static LIST_HEAD(, site_plans) sites;
 
 /* The key of the nest that is being looked up. */
-static struct {
-    hpf_index *words;
-    size_t length, capacity;
-} key;
+static HPF_VECTOR(hpf_index) key;
 
 static hpf_index *add_subscript(hpf_index *word, const hpf_subscript *subscript) {
     hpf_index flags = subscript->hpf_flags;
@@ -77,11 +67,7 @@ static void make_key(const hpf_nest *nest, const hpf_target targets[], int home)
     size_t view_size = 4 * sizeof(hpf_index) + HPF_MAX_RANK * sizeof(hpf_subscript);
     size_t most =
         (HPF_MAX_RANK * sizeof(hpf_level) + (size_t)nest->hpf_view_count * view_size) / sizeof(hpf_index) + 2;
-    if (most > key.capacity) {
-        key.words = hpf_resize(key.words, most, sizeof *key.words);
-        key.capacity = most;
-    }
-    hpf_index *word = key.words;
+    hpf_index *word = HPF_RESERVE(&key, most);
     for (const hpf_level *level = nest->hpf_levels; level < nest->hpf_levels + nest->hpf_depth; level++) {
         *word++ = level->hpf_trips;
         *word++ = level->hpf_first;
@@ -95,12 +81,12 @@ static void make_key(const hpf_nest *nest, const hpf_target targets[], int home)
         word = add_view(word, nest, &nest->hpf_views[v], &targets[v]);
     if (home >= views)
         word = add_view(word, nest, &nest->hpf_views[home], &targets[home]);
-    key.length = (size_t)(word - key.words);
+    key.count = (size_t)(word - key.items);
 }
 
 static bool has_key(const entry *e) {
-    return e->key_length == key.length && e->key[0] == key.words[0] &&
-           memcmp(e->key, key.words, key.length * sizeof *key.words) == 0;
+    return e->key_length == key.count && e->key[0] == key.items[0] &&
+           memcmp(e->key, key.items, key.count * sizeof *key.items) == 0;
 }
 
 static void take_buffers(entry *e) {
@@ -110,8 +96,8 @@ static void take_buffers(entry *e) {
     TAILQ_REMOVE(&with_buffers, e, in_budget);
     spent -= e->plan->weight;
     hpf_traffic_forget(e->plan);
-    for (int n = 0; n < hpf_plan_use_count(e->plan); n++)
-        hpf_use_release(hpf_plan_use(e->plan, n));
+    HPF_EACH_USE(use, e->plan)
+        hpf_use_release(use);
 }
 
 static void give_buffers(entry *e) {
@@ -123,14 +109,14 @@ static void give_buffers(entry *e) {
         spent += e->plan->weight;
         while (spent > budget && !TAILQ_EMPTY(&with_buffers))
             take_buffers(TAILQ_LAST(&with_buffers, entry_list));
-        for (int n = 0; n < hpf_plan_use_count(e->plan); n++)
-            hpf_use_allocate(hpf_plan_use(e->plan, n));
+        HPF_EACH_USE(use, e->plan)
+            hpf_use_allocate(use);
     }
     e->has_buffers = true;
     TAILQ_INSERT_HEAD(&with_buffers, e, in_budget);
 }
 
-static void drop_oldest(shelf *s) {
+static void drop_oldest(site_plans *s) {
     entry *e = TAILQ_LAST(&s->entries, entry_list);
     TAILQ_REMOVE(&s->entries, e, in_site);
     s->count--;
@@ -140,12 +126,11 @@ static void drop_oldest(shelf *s) {
     free(e);
 }
 
-static entry *add_entry(shelf *s, const hpf_nest *nest, const hpf_target targets[], int home) {
-    entry *e = hpf_new(1, sizeof *e + key.length * sizeof *key.words);
-    e->key_length = key.length;
-    memcpy(e->key, key.words, key.length * sizeof *key.words);
-    int processors = HPF_PROCESSES ? hpf_process_count() : hpf_thread_count();
-    e->plan = hpf_plan_create(nest, targets, home, processors, HPF_PROCESSES);
+static entry *add_entry(site_plans *s, const hpf_nest *nest, const hpf_target targets[], int home) {
+    entry *e = hpf_new(1, sizeof *e + key.count * sizeof *key.items);
+    e->key_length = key.count;
+    memcpy(e->key, key.items, key.count * sizeof *key.items);
+    e->plan = hpf_plan_create(nest, targets, home, hpf_owner_count(), HPF_PROCESSES);
     hpf_plan_share(e->plan, hpf_process_rank(), hpf_thread_count(), 0);
     TAILQ_INSERT_HEAD(&s->entries, e, in_site);
     if (++s->count > PLANS_PER_SITE)
@@ -153,18 +138,18 @@ static entry *add_entry(shelf *s, const hpf_nest *nest, const hpf_target targets
     return e;
 }
 
-static shelf *shelf_of(hpf_loop_site *site) {
+static site_plans *plans_of(hpf_loop_site *site) {
     if (!site->hpf_plans) {
-        shelf *s = site->hpf_plans = hpf_new(1, sizeof *s);
-        *s = (shelf){.next = shelves, .site = site};
+        site_plans *s = site->hpf_plans = hpf_new(1, sizeof *s);
+        s->site = site;
         TAILQ_INIT(&s->entries);
-        shelves = s;
+        LIST_INSERT_HEAD(&sites, s, in_all);
     }
     return site->hpf_plans;
 }
 
-hpf_plan *hpf_cache_find(const hpf_nest *nest, const hpf_target targets[], int home) {
-    shelf *s = shelf_of(nest->hpf_site);
+hpf_plan *hpf_plans_find(const hpf_nest *nest, const hpf_target targets[], int home) {
+    site_plans *s = plans_of(nest->hpf_site);
     make_key(nest, targets, home);
     entry *e = TAILQ_FIRST(&s->entries);
     while (e && !has_key(e))
@@ -181,22 +166,21 @@ hpf_plan *hpf_cache_find(const hpf_nest *nest, const hpf_target targets[], int h
     return e->plan;
 }
 
-void hpf_cache_trim(void) {
+void hpf_plans_trim(void) {
     if (!latest->reused && latest->plan->weight > budget)
         take_buffers(latest);
 }
 
-void hpf_cache_unload(hpf_library library) {
-    if (hpf_thread_state() != HPF_IN_STEP)
+void hpf_plans_unload(hpf_module library) {
+    if (!hpf_in_step())
         return;
-    for (shelf **link = &shelves, *s; (s = *link);) {
-        if (!hpf_library_holds(library, s->site)) {
-            link = &s->next;
+    for (site_plans *s = LIST_FIRST(&sites), *next; s; s = next) {
+        next = LIST_NEXT(s, in_all);
+        if (!hpf_module_holds(library, s->site))
             continue;
-        }
         while (s->count > 0)
             drop_oldest(s);
-        *link = s->next;
+        LIST_REMOVE(s, in_all);
         free(s);
     }
 }

@@ -1,17 +1,7 @@
 /* Copying boxes of subscript values from one frame to another. */
-#include "loop/copies.h"
-#include "process/process.h"
-#include <stdlib.h>
-#include <string.h>
+#include "loop/plan.h"
 
-enum { LINE = 64, LARGEST_TILE_COPY = 512 << 10, LARGEST_KEPT = 2 << 20 };
-
-void *hpf_aligned_memory(size_t size) {
-    void *memory = aligned_alloc(LINE, (size / LINE + 1) * LINE);
-    if (!memory)
-        hpf_fail_alone(NULL, "no memory for %zu bytes in a parallel loop", size);
-    return memory;
-}
+enum { LINE = 64, LARGEST_TILE_COPY = 512 << 10 };
 
 void hpf_use_values(const hpf_use *use, const hpf_range box[], hpf_range values[]) {
     for (int k = 0; k < use->slot_count; k++) {
@@ -77,58 +67,24 @@ static void copy_values(const hpf_use *use, const hpf_frame *to, const hpf_frame
     copy_from_slot(&(copying){use, to, from, values}, 0, to->base, from->base);
 }
 
-size_t hpf_whole_copy_size(const hpf_use *use, const hpf_part *part) {
+size_t hpf_whole_copy_lay_out(const hpf_use *use, hpf_frame *frame) {
     hpf_range values[HPF_MAX_RANK];
-    hpf_frame frame;
-    hpf_use_values(use, part->box, values);
-    return lay_out(use, values, NULL, &frame);
+    hpf_use_values(use, use->part->box, values);
+    return lay_out(use, values, use->buffer, frame);
 }
 
-void hpf_whole_copy_place(hpf_use *use, const hpf_part *part) {
-    hpf_range values[HPF_MAX_RANK];
-    hpf_use_values(use, part->box, values);
-    lay_out(use, values, use->buffer, &use->copy_frame);
-}
-
-void hpf_whole_copy_fill(const hpf_use *use, const hpf_part *part, int thread, int threads) {
+void hpf_whole_copy_fill(const hpf_use *use, int thread, int threads) {
     hpf_range values[HPF_MAX_RANK] = {{0, 1}};
-    hpf_use_values(use, part->box, values);
-    hpf_index each = hpf_ceil_div(hpf_range_size(values[0]), threads),
-              begin = values[0].begin + thread * each;
-    values[0] = hpf_range_meet(values[0], (hpf_range){begin, begin + each});
+    hpf_use_values(use, use->part->box, values);
+    values[0] = hpf_range_part(values[0], thread, threads);
     if (!hpf_range_is_empty(values[0]))
         copy_values(use, &use->copy_frame, &use->frame, values);
 }
 
-static void reserve(hpf_stage *stage, size_t size) {
-    if (size <= stage->capacity)
-        return;
-    free(stage->memory);
-    stage->memory = hpf_aligned_memory(size);
-    stage->capacity = size;
-}
-
-void hpf_stage_trim(hpf_stage *stage) {
-    if (stage->capacity <= LARGEST_KEPT)
-        return;
-    free(stage->memory);
-    *stage = (hpf_stage){0};
-}
-
-static void copy_rows(const hpf_stage *stage, const hpf_use *use, const hpf_frame *to, const hpf_frame *from,
-                      hpf_range rows) {
-    hpf_range values[HPF_MAX_RANK];
-    memcpy(values, stage->values, sizeof values);
-    values[0] = rows;
-    copy_values(use, to, from, values);
-}
-
-static size_t lay_out_rows(const hpf_stage *stage, const hpf_use *use, hpf_range rows, const char *memory,
-                           hpf_frame *frame) {
-    hpf_range values[HPF_MAX_RANK];
-    memcpy(values, stage->values, sizeof values);
-    values[0] = rows;
-    return lay_out(use, values, memory, frame);
+/* The values that the thread reads in some rows. They stand until the next call. */
+static const hpf_range *in_rows(hpf_stage *stage, hpf_range rows) {
+    stage->values[0] = rows;
+    return stage->values;
 }
 
 /* The rows that the trips read or store. */
@@ -139,23 +95,23 @@ static hpf_range rows_touched(const hpf_use *use, hpf_range trips) {
 
 /* Brings in the rows up to `rows.end`, and drops those before `rows.begin` if it needs their room. */
 static void roll(hpf_stage *stage, const hpf_use *use, hpf_range rows) {
-    rows = hpf_range_meet(rows, stage->values[0]);
+    rows = hpf_range_meet(rows, stage->rows);
     if (hpf_range_is_empty(rows) || rows.end <= stage->held_end)
         return;
     if (rows.end - stage->first_row > stage->room) {
         size_t row_size = (size_t)(stage->frame.strides[0] * use->element);
         size_t dropped = (size_t)(rows.begin - stage->first_row) * row_size;
         if (stage->held_end > rows.begin)
-            memmove(stage->memory, stage->memory + dropped,
+            memmove(stage->memory.items, stage->memory.items + dropped,
                     (size_t)(stage->held_end - rows.begin) * row_size);
         stage->frame.base -= dropped;
         stage->first_row = rows.begin;
     }
     rows.begin = hpf_max(rows.begin, stage->held_end);
-    copy_rows(stage, use, &stage->frame, &use->frame,
-              (hpf_range){rows.begin, hpf_min(rows.end, stage->tail_begin)});
-    copy_rows(stage, use, &stage->frame, &stage->tail,
-              (hpf_range){hpf_max(rows.begin, stage->tail_begin), rows.end});
+    const hpf_range fresh = {rows.begin, hpf_min(rows.end, stage->tail_begin)};
+    const hpf_range saved = {hpf_max(rows.begin, stage->tail_begin), rows.end};
+    copy_values(use, &stage->frame, &use->frame, in_rows(stage, fresh));
+    copy_values(use, &stage->frame, &stage->tail, in_rows(stage, saved));
     stage->held_end = rows.end;
 }
 
@@ -163,7 +119,7 @@ void hpf_stage_start(hpf_stage *stage, const hpf_use *use, const hpf_block *bloc
     hpf_range box[HPF_MAX_RANK];
     hpf_trips_box(&block->trips, block->part->depth, box);
     hpf_use_values(use, box, stage->values);
-    hpf_range all = stage->values[0], touched = rows_touched(use, box[0]);
+    hpf_range all = stage->rows = stage->values[0], touched = rows_touched(use, box[0]);
     hpf_index distance = hpf_range_size(use->rolling) - 1;
     hpf_index tile =
         hpf_min(block->part->limits[0], hpf_range_size(box[0])) * hpf_abs(use->slots[0].reach.scale);
@@ -174,11 +130,11 @@ void hpf_stage_start(hpf_stage *stage, const hpf_use *use, const hpf_block *bloc
     stage->held_end = all.begin;
     stage->tail_begin = hpf_max(touched.end - distance, all.begin);
     hpf_range window = {all.begin, all.begin + stage->room}, tail = {stage->tail_begin, all.end};
-    size_t size = lay_out_rows(stage, use, window, NULL, &stage->frame);
-    reserve(stage, size + lay_out_rows(stage, use, tail, NULL, &stage->tail));
-    lay_out_rows(stage, use, window, stage->memory, &stage->frame);
-    lay_out_rows(stage, use, tail, stage->memory + size, &stage->tail);
-    copy_rows(stage, use, &stage->tail, &use->frame, tail);
+    size_t size = lay_out(use, in_rows(stage, window), NULL, &stage->frame);
+    hpf_buffer_aligned(&stage->memory, size + lay_out(use, in_rows(stage, tail), NULL, &stage->tail));
+    lay_out(use, in_rows(stage, window), stage->memory.items, &stage->frame);
+    lay_out(use, in_rows(stage, tail), stage->memory.items + size, &stage->tail);
+    copy_values(use, &stage->tail, &use->frame, in_rows(stage, tail));
     roll(stage, use, (hpf_range){touched.begin, touched.begin + distance + 1});
 }
 
@@ -188,8 +144,8 @@ static const hpf_frame *copy_tile(hpf_stage *stage, const hpf_use *use, const hp
     size_t size = lay_out(use, values, NULL, &stage->frame);
     if (size > LARGEST_TILE_COPY || hpf_range_size(values[use->slot_count - 1]) * use->element < LINE)
         return &use->frame;
-    reserve(stage, size);
-    lay_out(use, values, stage->memory, &stage->frame);
+    hpf_buffer_aligned(&stage->memory, size);
+    lay_out(use, values, stage->memory.items, &stage->frame);
     copy_values(use, &stage->frame, &use->frame, values);
     return &stage->frame;
 }

@@ -1,6 +1,7 @@
+/* Pricing a plan: its busiest share, starts, gathered bytes, accessors, inspectors and shared stores. */
 #include "loop/cost.h"
-#include "process/process.h"
-#include "transport/transport.h"
+#include "access/access.h"
+#include "base/hash.h"
 
 /* Of each run: calling the runtime, starting or meeting the threads, one round of messages, and a new plan.
  */
@@ -83,17 +84,10 @@ hpf_loop_cost hpf_cost_at_best(const hpf_region *region) {
 hpf_loop_cost hpf_cost_of_opaque_stores(void) { return (hpf_loop_cost){.why = &opaque_stores}; }
 
 static void measure_shares(hpf_plan *plan) {
-    double all = 1;
-    for (int level = 0; level < plan->depth; level++)
-        all *= (double)plan->levels[level].hpf_trips;
+    const double all = hpf_levels_volume(plan->levels, plan->depth);
     for (const hpf_part *part = plan->parts; part < plan->parts + plan->part_count; part++) {
-        hpf_trips trips;
-        if (!hpf_part_iterations(part, hpf_part_sample(part), 0, &trips))
-            hpf_trips_of_box(&trips, part);
-        double own = (double)part->rounds;
-        for (int level = 0; level < plan->depth; level++)
-            own *= (double)hpf_runs_size(&trips.levels[level]);
-        hpf_trips_destroy(&trips);
+        HPF_AUTO_TRIPS hpf_trips trips = hpf_part_typical_trips(part);
+        const double own = (double)part->rounds * hpf_trips_volume(&trips, plan->depth);
         *(part->counted ? &plan->counted_share : &plan->general_share) += own / all / hpf_thread_count();
     }
 }
@@ -102,12 +96,11 @@ static void measure_shares(hpf_plan *plan) {
 static double traffic_of(const hpf_plan *plan, const hpf_target targets[], hpf_loop_past *past) {
     uint64_t gathered = plan->id;
     bool returns = false;
-    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
-        const hpf_use *use = hpf_plan_use(plan, n);
-        const hpf_array *array = targets[n % plan->view_count].array;
+    HPF_EACH_USE(use, plan) {
+        const hpf_array *array = targets[use->view].array;
         if (use->place != HPF_GATHERED)
             continue;
-        gathered = gathered * 1000003 + array->id * 8191 + array->version;
+        gathered = hpf_mix(hpf_mix(gathered, array->id), array->version);
         returns |= hpf_use_is_written(use);
     }
     const bool is_kept = gathered == past->gathered && plan->rounds == 1 && !returns;

@@ -38,4 +38,15 @@ hpf_loop_cost hpf_cost_of_opaque_stores(void);
 /* After a divided run of a nest with an inspector. */
 void hpf_past_note_inspector(hpf_loop_past *past, bool inspected, bool executed, double effort);
 
+/* region.c. What the loops ask of regions. The main thread calls these in step. */
+
+/* What is known about the earlier runs of the region's parallel form. */
+hpf_loop_past *hpf_region_past(hpf_region *region);
+
+/* Collective. Returns whether the region has been opened to run as written, and not at this cost. */
+bool hpf_region_declines(hpf_region *region, const hpf_loop_cost *cost);
+
+/* Several runs in a row have each needed a test for collisions, of so many nanoseconds. */
+void hpf_region_note_tests(hpf_region *region, double cost);
+
 #endif

@@ -3,39 +3,25 @@
  * The runs of a block-cyclic level interleave, so each of them touches all of the level's cache lines. The
  * innermost level therefore goes through all of its runs a band at a time. */
 #include "loop/cursor.h"
-#include "loop/frames.h"
-#include "process/process.h"
-#include <stdlib.h>
 
 /* The body may compute a tile's indices in `int`. */
 static const hpf_index widest_span = (hpf_index)1 << 30;
 
-enum { BAND = 256 }; /* trips of each run */
-
-static void make_room(hpf_cursor *cursor, int views) {
-    if (views <= cursor->view_capacity)
-        return;
-    free(cursor->windows);
-    cursor->windows = hpf_aligned_memory((size_t)views * sizeof *cursor->windows);
-    cursor->stages = hpf_resize(cursor->stages, (size_t)views, sizeof *cursor->stages);
-    while (cursor->view_capacity < views)
-        cursor->stages[cursor->view_capacity++] = (hpf_stage){0};
-}
+enum { BAND = 256 /* trips of each run */, LARGEST_KEPT = 2 << 20 /* bytes of a stage */ };
 
 void hpf_cursor_trim(hpf_cursor *cursor) {
-    for (int v = 0; v < cursor->view_capacity; v++)
-        hpf_stage_trim(&cursor->stages[v]);
+    HPF_EACH(stage, &cursor->stages)
+        if (stage->memory.capacity > LARGEST_KEPT)
+            HPF_FREE(&stage->memory);
 }
 
 void hpf_cursor_copy(hpf_cursor *cursor, const hpf_plan *plan, int thread) {
-    make_room(cursor, plan->view_count);
-    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
-        const hpf_use *use = hpf_plan_use(plan, n);
+    HPF_COVER(&cursor->stages, plan->view_count);
+    HPF_EACH_USE(use, plan)
         if (use->copy == HPF_WHOLE_COPY)
-            hpf_whole_copy_fill(use, &plan->parts[n / plan->view_count], thread, plan->threads);
+            hpf_whole_copy_fill(use, thread, plan->threads);
         else if (use->copy == HPF_ROLLING_COPY && plan->work[thread].ready > 0)
-            hpf_stage_start(&cursor->stages[n], use, plan->work[thread].blocks);
-    }
+            hpf_stage_start(&cursor->stages.items[use->view], use, plan->work[thread].items);
 }
 
 static hpf_index trips_in_span(const hpf_level *level, hpf_run run) {
@@ -115,23 +101,21 @@ static void set_windows(hpf_cursor *cursor) {
             hpf_range box[HPF_MAX_RANK];
             for (int level = 0; level < plan->depth; level++)
                 box[level] = hpf_run_hull(cursor->trips[level]);
-            frame = hpf_stage_frame(&cursor->stages[v], use, box);
+            frame = hpf_stage_frame(&cursor->stages.items[v], use, box);
         }
-        if (use->place == HPF_UNUSED)
-            cursor->windows[v] = (hpf_window){0};
-        else
-            hpf_use_window(use, frame, cursor->trips, &cursor->windows[v]);
+        hpf_use_window(use, frame, cursor->trips, (hpf_window *)cursor->room.items + v);
     }
 }
 
 void hpf_cursor_enter(hpf_cursor *cursor, const hpf_plan *plan, const hpf_block *block) {
-    make_room(cursor, plan->view_count);
+    HPF_COVER(&cursor->stages, plan->view_count);
     cursor->plan = plan;
     cursor->block = block;
     cursor->band = 0;
     cursor->bands = count_bands(&block->trips.levels[plan->depth - 1]);
     cursor->tile.hpf_counted = block->part->counted;
-    cursor->tile.hpf_windows = cursor->windows;
+    cursor->tile.hpf_windows =
+        hpf_buffer_aligned(&cursor->room, (size_t)plan->view_count * sizeof(hpf_window));
     for (int level = 0; level < plan->depth; level++)
         set_run(cursor, level, 0);
     set_windows(cursor);

@@ -2,7 +2,7 @@
 #ifndef HPF_LOOP_CURSOR_H
 #define HPF_LOOP_CURSOR_H
 
-#include "loop/copies.h"
+#include "loop/plan.h"
 
 /* All zeros is a cursor without memory. */
 typedef struct {
@@ -15,9 +15,8 @@ typedef struct {
     } levels[HPF_MAX_RANK];
     hpf_index band, bands;       /* of the innermost level */
     hpf_run trips[HPF_MAX_RANK]; /* of the tile */
-    int view_capacity;
-    hpf_window *windows;
-    hpf_stage *stages;
+    hpf_buffer room;             /* for the windows */
+    HPF_VECTOR(hpf_stage) stages;
 } hpf_cursor;
 
 /* Makes this thread's part of the copies that must precede all stores. */

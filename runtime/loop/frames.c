@@ -1,7 +1,6 @@
 /* Bases are biased: they are where subscript 0 would lie. That may be far outside any object, so they are
  * computed as unsigned integers. */
-#include "loop/frames.h"
-#include "loop/copies.h"
+#include "loop/plan.h"
 
 static uintptr_t advance(uintptr_t address, hpf_index count, hpf_index stride, const hpf_use *use) {
     return address + (uintptr_t)count * (uintptr_t)stride * (uintptr_t)use->element;
@@ -43,21 +42,19 @@ static void frame_in_section(hpf_use *use, const hpf_section *section) {
 }
 
 void hpf_plan_frames(const hpf_plan *plan, const hpf_target targets[]) {
-    for (const hpf_part *part = plan->parts; part < plan->parts + plan->part_count; part++)
-        for (int v = 0; v < plan->view_count; v++) {
-            hpf_use *use = &part->uses[v];
-            if (use->place == HPF_GATHERED)
-                frame_at(use, use->buffer, use->strides);
-            else if (use->place != HPF_UNUSED && use->layout && plan->distributed)
-                frame_in_section(use, &targets[v].array->section);
-            else if (use->place != HPF_UNUSED)
-                frame_as_declared(use, &targets[v]);
-            if (use->copy == HPF_WHOLE_COPY)
-                hpf_whole_copy_place(use, part);
-        }
+    HPF_EACH_USE(use, plan) {
+        if (use->place == HPF_GATHERED)
+            frame_at(use, use->buffer, use->strides);
+        else if (use->place != HPF_UNUSED && use->layout && plan->distributed)
+            frame_in_section(use, &targets[use->view].array->section);
+        else if (use->place != HPF_UNUSED)
+            frame_as_declared(use, &targets[use->view]);
+        if (use->copy == HPF_WHOLE_COPY)
+            hpf_whole_copy_lay_out(use, &use->copy_frame);
+    }
 }
 
-static hpf_order order_of(const hpf_use *use, const hpf_slot *slot) {
+static hpf_ordering order_of(const hpf_use *use, const hpf_slot *slot) {
     return slot->dim < 0 ? HPF_BY_INDEX : use->orders[slot->dim];
 }
 
@@ -67,7 +64,7 @@ typedef struct {
 } places;
 
 static places places_of(const hpf_use *use, const hpf_slot *slot, hpf_run trips) {
-    hpf_order order = order_of(use, slot);
+    hpf_ordering order = order_of(use, slot);
     if (order == HPF_BY_ORDINAL || order == HPF_BY_OTHER)
         return (places){trips.local, trips.local_step};
     hpf_term term = order == HPF_BY_INDEX ? slot->value : use->dims[slot->dim];
@@ -95,6 +92,10 @@ bool hpf_use_can_stride(const hpf_use *use, int level, hpf_run trips) {
 }
 
 void hpf_use_window(const hpf_use *use, const hpf_frame *frame, const hpf_run tile[], hpf_window *window) {
+    if (use->place == HPF_UNUSED) {
+        *window = (hpf_window){0};
+        return;
+    }
     uintptr_t base = frame->base;
     for (int k = 0; k < use->slot_count; k++) {
         const hpf_slot *slot = &use->slots[k];
@@ -115,4 +116,12 @@ void hpf_use_window(const hpf_use *use, const hpf_frame *frame, const hpf_run ti
         base = advance(base, -(term.scale * trips.first + term.low), window->hpf_strides[k], use);
     }
     window->hpf_base = (void *)base;
+}
+
+void hpf_tile_set_box(hpf_tile *tile, const hpf_level levels[], int depth, const hpf_range box[]) {
+    for (int level = 0; level < depth; level++) {
+        tile->hpf_first[level] = levels[level].hpf_first + box[level].begin * levels[level].hpf_step;
+        tile->hpf_step[level] = levels[level].hpf_step;
+        tile->hpf_trips[level] = hpf_range_size(box[level]);
+    }
 }

@@ -1,17 +1,13 @@
 /* The iterations of one processor: the preimage of what it owns under the home's subscripts. */
 #include "loop/plan.h"
 
-void hpf_trips_destroy(hpf_trips *trips) {
-    for (int level = 0; level < HPF_MAX_RANK; level++)
-        if (trips->levels[level].items)
-            hpf_runs_destroy(&trips->levels[level]);
-    *trips = (hpf_trips){0};
-}
+void hpf_trips_destroy(hpf_trips *trips) { hpf_runs_destroy(trips->levels, HPF_MAX_RANK); }
 
-void hpf_trips_of_box(hpf_trips *result, const hpf_part *part) {
-    *result = (hpf_trips){0};
+hpf_trips hpf_trips_of_box(const hpf_part *part) {
+    hpf_trips result = {0};
     for (int level = 0; level < part->depth; level++)
-        hpf_runs_append(&result->levels[level], hpf_range_run(part->box[level]));
+        result.levels[level] = hpf_runs_of(part->box[level]);
+    return result;
 }
 
 void hpf_trips_box(const hpf_trips *trips, int depth, hpf_range box[]) {
@@ -19,11 +15,38 @@ void hpf_trips_box(const hpf_trips *trips, int depth, hpf_range box[]) {
         box[level] = hpf_runs_hull(&trips->levels[level]);
 }
 
-void hpf_trips_copy(hpf_trips *to, const hpf_trips *from, int depth) {
-    *to = (hpf_trips){0};
+double hpf_trips_volume(const hpf_trips *trips, int depth) {
+    double volume = 1;
     for (int level = 0; level < depth; level++)
-        for (size_t k = 0; k < from->levels[level].count; k++)
-            hpf_runs_append(&to->levels[level], from->levels[level].items[k]);
+        volume *= (double)hpf_runs_size(&trips->levels[level]);
+    return volume;
+}
+
+double hpf_box_volume(const hpf_range box[], int depth) {
+    double volume = 1;
+    for (int level = 0; level < depth; level++)
+        volume *= (double)hpf_range_size(box[level]);
+    return volume;
+}
+
+void hpf_levels_box(const hpf_level levels[], int depth, hpf_range box[]) {
+    for (int level = 0; level < depth; level++)
+        box[level] = (hpf_range){0, levels[level].hpf_trips};
+}
+
+bool hpf_levels_have_hull(const hpf_level levels[], int depth) {
+    for (int level = 0; level < depth; level++)
+        if (levels[level].hpf_flags & HPF_HULL)
+            return true;
+    return false;
+}
+
+hpf_trips hpf_trips_copy(const hpf_trips *from, int depth) {
+    hpf_trips result = {0};
+    for (int level = 0; level < depth; level++)
+        HPF_EACH(run, &from->levels[level])
+            hpf_runs_append(&result.levels[level], *run);
+    return result;
 }
 
 hpf_range hpf_home_clamp(const hpf_home *home, int dim, hpf_range indices) {
@@ -44,37 +67,38 @@ hpf_range hpf_home_range(const hpf_part *part, int dim, int coordinate) {
     return hpf_range_meet(hpf_term_touching(home->dims[dim], owned), part->box[home->dims[dim].level]);
 }
 
-void hpf_owned_trips(const hpf_layout *layout, int dim, int coordinate, hpf_term term, hpf_range domain,
-                     bool roughly, hpf_runs *result) {
-    if (hpf_dim_is_contiguous(layout, dim)) {
-        hpf_range trips = hpf_term_touching(term, hpf_dim_hull(layout, dim, coordinate));
-        hpf_runs_append(result, hpf_range_run(hpf_range_meet(trips, domain)));
-        return;
-    }
-    hpf_runs owned = {0};
-    hpf_dim_runs(layout, dim, coordinate, &owned);
-    hpf_term_preimage(term, &owned, domain, roughly, result);
-    hpf_runs_destroy(&owned);
+static hpf_runs owned_trips(const hpf_layout *layout, int dim, int coordinate, hpf_term term,
+                            hpf_range domain, bool roughly) {
+    if (hpf_dim_is_contiguous(layout, dim))
+        return hpf_runs_of(
+            hpf_range_meet(hpf_term_touching(term, hpf_dim_hull(layout, dim, coordinate)), domain));
+    HPF_AUTO hpf_runs owned = hpf_dim_runs(layout, dim, coordinate);
+    return hpf_term_preimage(term, &owned, domain, roughly);
+}
+
+void hpf_keep_owned_trips(hpf_runs *trips, const hpf_layout *layout, int dim, int coordinate, hpf_term term,
+                          hpf_range domain, bool roughly) {
+    HPF_AUTO hpf_runs owned = owned_trips(layout, dim, coordinate, term, domain, roughly);
+    hpf_runs_restrict(trips, &owned);
 }
 
 /* Iterations whose home lies beyond an end of the array go to the owner of that end. */
-static void home_trips(const hpf_part *part, int dim, int coordinate, hpf_runs *result) {
+static hpf_runs home_trips(const hpf_part *part, int dim, int coordinate) {
     const hpf_layout *layout = part->home.layout;
-    if (hpf_dim_is_contiguous(layout, dim)) {
-        hpf_runs_append(result, hpf_range_run(hpf_home_range(part, dim, coordinate)));
-        return;
-    }
+    if (hpf_dim_is_contiguous(layout, dim))
+        return hpf_runs_of(hpf_home_range(part, dim, coordinate));
     hpf_term term = part->home.dims[dim];
     hpf_range domain = part->box[term.level], inside = hpf_dim_range(layout, dim);
-    hpf_owned_trips(layout, dim, coordinate, term, domain, false, result);
+    hpf_runs result = owned_trips(layout, dim, coordinate, term, domain, false);
     if (hpf_range_holds(inside, hpf_term_over(term, domain)))
-        return;
+        return result;
     const hpf_range outside[] = {{-4 * HPF_FAR, 0}, {inside.end, 4 * HPF_FAR}};
     for (int side = 0; side < 2; side++)
         if (hpf_dim_owner(layout, dim, side * (inside.end - 1)) == coordinate)
-            hpf_runs_append(result,
+            hpf_runs_append(&result,
                             hpf_range_run(hpf_range_meet(hpf_term_touching(term, outside[side]), domain)));
-    hpf_runs_sort(result);
+    HPF_SORT(&result);
+    return result;
 }
 
 static bool keep_owned(const hpf_part *part, int dim, int coordinate, hpf_trips *trips) {
@@ -83,10 +107,8 @@ static bool keep_owned(const hpf_part *part, int dim, int coordinate, hpf_trips 
         hpf_index index = hpf_home_clamp(&part->home, dim, hpf_term_in(term, part->box)).begin;
         return hpf_dim_owner(part->home.layout, dim, index) == coordinate;
     }
-    hpf_runs owned = {0};
-    home_trips(part, dim, coordinate, &owned);
+    HPF_AUTO hpf_runs owned = home_trips(part, dim, coordinate);
     hpf_runs_restrict(&trips->levels[term.level], &owned);
-    hpf_runs_destroy(&owned);
     return trips->levels[term.level].count > 0;
 }
 
@@ -100,8 +122,7 @@ bool hpf_trips_divide(hpf_trips *trips, const hpf_part *part, int sharer, int sh
             divided = &trips->levels[level];
             size = hpf_runs_size(divided);
         }
-    hpf_index each = hpf_ceil_div(size, sharers);
-    hpf_runs_slice(divided, (hpf_range){sharer * each, (sharer + 1) * each});
+    hpf_runs_slice(divided, hpf_range_part((hpf_range){0, size}, sharer, sharers));
     return divided->count > 0;
 }
 
@@ -110,11 +131,8 @@ static bool keep_processor(const hpf_part *part, int processor, hpf_trips *trips
     if (!layout)
         return hpf_trips_divide(trips, part, processor, part->processors);
     int coordinates[HPF_MAX_RANK], sharer = 0, sharers = 1;
-    if (!hpf_layout_coordinates(layout, processor, coordinates))
+    if (!hpf_layout_covers(layout, processor, coordinates))
         return false;
-    for (int axis = 0; axis < layout->axis_count; axis++)
-        if (layout->pinned[axis] >= 0 && layout->pinned[axis] != coordinates[axis])
-            return false;
     for (int dim = 0; dim < layout->rank; dim++) {
         if (!hpf_dim_is_divided(layout, dim))
             continue;
@@ -141,15 +159,14 @@ static bool keep_round(const hpf_part *part, hpf_index round, hpf_runs *outermos
 }
 
 bool hpf_part_iterations(const hpf_part *part, int processor, hpf_index round, hpf_trips *result) {
-    hpf_trips_of_box(result, part);
+    *result = hpf_trips_of_box(part);
     if (!keep_processor(part, processor, result) || !keep_round(part, round, &result->levels[0])) {
         hpf_trips_destroy(result);
         return false;
     }
     for (int level = 0; level < part->depth; level++) {
         hpf_index ordinal = 0;
-        for (size_t k = 0; k < result->levels[level].count; k++) {
-            hpf_run *run = &result->levels[level].items[k];
+        HPF_EACH(run, &result->levels[level]) {
             run->local = ordinal;
             run->local_step = 1;
             ordinal += run->count;
@@ -158,13 +175,11 @@ bool hpf_part_iterations(const hpf_part *part, int processor, hpf_index round, h
     return true;
 }
 
-int hpf_part_sample(const hpf_part *part) {
+static int typical_processor(const hpf_part *part) {
     const hpf_layout *layout = part->home.layout;
     if (!layout)
         return 0;
-    int coordinates[HPF_MAX_RANK];
-    for (int axis = 0; axis < layout->axis_count; axis++)
-        coordinates[axis] = (int)hpf_max(layout->pinned[axis], 0);
+    int by_dim[HPF_MAX_RANK] = {0};
     for (int dim = 0; dim < layout->rank; dim++) {
         hpf_term term = part->home.dims[dim];
         if (layout->dims[dim].axis < 0 || part->home.shared[dim])
@@ -173,7 +188,12 @@ int hpf_part_sample(const hpf_part *part) {
         hpf_index middle = trips.begin + (trips.end - 1 - trips.begin) / 2;
         hpf_range index =
             hpf_home_clamp(&part->home, dim, hpf_term_over(term, (hpf_range){middle, middle + 1}));
-        coordinates[layout->dims[dim].axis] = hpf_dim_owner(layout, dim, index.begin);
+        by_dim[dim] = hpf_dim_owner(layout, dim, index.begin);
     }
-    return hpf_layout_processor(layout, coordinates);
+    return hpf_layout_holder(layout, by_dim);
+}
+
+hpf_trips hpf_part_typical_trips(const hpf_part *part) {
+    hpf_trips own;
+    return hpf_part_iterations(part, typical_processor(part), 0, &own) ? own : hpf_trips_of_box(part);
 }

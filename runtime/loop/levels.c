@@ -1,8 +1,5 @@
 /* Counting the trips of one loop. */
-#include "loop/term.h"
-#include "process/process.h"
-#include <hpf/loop.h>
-#include <stdint.h>
+#include "loop/plan.h"
 
 static bool holds(hpf_index index, int relation, hpf_index bound) {
     switch (relation) {

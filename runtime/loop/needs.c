@@ -16,13 +16,12 @@ typedef struct {
     const hpf_index *strides; /* of its section; NULL if it is another process */
 } owner;
 
-size_t hpf_use_shape(const hpf_use *use, const hpf_part *part, const hpf_trips *trips, hpf_index starts[],
-                     hpf_index strides[]) {
+size_t hpf_use_shape(const hpf_use *use, const hpf_trips *trips, hpf_index starts[], hpf_index strides[]) {
     hpf_range box[HPF_MAX_RANK];
-    hpf_trips_box(trips, part->depth, box);
+    hpf_trips_box(trips, use->part->depth, box);
     hpf_index size = 1;
     for (int dim = use->layout->rank - 1; dim >= 0; dim--) {
-        hpf_range hull = hpf_range_meet(hpf_term_in(use->dims[dim], box), hpf_dim_range(use->layout, dim));
+        hpf_range hull = hpf_use_indices(use, dim, box);
         starts[dim] = hull.begin;
         strides[dim] = use->orders[dim] == HPF_BY_OTHER ? 0 : size;
         if (use->orders[dim] == HPF_BY_INDEX)
@@ -54,17 +53,14 @@ static void list_items(const hpf_use *use, int axis, const reader *to, const own
     if (follows_trips(use, axis))
         hpf_runs_clip(&to->trips.levels[use->dims[axis].level], to->box[use->dims[axis].level], items);
     else
-        hpf_term_indices(use->dims[axis], &to->trips, hpf_dim_range(use->layout, axis), items);
+        *items = hpf_term_indices(use->dims[axis], &to->trips, hpf_dim_range(use->layout, axis));
     /* An owner without a constant index is no partner in the first place. */
     bool varies = use->dims[axis].level >= 0 || !hpf_term_is_exact(use->dims[axis]);
     for (int dim = 0; varies && dim <= axis && items->count > 0; dim++) {
         if (!carries(use, axis, dim) || !(follows_trips(use, dim) || hpf_dim_is_divided(use->layout, dim)))
             continue;
-        hpf_runs owned = {0};
-        hpf_owned_trips(use->layout, dim, hpf_dim_coordinate(use->layout, dim, from->coordinates),
-                        index_of_item(use, dim), hpf_runs_hull(items), false, &owned);
-        hpf_runs_restrict(items, &owned);
-        hpf_runs_destroy(&owned);
+        hpf_keep_owned_trips(items, use->layout, dim, hpf_dim_coordinate(use->layout, dim, from->coordinates),
+                             index_of_item(use, dim), hpf_runs_hull(items), false);
     }
 }
 
@@ -99,29 +95,26 @@ static void gathered_piece(const hpf_use *use, const reader *to, const owner *fr
             continue;
         hpf_runs *items = &piece->axes[piece->rank++];
         list_items(use, axis, to, from, items);
-        for (size_t k = 0; k < items->count; k++)
+        HPF_EACH(run, items)
             if (from->strides)
-                position_in_section(use, axis, from, &items->items[k]);
+                position_in_section(use, axis, from, run);
             else
-                position_in_buffer(use, axis, to, &items->items[k]);
+                position_in_buffer(use, axis, to, run);
     }
 }
 
 /* The hull of the owner's elements that the reader's references name. */
-static void shadow_box(const hpf_use *use, const hpf_part *part, const reader *to, const owner *from,
-                       hpf_range box[]) {
+static void shadow_box(const hpf_use *use, const reader *to, const owner *from, hpf_range box[]) {
     const hpf_layout *layout = use->layout;
     for (int r = 0; r < use->references; r++) {
         hpf_term dims[HPF_MAX_RANK];
         hpf_range named[HPF_MAX_RANK];
-        hpf_use_reference(use, r, part->box, dims);
-        bool some = true;
-        for (int dim = 0; dim < layout->rank && some; dim++) {
+        hpf_use_reference(use, r, use->part->box, dims);
+        for (int dim = 0; dim < layout->rank; dim++) {
             hpf_range owned = hpf_dim_hull(layout, dim, hpf_dim_coordinate(layout, dim, from->coordinates));
             named[dim] = hpf_range_meet(hpf_term_in(dims[dim], to->box), owned);
-            some = !hpf_range_is_empty(named[dim]);
         }
-        for (int dim = 0; dim < layout->rank && some; dim++)
+        for (int dim = 0; dim < layout->rank && !hpf_box_is_empty(named, layout->rank); dim++)
             box[dim] = hpf_range_hull(box[dim], named[dim]);
     }
 }
@@ -129,108 +122,93 @@ static void shadow_box(const hpf_use *use, const hpf_part *part, const reader *t
 /* One processor's view of the schedule of one use. */
 typedef struct {
     const hpf_use *use;
-    const hpf_part *part;
-    const hpf_request *request;
-    reader as_reader;
+    const hpf_endpoint *endpoint;
     owner as_owner;
 } planner;
 
 static void shadow_piece(const planner *self, const reader *to, const owner *from, hpf_piece *piece) {
     const hpf_layout *layout = self->use->layout;
     hpf_range box[HPF_MAX_RANK] = {0};
-    shadow_box(self->use, self->part, to, from, box);
+    shadow_box(self->use, to, from, box);
     piece->rank = layout->rank;
     for (int dim = 0; dim < layout->rank; dim++) {
         int coordinate = hpf_dim_coordinate(layout, dim, self->as_owner.coordinates);
         hpf_run run = hpf_range_run(box[dim]);
-        run.local_step = self->request->strides[dim];
+        run.local_step = self->endpoint->strides[dim];
         run.local = (run.first - hpf_dim_hull(layout, dim, coordinate).begin) * run.local_step;
         hpf_runs_append(&piece->axes[dim], run);
     }
 }
 
-/* A sender finds its readers by this test, so hulls that merely overlap its elements must not count. */
-static bool reads_from(const planner *self, const reader *to, const owner *from) {
-    hpf_trips trips;
-    hpf_trips_copy(&trips, &to->trips, self->part->depth);
-    bool some = hpf_keep_readers(self->use, self->part, from->coordinates, &trips);
-    hpf_trips_destroy(&trips);
-    return some;
-}
-
-static bool make_piece(const planner *self, const reader *to, const owner *from, hpf_piece *piece) {
-    if (!reads_from(self, to, from))
-        return false;
-    bool gathered = self->use->place == HPF_GATHERED;
-    *piece =
-        (hpf_piece){.window = gathered && !from->strides ? self->request->buffer : self->request->section,
-                    .element = (size_t)self->use->element};
-    if (gathered)
-        gathered_piece(self->use, to, from, piece);
-    else
-        shadow_piece(self, to, from, piece);
-    return true;
-}
-
 /* A process copies to itself what goes into a buffer. */
 static bool is_scheduled(const planner *self, int partner) {
-    return partner == self->request->processor ? self->use->place == HPF_GATHERED : !self->use->collective;
+    return partner == self->endpoint->processor ? self->use->place == HPF_GATHERED : !self->use->collective;
+}
+
+/* Adds the piece that goes between the two: a send if this process is the owner, and else a receive. */
+static void add_piece(const planner *self, const reader *to, const owner *from, int partner) {
+    /* A sender finds its readers by this test, so hulls that merely overlap its elements must not count. */
+    HPF_AUTO_TRIPS hpf_trips trips = hpf_trips_copy(&to->trips, self->use->part->depth);
+    if (!hpf_keep_readers(self->use, from->coordinates, &trips))
+        return;
+    bool gathered = self->use->place == HPF_GATHERED;
+    hpf_piece piece = {.window =
+                           gathered && !from->strides ? self->endpoint->buffer : self->endpoint->section,
+                       .element = (size_t)self->use->element};
+    if (gathered)
+        gathered_piece(self->use, to, from, &piece);
+    else
+        shadow_piece(self, to, from, &piece);
+    (from->strides ? hpf_schedule_send : hpf_schedule_receive)(self->endpoint->schedule, partner, &piece);
 }
 
 static bool find_reader(const planner *self, int processor, reader *result) {
     if (self->use->collective)
-        hpf_trips_of_box(&result->trips, self->part);
-    else if (!hpf_part_iterations(self->part, processor, self->request->round, &result->trips))
+        result->trips = hpf_trips_of_box(self->use->part);
+    else if (!hpf_part_iterations(self->use->part, processor, self->endpoint->round, &result->trips))
         return false;
-    hpf_trips_box(&result->trips, self->part->depth, result->box);
+    hpf_trips_box(&result->trips, self->use->part->depth, result->box);
     return true;
 }
 
-static void receive_from(int partner, void *context) {
-    const planner *self = context;
-    owner from = {0};
-    hpf_piece piece;
-    hpf_layout_coordinates(self->use->layout, partner, from.coordinates);
-    if (is_scheduled(self, partner) && make_piece(self, &self->as_reader, &from, &piece))
-        hpf_schedule_receive(self->request->schedule, partner, &piece);
-}
-
-static void send_to(int partner, void *context) {
-    const planner *self = context;
+static void add_send(const planner *self, int partner) {
     reader to = {0};
-    hpf_piece piece;
-    if (!is_scheduled(self, partner) || !find_reader(self, partner, &to))
-        return;
-    if (make_piece(self, &to, &self->as_owner, &piece))
-        hpf_schedule_send(self->request->schedule, partner, &piece);
+    if (is_scheduled(self, partner) && find_reader(self, partner, &to))
+        add_piece(self, &to, &self->as_owner, partner);
     hpf_trips_destroy(&to.trips);
 }
 
-static void add_receives(planner *self) {
+static void add_receives(const planner *self) {
     const hpf_use *use = self->use;
-    reader *to = &self->as_reader;
-    if (!find_reader(self, self->request->processor, to))
+    reader to = {0};
+    if (!find_reader(self, self->endpoint->processor, &to))
         return;
     if (use->place == HPF_GATHERED)
-        hpf_use_shape(use, self->part, &to->trips, to->starts, to->strides);
+        hpf_use_shape(use, &to.trips, to.starts, to.strides);
     hpf_runs indices[HPF_MAX_RANK] = {0};
     for (int dim = 0; dim < use->layout->rank; dim++)
         if (use->layout->dims[dim].axis >= 0)
-            hpf_term_indices(use->dims[dim], &to->trips, hpf_dim_range(use->layout, dim), &indices[dim]);
-    hpf_visit_owners(use->layout, indices, receive_from, self);
-    for (int dim = 0; dim < use->layout->rank; dim++)
-        hpf_runs_destroy(&indices[dim]);
-    hpf_trips_destroy(&to->trips);
+            indices[dim] = hpf_term_indices(use->dims[dim], &to.trips, hpf_dim_range(use->layout, dim));
+    HPF_AUTO hpf_partners owners = hpf_owners_of(use->layout, indices);
+    HPF_EACH(partner, &owners) {
+        owner from = {0};
+        hpf_layout_coordinates(use->layout, *partner, from.coordinates);
+        if (is_scheduled(self, *partner))
+            add_piece(self, &to, &from, *partner);
+    }
+    hpf_runs_destroy(indices, use->layout->rank);
+    hpf_trips_destroy(&to.trips);
 }
 
-void hpf_use_schedule(const hpf_use *use, const hpf_part *part, const hpf_request *request) {
-    planner self = {use, part, request, .as_owner.strides = request->strides};
-    bool owns = hpf_layout_coordinates(use->layout, request->processor, self.as_owner.coordinates);
-    for (int axis = 0; owns && axis < use->layout->axis_count; axis++)
-        owns = use->layout->pinned[axis] < 0 || use->layout->pinned[axis] == self.as_owner.coordinates[axis];
+void hpf_use_schedule(const hpf_use *use, const hpf_endpoint *endpoint) {
+    planner self = {use, endpoint, .as_owner.strides = endpoint->strides};
+    const bool owns = hpf_layout_covers(use->layout, endpoint->processor, self.as_owner.coordinates);
     add_receives(&self);
-    if (owns && use->collective)
-        send_to(request->processor, &self);
-    else if (owns)
-        hpf_visit_readers(use, part, self.as_owner.coordinates, send_to, &self);
+    if (owns && use->collective) {
+        add_send(&self, endpoint->processor);
+    } else if (owns) {
+        HPF_AUTO hpf_partners readers = hpf_readers_of(use, self.as_owner.coordinates);
+        HPF_EACH(partner, &readers)
+            add_send(&self, *partner);
+    }
 }

@@ -11,74 +11,61 @@ enum { LONGEST_ROLL = 1024 };
 
 static bool in_place(const hpf_use *use) { return use->place == HPF_LOCAL || use->place == HPF_SHADOWED; }
 
-/* A use with the part that it belongs to, and the address of its root. */
-typedef struct {
-    hpf_use *use;
-    const hpf_part *part;
-    const char *root;
-} reference;
-
-static reference reference_at(const hpf_plan *plan, const hpf_target targets[], int n) {
-    return (reference){hpf_plan_use(plan, n), &plan->parts[n / plan->view_count],
-                       targets[n % plan->view_count].root};
-}
-
-static bool keeps_to_its_rows(reference r) {
-    const hpf_slot *slots = r.use->slots;
-    for (int k = 1; k < r.use->slot_count; k++)
+static bool keeps_to_its_rows(const hpf_use *use) {
+    const hpf_slot *slots = use->slots;
+    for (int k = 1; k < use->slot_count; k++)
         if (slots[k].stride <= 0 || !hpf_range_holds((hpf_range){0, slots[k - 1].stride / slots[k].stride},
-                                                     hpf_term_in(slots[k].reach, r.part->box)))
+                                                     hpf_term_in(slots[k].reach, use->part->box)))
             return false;
     return true;
 }
 
 /* The number of dimensions in which `dims` of the two can be compared, or 0. */
-static int common_rank(reference a, reference b) {
-    if (a.use->layout || b.use->layout)
-        return a.use->twin == b.use->twin ? a.use->layout->rank : 0;
-    if (a.root != b.root || a.use->element != b.use->element || a.use->slot_count != b.use->slot_count)
+static int common_rank(const hpf_use *a, const hpf_use *b, const hpf_target targets[]) {
+    if (a->layout || b->layout)
+        return a->twin == b->twin ? a->layout->rank : 0;
+    if (targets[a->view].root != targets[b->view].root || a->element != b->element ||
+        a->slot_count != b->slot_count)
         return 0;
-    for (int k = 0; k < a.use->slot_count; k++)
-        if (a.use->slots[k].stride != b.use->slots[k].stride)
+    for (int k = 0; k < a->slot_count; k++)
+        if (a->slots[k].stride != b->slots[k].stride)
             return 0;
-    return keeps_to_its_rows(a) && keeps_to_its_rows(b) ? a.use->slot_count : 0;
+    return keeps_to_its_rows(a) && keeps_to_its_rows(b) ? a->slot_count : 0;
 }
 
-static bool bytes_overlap(reference a, reference b) {
-    hpf_range one = hpf_use_offsets(a.use, a.part->box), other = hpf_use_offsets(b.use, b.part->box);
-    __int128 distance = (__int128)(uintptr_t)b.root - (__int128)(uintptr_t)a.root;
-    return (__int128)one.begin * a.use->element < distance + (__int128)other.end * b.use->element &&
-           distance + (__int128)other.begin * b.use->element < (__int128)one.end * a.use->element;
+static bool bytes_overlap(const hpf_use *a, const hpf_use *b, const hpf_target targets[]) {
+    hpf_range one = hpf_use_offsets(a, a->part->box), other = hpf_use_offsets(b, b->part->box);
+    __int128 distance =
+        (__int128)(uintptr_t)targets[b->view].root - (__int128)(uintptr_t)targets[a->view].root;
+    return (__int128)one.begin * a->element < distance + (__int128)other.end * b->element &&
+           distance + (__int128)other.begin * b->element < (__int128)one.end * a->element;
 }
 
 /* Whether each iteration reads only the element that it, and no other iteration, then stores. */
-static bool reads_own_element(reference read, reference written, int rank) {
-    if (read.part != written.part || read.use->flags & HPF_AFTER_STORE)
+static bool reads_own_element(const hpf_use *read, const hpf_use *written, int rank) {
+    if (read->part != written->part || read->flags & HPF_AFTER_STORE)
         return false;
     unsigned levels = 0;
     for (int dim = 0; dim < rank; dim++) {
-        hpf_term a = read.use->dims[dim], b = written.use->dims[dim];
+        hpf_term a = read->dims[dim], b = written->dims[dim];
         if (!hpf_term_is_exact(a) || !hpf_terms_move_alike(a, b) || a.low != b.low || a.high != b.high)
             return false;
         levels |= a.level < 0 ? 0 : 1U << a.level;
     }
-    for (int level = 0; level < read.part->depth; level++)
-        if (!(levels >> level & 1) && hpf_range_size(read.part->box[level]) > 1)
+    for (int level = 0; level < read->part->depth; level++)
+        if (!(levels >> level & 1) && hpf_range_size(read->part->box[level]) > 1)
             return false;
     return true;
 }
 
-static bool may_overwrite(reference written, reference read) {
-    if (!in_place(written.use) || !hpf_use_is_written(written.use))
+static bool may_overwrite(const hpf_use *written, const hpf_use *read, const hpf_target targets[]) {
+    if (!in_place(written) || !hpf_use_is_written(written))
         return false;
-    int rank = common_rank(read, written);
+    int rank = common_rank(read, written, targets);
     if (rank == 0)
-        return !read.use->layout && !written.use->layout && bytes_overlap(read, written);
-    for (int dim = 0; dim < rank; dim++)
-        if (hpf_range_is_empty(hpf_range_meet(hpf_term_in(read.use->dims[dim], read.part->box),
-                                              hpf_term_in(written.use->dims[dim], written.part->box))))
-            return false;
-    return !reads_own_element(read, written, rank);
+        return !read->layout && !written->layout && bytes_overlap(read, written, targets);
+    return hpf_uses_may_overlap(read, read->part->box, written, written->part->box, rank) &&
+           !reads_own_element(read, written, rank);
 }
 
 static bool is_ordered_by_index(const hpf_use *use) {
@@ -88,12 +75,11 @@ static bool is_ordered_by_index(const hpf_use *use) {
     return !use->flat;
 }
 
-/* Widens `rows` by those that the written use stores, in terms of the read use's first subscript. Returns
- * false unless the two keep a fixed distance as level 0 advances. */
-static bool keeps_distance(reference written, reference read, hpf_range *rows) {
-    const hpf_use *w = written.use, *r = read.use;
-    if (common_rank(read, written) == 0 || w->slot_count == 0 || r->slot_count == 0 ||
-        !is_ordered_by_index(w) || !is_ordered_by_index(r) || w->slots[0].dim != r->slots[0].dim)
+/* Widens `rows` by those that the written use stores, in terms of the read use's first subscript. The two
+ * have a common rank. Returns false unless they keep a fixed distance as level 0 advances. */
+static bool keeps_distance(const hpf_use *w, const hpf_use *r, hpf_range *rows) {
+    if (w->slot_count == 0 || r->slot_count == 0 || !is_ordered_by_index(w) || !is_ordered_by_index(r) ||
+        w->slots[0].dim != r->slots[0].dim)
         return false;
     hpf_term stored = w->slots[0].reach, loaded = r->slots[0].reach;
     if (loaded.level != 0 || loaded.divisor != 1 || !hpf_terms_move_alike(stored, loaded))
@@ -109,7 +95,8 @@ static bool keeps_distance(reference written, reference read, hpf_range *rows) {
 }
 
 /* A rolling copy needs each thread to have one range of rows, and whole rows. */
-static bool prepare_to_roll(hpf_part *part, const hpf_use *use, const hpf_plan *plan) {
+static bool prepare_to_roll(const hpf_use *use, const hpf_plan *plan) {
+    hpf_part *part = use->part;
     bool backward = use->slots[0].reach.scale < 0;
     if (part != plan->parts || (part->whole_rows && part->backward != backward))
         return false;
@@ -128,32 +115,29 @@ static bool prepare_to_roll(hpf_part *part, const hpf_use *use, const hpf_plan *
     return true;
 }
 
-static bool protect(hpf_plan *plan, const hpf_target targets[], int n) {
-    reference read = reference_at(plan, targets, n);
-    hpf_use *use = read.use;
+static bool protect(hpf_plan *plan, const hpf_target targets[], hpf_use *use) {
     bool threatened = false, rolls = true;
-    for (int other = 0; other < hpf_plan_use_count(plan); other++) {
-        reference written = reference_at(plan, targets, other);
-        if (!may_overwrite(written, read))
+    HPF_EACH_USE(written, plan) {
+        if (!may_overwrite(written, use, targets))
             continue;
-        if (read.part == plan->parts && written.part != read.part) {
+        if (use->part == plan->parts && written->part != use->part) {
             plan->fenced = true;
             continue;
         }
         threatened = true;
-        rolls = rolls && keeps_distance(written, read, &use->rolling);
+        rolls =
+            rolls && common_rank(use, written, targets) > 0 && keeps_distance(written, use, &use->rolling);
     }
     if (!threatened)
         return true;
     if (hpf_use_is_written(use) || (!use->layout && !hpf_use_names_its_hull(use, plan)))
         return false;
     if (!use->layout)
-        use->safe = hpf_use_offsets(use, read.part->box);
-    hpf_part *part = &plan->parts[n / plan->view_count];
-    if (rolls && prepare_to_roll(part, use, plan))
+        use->safe = hpf_use_offsets(use, use->part->box);
+    if (rolls && prepare_to_roll(use, plan))
         use->copy = HPF_ROLLING_COPY;
     else if (plan->distributed)
-        hpf_use_gather(use, part);
+        hpf_use_gather(use);
     else
         use->copy = HPF_WHOLE_COPY;
     plan->copies_first |= use->copy != HPF_NO_COPY;
@@ -161,10 +145,8 @@ static bool protect(hpf_plan *plan, const hpf_target targets[], int n) {
 }
 
 bool hpf_plan_old_values(hpf_plan *plan, const hpf_target targets[]) {
-    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
-        const hpf_use *use = hpf_plan_use(plan, n);
-        if (in_place(use) && use->flags & HPF_OLD && use->flags & HPF_READS && !protect(plan, targets, n))
+    HPF_EACH_USE(use, plan)
+        if (in_place(use) && use->flags & HPF_OLD && use->flags & HPF_READS && !protect(plan, targets, use))
             return false;
-    }
     return true;
 }

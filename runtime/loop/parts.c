@@ -3,7 +3,6 @@
  * The cuts are only a guess at good places. Each box is checked on its own afterwards, and one in which a
  * subscript still wraps takes the general body. */
 #include "loop/plan.h"
-#include "process/process.h"
 #include <limits.h>
 
 enum { MOST_PIECES = 16, MOST_PARTS = 729 };
@@ -143,8 +142,7 @@ static bool follows_level(const hpf_view *view, int level) {
 
 static void cut_where_view_leaves(search *s, const hpf_view *view, const hpf_target *target) {
     hpf_range box[HPF_MAX_RANK];
-    for (int level = 0; level < s->nest->hpf_depth; level++)
-        box[level] = (hpf_range){0, s->nest->hpf_levels[level].hpf_trips};
+    hpf_levels_box(s->nest->hpf_levels, s->nest->hpf_depth, box);
     box[s->level] = (hpf_range){s->trip, s->next};
     hpf_use use;
     if (!target->array || !follows_level(view, s->level) ||
@@ -168,17 +166,10 @@ static hpf_index next_cut(search s, const hpf_plan *plan, const hpf_target targe
     return s.next;
 }
 
-static double volume(const hpf_part *part, int depth) {
-    double product = 1;
-    for (int level = 0; level < depth; level++)
-        product *= (double)hpf_range_size(part->box[level]);
-    return product;
-}
-
 static void put_largest_first(hpf_plan *plan) {
     hpf_part *first = plan->parts;
     for (hpf_part *part = first + 1; part < first + plan->part_count; part++)
-        if (volume(part, plan->depth) > volume(first, plan->depth)) {
+        if (hpf_box_volume(part->box, plan->depth) > hpf_box_volume(first->box, plan->depth)) {
             hpf_part smaller = *first;
             *first = *part;
             *part = smaller;

@@ -1,8 +1,5 @@
 /* Making a plan, step by step. */
 #include "loop/plan.h"
-#include "process/process.h"
-#include <stdlib.h>
-#include <string.h>
 
 /* The first reference of the home view, with one value for each range that moves with a level. */
 static void find_home(hpf_part *part, const hpf_plan *plan, const hpf_view *view, const hpf_target *target) {
@@ -25,22 +22,14 @@ static void find_home(hpf_part *part, const hpf_plan *plan, const hpf_view *view
  * start of an array does. */
 static bool is_lopsided(const hpf_part *part) {
     enum { LONG_LOOP = 4096, SLIVER = 8 };
-    double all = 1;
-    for (int level = 0; level < part->depth; level++)
-        all *= (double)hpf_range_size(part->box[level]);
+    const double all = hpf_box_volume(part->box, part->depth);
     if (all < LONG_LOOP || hpf_range_size(part->box[0]) < (hpf_index)SLIVER * part->processors)
         return false;
     int idle = 0;
     for (int thread = 0; thread < part->processors; thread++) {
-        hpf_trips trips;
-        double own = 0;
-        if (hpf_part_iterations(part, thread, 0, &trips)) {
-            own = 1;
-            for (int level = 0; level < part->depth; level++)
-                own *= (double)hpf_runs_size(&trips.levels[level]);
-            hpf_trips_destroy(&trips);
-        }
-        idle += own * SLIVER * part->processors < all;
+        HPF_AUTO_TRIPS hpf_trips trips;
+        hpf_part_iterations(part, thread, 0, &trips);
+        idle += hpf_trips_volume(&trips, part->depth) * SLIVER * part->processors < all;
     }
     return 2 * idle >= part->processors;
 }
@@ -51,6 +40,8 @@ static bool create_uses(hpf_part *part, const hpf_plan *plan, const hpf_nest *ne
         hpf_use *use = &part->uses[v];
         if (!hpf_use_create(use, &nest->hpf_views[v], &targets[v], plan->levels, part->box))
             return false;
+        use->part = part;
+        use->view = v;
         for (int other = 0; other < plan->view_count; other++)
             use->array_is_written |=
                 targets[other].twin == use->twin && nest->hpf_views[other].hpf_flags & HPF_WRITES;
@@ -62,7 +53,7 @@ static void make_general(hpf_part *part, const hpf_plan *plan) {
     part->counted = part->backward = false;
     for (int v = 0; v < plan->view_count; v++) {
         free(part->uses[v].marks);
-        part->uses[v] = (hpf_use){.place = HPF_UNUSED};
+        part->uses[v] = (hpf_use){.part = part, .view = v, .place = HPF_UNUSED};
     }
 }
 
@@ -99,12 +90,12 @@ bool hpf_plan_is_all_counted(const hpf_plan *plan) {
 }
 
 static void retain_layouts(hpf_plan *plan, const hpf_target targets[], int home) {
-    plan->layouts = hpf_new((size_t)plan->view_count + 1, sizeof(const hpf_layout *));
+    HPF_RESERVE(&plan->layouts, (size_t)plan->view_count + 1);
     for (int v = 0; v < plan->view_count; v++)
         if (targets[v].array)
-            plan->layouts[plan->layout_count++] = hpf_layout_retain(targets[v].array->layout);
+            HPF_PUSH(&plan->layouts, hpf_layout_retain(targets[v].array->layout));
     if (home >= 0)
-        plan->layouts[plan->layout_count++] = hpf_layout_retain(targets[home].array->layout);
+        HPF_PUSH(&plan->layouts, hpf_layout_retain(targets[home].array->layout));
 }
 
 int hpf_nest_counted_views(const hpf_nest *nest) {
@@ -133,8 +124,8 @@ hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int 
     }
     plan->serves =
         distributed && (plan->flags & (HPF_LOOSE_READS | HPF_LOOSE_WRITES) || !hpf_plan_is_all_counted(plan));
-    for (int n = 0; n < hpf_plan_use_count(plan); n++)
-        plan->travels |= hpf_plan_use(plan, n)->place > HPF_LOCAL;
+    HPF_EACH_USE(use, plan)
+        plan->travels |= use->place > HPF_LOCAL;
     hpf_plan_tiles(plan);
     plan->overlaps =
         plan->travels && !plan->serves && !plan->copies_first && !plan->fenced && plan->rounds == 1;
@@ -143,13 +134,13 @@ hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int 
 
 void hpf_plan_destroy(hpf_plan *plan) {
     hpf_plan_unshare(plan);
-    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
-        hpf_use_release(hpf_plan_use(plan, n));
-        free(hpf_plan_use(plan, n)->marks);
+    HPF_EACH_USE(use, plan) {
+        hpf_use_release(use);
+        free(use->marks);
     }
-    for (int k = 0; k < plan->layout_count; k++)
-        hpf_layout_release(plan->layouts[k]);
-    free((void *)plan->layouts);
+    HPF_EACH(layout, &plan->layouts)
+        hpf_layout_release(*layout);
+    HPF_FREE(&plan->layouts);
     free(plan->widths);
     free(plan->parts[0].uses);
     free(plan->parts);

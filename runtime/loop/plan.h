@@ -14,8 +14,8 @@
 #define HPF_LOOP_PLAN_H
 
 #include "array/array.h"
+#include "comm/schedule.h"
 #include "loop/term.h"
-#include "schedule/schedule.h"
 #include <hpf/loop.h>
 
 /* What a view points to in one run of its nest. */
@@ -33,7 +33,7 @@ typedef enum {
     HPF_BY_POSITION, /* as the owner's section has them */
     HPF_BY_ORDINAL,  /* one place for each of the process's trips of the dimension's level */
     HPF_BY_OTHER     /* takes no room: a later dimension moves with the same level, as on a diagonal */
-} hpf_order;
+} hpf_ordering;
 
 typedef enum {
     HPF_UNUSED,   /* the view is neither read nor written */
@@ -47,7 +47,10 @@ typedef enum {
     HPF_ROLLING_COPY, /* each thread keeps the old values of the few rows around its tile */
     HPF_WHOLE_COPY,   /* the threads copy all that the view reads before any of them stores */
     HPF_TILE_COPY     /* each tile's elements pass through a padded buffer */
-} hpf_copy;
+} hpf_copy_kind;
+
+/* Why a use travels. */
+typedef enum { HPF_STAYS, HPF_READ, HPF_UPDATED, HPF_OVERWRITTEN } hpf_intent;
 
 /* One subscript of a view within a part. */
 typedef struct {
@@ -69,6 +72,8 @@ typedef struct {
 
 /* A view within a part. */
 typedef struct {
+    struct hpf_part *part; /* these two are set in a plan's uses */
+    int view;
     int flags, twin;
     hpf_index element, offset;
     int slot_count, references;
@@ -83,9 +88,9 @@ typedef struct {
 
     bool array_is_written; /* by any view of the nest */
     hpf_place place;
-    hpf_order orders[HPF_MAX_RANK];
+    hpf_ordering orders[HPF_MAX_RANK];
     bool collective; /* HPF_GATHERED: all processes get the same buffer, by a broadcast or an all-gather */
-    hpf_copy copy;
+    hpf_copy_kind copy;
     hpf_range rolling; /* rows read or written, relative to scale * trip */
     hpf_range safe;    /* plain memory: elements, counted from the root, that are known to exist */
     uint64_t *marks;   /* HPF_SHADOWED: names for the shadows that each reference needs */
@@ -96,8 +101,8 @@ typedef struct {
     hpf_index strides[HPF_MAX_RANK]; /* of the buffer */
     char *buffer;
     size_t buffer_size, buffer_capacity;
-    uint64_t held_id, held_version; /* what the buffer holds, if `holds` */
-    bool holds;
+    hpf_intent intent; /* in this run */
+    hpf_stamp held;    /* what the buffer holds */
     hpf_frame frame, copy_frame;
 } hpf_use;
 
@@ -108,7 +113,7 @@ typedef struct {
     bool shared[HPF_MAX_RANK]; /* the processors along this dimension's axis share them */
 } hpf_home;
 
-typedef struct {
+typedef struct hpf_part {
     int depth, processors;
     hpf_range box[HPF_MAX_RANK]; /* trips */
     hpf_home home;
@@ -132,9 +137,9 @@ typedef struct {
 
 /* One thread's iterations. The first `ready` blocks wait neither for messages nor for a fence. */
 typedef struct {
-    hpf_block *blocks;
-    size_t count, ready;
-} hpf_work;
+    HPF_VECTOR(hpf_block);
+    size_t ready;
+} hpf_worklist;
 
 typedef struct hpf_traffic hpf_traffic;
 
@@ -144,15 +149,14 @@ typedef struct {
     int view_count; /* 0 if the body does not use views */
     hpf_level levels[HPF_MAX_RANK];
     int part_count;
-    hpf_part *parts;            /* the largest first */
-    const hpf_layout **layouts; /* retained */
-    int layout_count;
-    bool distributed;  /* processors are processes, with windows of their own */
-    bool serves;       /* accessors may reach other processes */
-    bool travels;      /* some view is shadowed or gathered */
-    bool overlaps;     /* tiles run while its messages travel */
-    bool fenced;       /* all threads finish the first part before any starts another */
-    bool copies_first; /* all threads must have made their copies before any stores */
+    hpf_part *parts;                        /* the largest first */
+    HPF_VECTOR(const hpf_layout *) layouts; /* retained */
+    bool distributed;                       /* processors are processes, with windows of their own */
+    bool serves;                            /* accessors may reach other processes */
+    bool travels;                           /* some view is shadowed or gathered */
+    bool overlaps;                          /* tiles run while its messages travel */
+    bool fenced;                            /* all threads finish the first part before any starts another */
+    bool copies_first;                      /* all threads must have made their copies before any stores */
     hpf_index rounds;
     size_t weight; /* an estimate of the bytes in buffers, the same on all processes */
     /* A busy thread's part of all iterations, in each body. Both are 0 until cost.c has asked. */
@@ -161,7 +165,7 @@ typedef struct {
     /* From here on, about this process alone. */
     int processor, threads;
     hpf_index round;
-    hpf_work *work;                       /* for each thread */
+    hpf_worklist *work;                   /* for each thread */
     hpf_index (*widths)[HPF_MAX_RANK][2]; /* for each view: the shadows that it needs */
     hpf_traffic *traffic;
 } hpf_plan;
@@ -188,23 +192,15 @@ void hpf_use_reference(const hpf_use *use, int reference, const hpf_range box[],
 hpf_range hpf_use_room(const hpf_use *use, int slot);
 /* The elements, counted from the root, from the least to the greatest that a reference names. */
 hpf_range hpf_use_offsets(const hpf_use *use, const hpf_range box[]);
+/* The indices of a dimension that it names in the box, as far as the array has them. */
+static inline hpf_range hpf_use_indices(const hpf_use *use, int dim, const hpf_range box[]) {
+    return hpf_range_meet(hpf_term_in(use->dims[dim], box), hpf_dim_range(use->layout, dim));
+}
+/* Whether the hulls of what two uses name in their boxes overlap in the first `rank` dimensions. */
+bool hpf_uses_may_overlap(const hpf_use *one, const hpf_range box[], const hpf_use *other,
+                          const hpf_range other_box[], int rank);
 /* Whether the program surely touches both ends of those, so that all of them exist. */
 bool hpf_use_names_its_hull(const hpf_use *use, const hpf_plan *plan);
-/* The elements in one index of dimension `dim`. */
-hpf_index hpf_layout_stride(const hpf_layout *layout, int dim);
-
-static inline hpf_range hpf_dim_range(const hpf_layout *layout, int dim) {
-    return (hpf_range){0, layout->dims[dim].extent};
-}
-
-/* Whether the dimension has more than one coordinate. */
-static inline bool hpf_dim_is_divided(const hpf_layout *layout, int dim) {
-    return layout->dims[dim].axis >= 0 && layout->grid[layout->dims[dim].axis] > 1;
-}
-
-static inline int hpf_dim_coordinate(const hpf_layout *layout, int dim, const int coordinates[]) {
-    return layout->dims[dim].axis < 0 ? 0 : coordinates[layout->dims[dim].axis];
-}
 
 /* iterations.c. The trips that a processor runs in a round. Returns false, and no runs, if there are none. */
 bool hpf_part_iterations(const hpf_part *part, int processor, hpf_index round, hpf_trips *result);
@@ -214,24 +210,31 @@ bool hpf_trips_divide(hpf_trips *trips, const hpf_part *part, int sharer, int sh
 hpf_range hpf_home_range(const hpf_part *part, int dim, int coordinate);
 /* Indices that the home names, with those outside the array moved to its edge. */
 hpf_range hpf_home_clamp(const hpf_home *home, int dim, hpf_range indices);
-/* The trips in `domain` at which the term names an index of the coordinate. As hpf_term_preimage. */
-void hpf_owned_trips(const hpf_layout *layout, int dim, int coordinate, hpf_term term, hpf_range domain,
-                     bool roughly, hpf_runs *result);
-/* A processor that is likely to have a full share of the part. */
-int hpf_part_sample(const hpf_part *part);
-void hpf_trips_of_box(hpf_trips *result, const hpf_part *part);
+/* Keeps the trips in `domain` at which the term names an index of the coordinate. As hpf_term_preimage. */
+void hpf_keep_owned_trips(hpf_runs *trips, const hpf_layout *layout, int dim, int coordinate, hpf_term term,
+                          hpf_range domain, bool roughly);
+/* The first round's trips of a processor that is likely to have a full share of the part. */
+hpf_trips hpf_part_typical_trips(const hpf_part *part);
+/* How many iterations there are. */
+double hpf_trips_volume(const hpf_trips *trips, int depth);
+double hpf_box_volume(const hpf_range box[], int depth);
+/* All trips of these levels. */
+void hpf_levels_box(const hpf_level levels[], int depth, hpf_range box[]);
+/* Whether the trips of some level are only a hull of those that run. */
+bool hpf_levels_have_hull(const hpf_level levels[], int depth);
+hpf_trips hpf_trips_of_box(const hpf_part *part);
 /* The least box that holds the trips. */
 void hpf_trips_box(const hpf_trips *trips, int depth, hpf_range box[]);
-void hpf_trips_copy(hpf_trips *to, const hpf_trips *from, int depth);
+hpf_trips hpf_trips_copy(const hpf_trips *from, int depth);
 void hpf_trips_destroy(hpf_trips *trips);
+/* For local trips, which are destroyed at the end of the block. */
+#define HPF_AUTO_TRIPS __attribute__((cleanup(hpf_trips_destroy)))
 
 /* windows.c. Chooses the places of a part's uses, and returns whether it can be counted. */
 bool hpf_part_place(hpf_part *part, const hpf_plan *plan);
 /* The coordinates along an axis of the home that may have iterations. */
 hpf_range hpf_busy_coordinates(const hpf_part *part, int axis);
-void hpf_use_gather(hpf_use *use, const hpf_part *part);
-/* Whether no iteration names one element through both uses, which are of the same array. */
-bool hpf_uses_are_apart(const hpf_use *one, const hpf_use *other, const hpf_range box[]);
+void hpf_use_gather(hpf_use *use);
 
 /* old_values.c. Arranges for HPF_OLD views to read the old values; returns false if that is not possible. */
 bool hpf_plan_old_values(hpf_plan *plan, const hpf_target targets[]);
@@ -240,8 +243,7 @@ bool hpf_plan_old_values(hpf_plan *plan, const hpf_target targets[]);
 void hpf_plan_tiles(hpf_plan *plan);
 
 /* needs.c. The shape of the buffer in which a gathered use serves the trips: returns its size in bytes. */
-size_t hpf_use_shape(const hpf_use *use, const hpf_part *part, const hpf_trips *trips, hpf_index starts[],
-                     hpf_index strides[]);
+size_t hpf_use_shape(const hpf_use *use, const hpf_trips *trips, hpf_index starts[], hpf_index strides[]);
 
 /* Adds what a processor sends and receives for one use. Its section has the given strides, and is window
  * number `section`; the use's buffer is window `buffer`. */
@@ -251,24 +253,23 @@ typedef struct {
     hpf_index round;
     int section, buffer;
     const hpf_index *strides;
-} hpf_request;
-void hpf_use_schedule(const hpf_use *use, const hpf_part *part, const hpf_request *request);
+} hpf_endpoint;
+void hpf_use_schedule(const hpf_use *use, const hpf_endpoint *endpoint);
 
 /* collectives.c. Whether a gathered use suits a collective. Its schedule then only copies what each process
  * owns into its buffer, and hpf_collective_complete does the rest. */
-bool hpf_collective_suits(const hpf_use *use, const hpf_part *part);
-void hpf_collective_complete(const hpf_use *use, const hpf_part *part);
+bool hpf_collective_suits(const hpf_use *use);
+void hpf_collective_complete(const hpf_use *use);
 
-/* partners.c. Call `visit` for a superset of the processors that own some of the indices, which are given
- * for each dimension; and for a superset of those that need elements of `processor` for the use. */
-typedef void hpf_visitor(int partner, void *context);
-void hpf_visit_owners(const hpf_layout *layout, const hpf_runs indices[], hpf_visitor *visit, void *context);
-void hpf_visit_readers(const hpf_use *use, const hpf_part *part, const int coordinates[], hpf_visitor *visit,
-                       void *context);
+/* partners.c. A superset of the processors that own some of the indices, which are given for each dimension;
+ * and a superset of those that need elements at these coordinates for the use. */
+typedef HPF_VECTOR(int) hpf_partners;
+hpf_partners hpf_owners_of(const hpf_layout *layout, const hpf_runs indices[]);
+hpf_partners hpf_readers_of(const hpf_use *use, const int coordinates[]);
 /* Keeps the trips that may name elements at these coordinates, and returns whether there are any. */
-bool hpf_keep_readers(const hpf_use *use, const hpf_part *part, const int coordinates[], hpf_trips *trips);
-/* Appends the indices in the dimension that the term takes at the trips, or a few more. */
-void hpf_term_indices(hpf_term term, const hpf_trips *trips, hpf_range limits, hpf_runs *result);
+bool hpf_keep_readers(const hpf_use *use, const int coordinates[], hpf_trips *trips);
+/* The indices in the dimension that the term takes at the trips, or a few more. */
+hpf_runs hpf_term_indices(hpf_term term, const hpf_trips *trips, hpf_range limits);
 
 /* plan.c. `processors` are processes if `distributed`, and else threads. */
 hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int home, int processors,
@@ -287,9 +288,65 @@ void hpf_use_release(hpf_use *use);
 
 static inline bool hpf_use_is_written(const hpf_use *use) { return (use->flags & HPF_WRITES) != 0; }
 
-/* The uses of all counted parts, for `for (n = 0; n < hpf_plan_use_count(plan); n++)`. Those of general parts
- * are HPF_UNUSED. */
+/* The uses of all parts, by number or in a loop. Those of general parts are HPF_UNUSED. */
 static inline int hpf_plan_use_count(const hpf_plan *plan) { return plan->part_count * plan->view_count; }
 static inline hpf_use *hpf_plan_use(const hpf_plan *plan, int n) { return plan->parts[0].uses + n; }
+#define HPF_EACH_USE(use, plan)                                                                              \
+    for (hpf_use *use = (plan)->parts->uses; use && use < hpf_plan_use(plan, hpf_plan_use_count(plan)); use++)
+
+/* frames.c. From plans to addresses: the base and the strides with which the counted body reaches a view. */
+
+/* Sets the frames of all uses for one run, or one round. Buffers and shadows must be in place. */
+void hpf_plan_frames(const hpf_plan *plan, const hpf_target targets[]);
+
+/* Whether the body, in the form that it has, can take several of these trips of a level in one tile. */
+bool hpf_use_can_stride(const hpf_use *use, int level, hpf_run trips);
+
+/* The window for a tile, which has a run of trips at each level. */
+void hpf_use_window(const hpf_use *use, const hpf_frame *frame, const hpf_run tile[], hpf_window *window);
+
+/* Gives the tile the indices of a box of trips. */
+void hpf_tile_set_box(hpf_tile *tile, const hpf_level levels[], int depth, const hpf_range box[]);
+
+/* cache.c. Keeping plans from one run of a nest to the next. Main thread only.
+ *
+ * What is kept and what is dropped depends on nothing but what all processes know, since they must agree on
+ * which buffers are still valid. */
+
+/* The plan for the nest as it is bound now, shared out for this process and with its buffers. It lasts until
+ * the next call. */
+hpf_plan *hpf_plans_find(const hpf_nest *nest, const hpf_target targets[], int home);
+
+/* After the loop. Frees the buffers of the last plan found, if they are too large to keep on a guess. */
+void hpf_plans_trim(void);
+
+void hpf_plans_unload(hpf_module library);
+
+/* copies.c. What a view reads in place of its array: the old values of a forall, and transposed tiles. */
+
+/* One thread's copy of one view. All zeros is a copy without memory. */
+typedef struct {
+    hpf_buffer memory;
+    hpf_frame frame;
+    /* A rolling copy. Rows are values of the first subscript. `frame` has room for `room` of them from
+     * `first_row` on, and holds those before `held_end`. Rows from `tail_begin` on, which the next thread may
+     * store, wait in `tail`. */
+    hpf_range rows, values[HPF_MAX_RANK]; /* all that the thread reads; values[0] is scratch */
+    hpf_index room, first_row, held_end, tail_begin;
+    hpf_frame tail;
+} hpf_stage;
+
+/* The values that each subscript takes in the box, as far as the array has them. */
+void hpf_use_values(const hpf_use *use, const hpf_range box[], hpf_range values[]);
+
+/* HPF_WHOLE_COPY, in the use's buffer: one thread lays it out, which gives its size, and all fill it. */
+size_t hpf_whole_copy_lay_out(const hpf_use *use, hpf_frame *frame);
+void hpf_whole_copy_fill(const hpf_use *use, int thread, int threads);
+
+/* HPF_ROLLING_COPY. Saves the rows of the thread's block that other threads may store. */
+void hpf_stage_start(hpf_stage *stage, const hpf_use *use, const hpf_block *block);
+
+/* The frame in which a tile, whose trips lie in the box, reads the use. Copies what that takes. */
+const hpf_frame *hpf_stage_frame(hpf_stage *stage, const hpf_use *use, const hpf_range box[]);
 
 #endif

@@ -1,7 +1,5 @@
 /* One process's share of a plan: its buffers and shadows, and the blocks of iterations of its threads. */
-#include "loop/copies.h"
-#include "process/process.h"
-#include <stdlib.h>
+#include "loop/plan.h"
 
 /* Below this, the allocator is faster than storage of its own. */
 enum { LARGE_BUFFER = 256 << 10 };
@@ -13,7 +11,7 @@ void hpf_use_release(hpf_use *use) {
         free(use->buffer);
     use->buffer = NULL;
     use->buffer_capacity = 0;
-    use->holds = false;
+    use->held = (hpf_stamp){0};
 }
 
 void hpf_use_allocate(hpf_use *use) {
@@ -21,10 +19,8 @@ void hpf_use_allocate(hpf_use *use) {
         return;
     hpf_use_release(use);
     use->buffer_capacity = use->buffer_size;
-    use->buffer = use->buffer_size >= LARGE_BUFFER ? hpf_storage_create(use->buffer_size)
+    use->buffer = use->buffer_size >= LARGE_BUFFER ? hpf_storage_require(use->buffer_size, "a loop's buffer")
                                                    : hpf_aligned_memory(use->buffer_size);
-    if (!use->buffer)
-        hpf_fail_alone(NULL, "no memory for a buffer of %zu bytes in a parallel loop", use->buffer_size);
 }
 
 /* A process's iterations of one part. */
@@ -36,7 +32,7 @@ typedef struct {
 static void reach_into_shadows(const hpf_use *use, int dim, hpf_range owned, const hpf_range box[],
                                share *own, hpf_index widths[2]) {
     hpf_term term = use->dims[dim];
-    hpf_range all = hpf_dim_range(use->layout, dim), needed = hpf_range_meet(hpf_term_in(term, box), all);
+    hpf_range needed = hpf_use_indices(use, dim, box);
     if (hpf_range_is_empty(needed) || hpf_range_holds(owned, needed))
         return;
     widths[0] = hpf_max(widths[0], owned.begin - needed.begin);
@@ -48,28 +44,27 @@ static void reach_into_shadows(const hpf_use *use, int dim, hpf_range owned, con
 }
 
 /* Positions of a dimension that is not contiguous advance evenly only along the owner's runs. */
-static void follow_runs(const hpf_use *use, const hpf_part *part, int dim, int coordinate, hpf_trips *trips) {
+static void follow_runs(const hpf_use *use, int dim, int coordinate, hpf_trips *trips) {
+    const hpf_range *box = use->part->box;
     hpf_term term = use->dims[dim];
-    if (!hpf_range_holds(hpf_dim_range(use->layout, dim), hpf_term_in(term, part->box)))
+    if (!hpf_range_holds(hpf_dim_range(use->layout, dim), hpf_term_in(term, box)))
         return; /* It lies as the home does, whose runs the trips follow already. */
-    hpf_runs owned = {0};
-    hpf_owned_trips(use->layout, dim, coordinate, term, part->box[term.level], false, &owned);
-    hpf_runs_restrict(&trips->levels[term.level], &owned);
-    hpf_runs_destroy(&owned);
+    hpf_keep_owned_trips(&trips->levels[term.level], use->layout, dim, coordinate, term, box[term.level],
+                         false);
 }
 
-static void settle_in_section(hpf_use *use, const hpf_part *part, const hpf_plan *plan, share *own) {
+static void locate_in_section(hpf_use *use, const hpf_plan *plan, share *own) {
     const hpf_layout *layout = use->layout;
     int coordinates[HPF_MAX_RANK] = {0};
     hpf_range box[HPF_MAX_RANK];
     hpf_layout_coordinates(layout, plan->processor, coordinates);
-    hpf_trips_box(&own->trips, part->depth, box);
+    hpf_trips_box(&own->trips, use->part->depth, box);
     for (int dim = 0; dim < layout->rank; dim++) {
         if (!hpf_dim_is_divided(layout, dim))
             continue;
         int coordinate = hpf_dim_coordinate(layout, dim, coordinates);
         if (use->orders[dim] == HPF_BY_POSITION) {
-            follow_runs(use, part, dim, coordinate, &own->trips);
+            follow_runs(use, dim, coordinate, &own->trips);
         } else if (hpf_dim_is_contiguous(layout, dim)) {
             hpf_range owned = hpf_dim_hull(layout, dim, coordinate);
             use->starts[dim] = owned.begin;
@@ -80,13 +75,13 @@ static void settle_in_section(hpf_use *use, const hpf_part *part, const hpf_plan
     }
 }
 
-static void settle_uses(const hpf_part *part, const hpf_plan *plan, share *own) {
+static void locate_uses(const hpf_part *part, const hpf_plan *plan, share *own) {
     for (hpf_use *use = part->uses; use < part->uses + plan->view_count; use++) {
         if (use->place == HPF_GATHERED) {
-            use->buffer_size = hpf_use_shape(use, part, &own->trips, use->starts, use->strides);
+            use->buffer_size = hpf_use_shape(use, &own->trips, use->starts, use->strides);
             own->interior[0] = (hpf_range){0, 0};
         } else if (use->place != HPF_UNUSED && use->layout) {
-            settle_in_section(use, part, plan, own);
+            locate_in_section(use, plan, own);
         }
     }
     /* Tiles of a few columns would cost more than the wait. */
@@ -96,38 +91,31 @@ static void settle_uses(const hpf_part *part, const hpf_plan *plan, share *own) 
 }
 
 /* Takes over the trips. */
-static void add_block(hpf_work *work, const hpf_part *part, hpf_trips *trips, bool ready) {
+static void add_block(hpf_worklist *work, const hpf_part *part, hpf_trips *trips, bool ready) {
     for (int level = 0; level < part->depth; level++)
         if (trips->levels[level].count == 0) {
             hpf_trips_destroy(trips);
             return;
         }
-    work->blocks = hpf_resize(work->blocks, work->count + 1, sizeof *work->blocks);
-    size_t place = work->count++;
-    for (; ready && place > work->ready; place--)
-        work->blocks[place] = work->blocks[place - 1];
-    work->ready += ready;
-    work->blocks[place] = (hpf_block){part, *trips};
+    *HPF_SPLICE(work, ready ? work->ready++ : work->count, 0, 1) = (hpf_block){part, *trips};
 }
 
 /* Peels the trips outside the interior off each level in turn. Takes over the trips. */
-static void add_split_blocks(hpf_work *work, const hpf_part *part, hpf_trips *trips,
+static void add_split_blocks(hpf_worklist *work, const hpf_part *part, hpf_trips *trips,
                              const hpf_range interior[]) {
     for (int level = 0; level < part->depth; level++) {
-        hpf_runs all = trips->levels[level];
-        if (hpf_range_holds(interior[level], hpf_runs_hull(&all)))
+        if (hpf_range_holds(interior[level], hpf_runs_hull(&trips->levels[level])))
             continue;
         if (hpf_range_is_empty(interior[level])) {
             add_block(work, part, trips, false);
             return;
         }
-        hpf_trips border;
+        HPF_AUTO hpf_runs all = trips->levels[level];
         trips->levels[level] = (hpf_runs){0};
-        hpf_trips_copy(&border, trips, part->depth);
+        hpf_trips border = hpf_trips_copy(trips, part->depth);
         hpf_runs_clip(&all, (hpf_range){0, interior[level].begin}, &border.levels[level]);
         hpf_runs_clip(&all, (hpf_range){interior[level].end, part->box[level].end}, &border.levels[level]);
         hpf_runs_clip(&all, interior[level], &trips->levels[level]);
-        hpf_runs_destroy(&all);
         add_block(work, part, &border, false);
     }
     add_block(work, part, trips, true);
@@ -138,10 +126,8 @@ static void shape_collectives(const hpf_part *part, const hpf_plan *plan) {
     for (hpf_use *use = part->uses; use < part->uses + plan->view_count; use++) {
         if (!use->collective)
             continue;
-        hpf_trips all;
-        hpf_trips_of_box(&all, part);
-        use->buffer_size = hpf_use_shape(use, part, &all, use->starts, use->strides);
-        hpf_trips_destroy(&all);
+        HPF_AUTO_TRIPS hpf_trips all = hpf_trips_of_box(part);
+        use->buffer_size = hpf_use_shape(use, &all, use->starts, use->strides);
     }
 }
 
@@ -152,10 +138,9 @@ static void share_among_threads(hpf_plan *plan, const hpf_part *part) {
         return;
     for (int level = 0; level < part->depth; level++)
         own.interior[level] = part->box[level];
-    settle_uses(part, plan, &own);
+    locate_uses(part, plan, &own);
     for (int thread = 0; thread < plan->threads; thread++) {
-        hpf_trips trips;
-        hpf_trips_copy(&trips, &own.trips, part->depth);
+        hpf_trips trips = hpf_trips_copy(&own.trips, part->depth);
         hpf_trips_divide(&trips, part, thread, plan->threads);
         if (plan->overlaps)
             add_split_blocks(&plan->work[thread], part, &trips, own.interior);
@@ -168,7 +153,7 @@ static void share_among_threads(hpf_plan *plan, const hpf_part *part) {
 static void share_by_ownership(hpf_plan *plan, const hpf_part *part) {
     for (hpf_use *use = part->uses; use < part->uses + plan->view_count; use++)
         if (use->copy == HPF_WHOLE_COPY)
-            use->buffer_size = hpf_whole_copy_size(use, part);
+            use->buffer_size = hpf_whole_copy_lay_out(use, &use->copy_frame);
     for (int thread = 0; thread < plan->threads; thread++) {
         hpf_trips trips;
         if (hpf_part_iterations(part, thread, 0, &trips))
@@ -190,9 +175,9 @@ void hpf_plan_share(hpf_plan *plan, int processor, int threads, hpf_index round)
 
 void hpf_plan_unshare(hpf_plan *plan) {
     for (int thread = 0; plan->work && thread < plan->threads; thread++) {
-        for (size_t k = 0; k < plan->work[thread].count; k++)
-            hpf_trips_destroy(&plan->work[thread].blocks[k].trips);
-        free(plan->work[thread].blocks);
+        HPF_EACH(block, &plan->work[thread])
+            hpf_trips_destroy(&block->trips);
+        HPF_FREE(&plan->work[thread]);
     }
     free(plan->work);
     plan->work = NULL;

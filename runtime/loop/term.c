@@ -26,36 +26,26 @@ hpf_range hpf_term_within(hpf_term term, hpf_range values) {
     return hpf_range_preimage(products, term.scale, 0, all_trips);
 }
 
-/* Turns a list of ranges in any order into disjoint ones. */
-static void unite(hpf_runs *ranges) {
-    if (ranges->count < 2)
-        return;
-    hpf_runs_sort(ranges);
-    hpf_run *last = ranges->items;
-    for (size_t k = 1; k < ranges->count; k++) {
-        hpf_range next = hpf_run_hull(ranges->items[k]);
-        if (next.begin <= last->first + last->count)
-            last->count = hpf_max(last->count, next.end - last->first);
-        else
-            *++last = ranges->items[k];
-    }
-    ranges->count = (size_t)(last - ranges->items) + 1;
-}
-
-/* Appends the hull of the image of each stretch of `from`, where a stretch is a run if the images of its
- * indices leave no gaps, and else one index. */
-static void map_stretches(hpf_range (*map)(hpf_term, hpf_range), hpf_term term, const hpf_runs *from,
-                          hpf_index gapless_step, hpf_range limits, hpf_runs *result) {
-    for (size_t k = 0; k < from->count; k++) {
-        hpf_run run = from->items[k];
-        bool whole = run.step <= gapless_step;
-        for (hpf_index n = 0; n < (whole ? 1 : run.count); n++) {
-            hpf_index at = run.first + n * run.step;
-            hpf_range stretch = whole ? hpf_run_hull(run) : (hpf_range){at, at + 1};
-            hpf_runs_append(result, hpf_range_run(hpf_range_meet(map(term, stretch), limits)));
+/* The union of the hulls of the images of the stretches of `from`, where a stretch is a run if the images of
+ * its indices leave no gaps, and else one index. */
+static hpf_runs map_stretches(hpf_range (*map)(hpf_term, hpf_range), hpf_term term, const hpf_runs *from,
+                              hpf_index gapless_step, hpf_range limits) {
+    HPF_AUTO hpf_ranges images = {0};
+    HPF_EACH(run, from) {
+        bool whole = run->step <= gapless_step;
+        for (hpf_index n = 0; n < (whole ? 1 : run->count); n++) {
+            hpf_index at = run->first + n * run->step;
+            hpf_range image =
+                hpf_range_meet(map(term, whole ? hpf_run_hull(*run) : (hpf_range){at, at + 1}), limits);
+            if (!hpf_range_is_empty(image))
+                HPF_PUSH(&images, image);
         }
     }
-    unite(result);
+    hpf_ranges_unite(&images);
+    hpf_runs result = {0};
+    HPF_EACH(image, &images)
+        hpf_runs_append(&result, hpf_range_run(*image));
+    return result;
 }
 
 /* Whether listing the indices one by one would cost more than sending the gaps between them. */
@@ -66,21 +56,18 @@ static bool is_too_fine(const hpf_runs *runs) {
     return scattered > MOST_SCATTERED;
 }
 
-void hpf_term_image(hpf_term term, const hpf_runs *trips, hpf_range limits, hpf_runs *result) {
+hpf_runs hpf_term_image(hpf_term term, const hpf_runs *trips, hpf_range limits) {
     hpf_index gapless_step =
         is_too_fine(trips) ? HPF_INDEX_MAX : (term.high - term.low + term.divisor) / hpf_abs(term.scale);
-    map_stretches(hpf_term_over, term, trips, hpf_max(gapless_step, 1), limits, result);
+    return map_stretches(hpf_term_over, term, trips, hpf_max(gapless_step, 1), limits);
 }
 
-void hpf_term_preimage(hpf_term term, const hpf_runs *values, hpf_range domain, bool roughly,
-                       hpf_runs *result) {
+hpf_runs hpf_term_preimage(hpf_term term, const hpf_runs *values, hpf_range domain, bool roughly) {
     if (hpf_term_is_exact(term))
-        hpf_runs_preimage(values, term.scale, term.low, domain, result);
-    else
-        map_stretches(hpf_term_touching, term, values,
-                      roughly && is_too_fine(values) ? HPF_INDEX_MAX
-                                                     : (term.high - term.low) / term.divisor + 1,
-                      domain, result);
+        return hpf_runs_preimage(values, term.scale, term.low, domain);
+    hpf_index gapless_step =
+        roughly && is_too_fine(values) ? HPF_INDEX_MAX : (term.high - term.low) / term.divisor + 1;
+    return map_stretches(hpf_term_touching, term, values, gapless_step, domain);
 }
 
 hpf_range hpf_runs_hull(const hpf_runs *runs) {
@@ -90,25 +77,16 @@ hpf_range hpf_runs_hull(const hpf_runs *runs) {
     return hull;
 }
 
-/* The run's items number `items.begin` to `items.end`, as far as it has them. */
-static hpf_run subrun(hpf_run run, hpf_range items) {
-    items = hpf_range_meet(items, (hpf_range){0, run.count});
-    if (hpf_range_is_empty(items))
-        return (hpf_run){0};
-    return (hpf_run){run.first + items.begin * run.step, run.step, items.end - items.begin,
-                     run.local + items.begin * run.local_step, run.local_step};
-}
-
 static hpf_run clip_run(hpf_run run, hpf_range range) {
     if (hpf_range_holds(range, hpf_run_hull(run)))
         return run;
-    return subrun(run, hpf_range_preimage(range, run.step, run.first, all_trips));
+    return hpf_run_part(run, hpf_range_preimage(range, run.step, run.first, all_trips));
 }
 
 void hpf_runs_clip(const hpf_runs *runs, hpf_range range, hpf_runs *result) {
     for (size_t k = 0; k < runs->count; k++)
         hpf_runs_append(result, clip_run(runs->items[k], range));
-    hpf_runs_sort(result);
+    HPF_SORT(result);
 }
 
 void hpf_runs_slice(hpf_runs *runs, hpf_range ordinals) {
@@ -116,13 +94,13 @@ void hpf_runs_slice(hpf_runs *runs, hpf_range ordinals) {
     hpf_index before = 0;
     for (size_t k = 0; k < runs->count; k++) {
         hpf_run run = runs->items[k];
-        hpf_run rest = subrun(run, (hpf_range){ordinals.begin - before, ordinals.end - before});
+        hpf_run rest = hpf_run_part(run, (hpf_range){ordinals.begin - before, ordinals.end - before});
         if (rest.count > 0)
             runs->items[kept++] = rest;
         before += run.count;
     }
     runs->count = kept;
-    hpf_runs_sort(runs);
+    HPF_SORT(runs);
 }
 
 void hpf_runs_restrict(hpf_runs *runs, const hpf_runs *other) {
@@ -137,6 +115,6 @@ void hpf_runs_restrict(hpf_runs *runs, const hpf_runs *other) {
     }
     hpf_runs common = {0};
     hpf_runs_intersect(runs, other, &common, NULL);
-    hpf_runs_destroy(runs);
+    HPF_FREE(runs);
     *runs = common;
 }

@@ -4,43 +4,12 @@
 
 #include "layout/runs.h"
 
-/* Stands for "no bound". Terms whose values pass it are refused, so sums of a few never overflow. */
-#define HPF_FAR ((hpf_index)1 << 58)
-
 /* The values floor((scale * t + c) / divisor) for c in [low, high], where t is the trip of `level`. The
  * scale is 0 exactly if the level is -1. */
 typedef struct {
     int level;
     hpf_index scale, low, high, divisor;
 } hpf_term;
-
-static inline bool hpf_range_is_empty(hpf_range range) { return range.begin >= range.end; }
-static inline hpf_index hpf_range_size(hpf_range range) { return hpf_max(range.end - range.begin, 0); }
-
-static inline hpf_range hpf_range_meet(hpf_range a, hpf_range b) {
-    return (hpf_range){hpf_max(a.begin, b.begin), hpf_min(a.end, b.end)};
-}
-
-static inline hpf_range hpf_range_hull(hpf_range a, hpf_range b) {
-    if (hpf_range_is_empty(a) || hpf_range_is_empty(b))
-        return hpf_range_is_empty(a) ? b : a;
-    return (hpf_range){hpf_min(a.begin, b.begin), hpf_max(a.end, b.end)};
-}
-
-static inline bool hpf_range_holds(hpf_range outer, hpf_range inner) {
-    return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
-static inline hpf_index hpf_abs(hpf_index a) { return a < 0 ? -a : a; }
-
-static inline hpf_range hpf_run_hull(hpf_run run) {
-    return (hpf_range){run.first, run.first + (run.count - 1) * run.step + 1};
-}
-
-/* The range as one run, in which each index is its own position. */
-static inline hpf_run hpf_range_run(hpf_range range) {
-    return (hpf_run){range.begin, 1, hpf_range_size(range), range.begin, 1};
-}
 
 static inline hpf_term hpf_term_constant(hpf_range values) {
     return (hpf_term){-1, 0, values.begin, values.end - 1, 1};
@@ -76,13 +45,10 @@ static inline hpf_range hpf_term_in(hpf_term term, const hpf_range box[]) {
 hpf_range hpf_term_touching(hpf_term term, hpf_range values);
 hpf_range hpf_term_within(hpf_term term, hpf_range values);
 
-/* Appends ranges that hold the values over the trips, and perhaps those in between. */
-void hpf_term_image(hpf_term term, const hpf_runs *trips, hpf_range limits, hpf_runs *result);
-
-/* The trips in `domain` at which some value is in `values`. The result starts empty. With `roughly`, a term
- * that is not exact may give more. */
-void hpf_term_preimage(hpf_term term, const hpf_runs *values, hpf_range domain, bool roughly,
-                       hpf_runs *result);
+/* Ranges that hold the values over the trips, and perhaps those in between. */
+hpf_runs hpf_term_image(hpf_term term, const hpf_runs *trips, hpf_range limits);
+/* The trips in `domain` at which some value is in `values`. With `roughly`, an inexact term may give more. */
+hpf_runs hpf_term_preimage(hpf_term term, const hpf_runs *values, hpf_range domain, bool roughly);
 
 hpf_range hpf_runs_hull(const hpf_runs *runs);
 /* Keeps the indices that `other` has too, with their positions. */

@@ -1,5 +1,5 @@
 /* Sizing tiles and rounds so that what they touch stays in the cache. */
-#include "loop/copies.h"
+#include "loop/plan.h"
 
 enum {
     ROLLING_TILE = 16 << 10,     /* bytes of new rows for each tile */
@@ -88,8 +88,7 @@ static bool is_quick_to_plan(const hpf_layout *layout) {
 
 /* Whether a slice of level 0 needs just a slice of all that travels, whenever it is fetched. */
 static bool can_take_rounds(const hpf_plan *plan) {
-    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
-        const hpf_use *use = hpf_plan_use(plan, n);
+    HPF_EACH_USE(use, plan) {
         if (use->place <= HPF_LOCAL)
             continue;
         bool sliced = false;
@@ -106,19 +105,18 @@ static bool can_take_rounds(const hpf_plan *plan) {
 /* The bytes in the buffers of a typical processor, and its trips of level 0. */
 static size_t weigh(const hpf_part *part, const hpf_plan *plan, hpf_index *outer_trips) {
     size_t weight = 0;
-    hpf_trips trips = {0};
+    HPF_AUTO_TRIPS hpf_trips trips = {0};
     for (const hpf_use *use = part->uses; use < part->uses + plan->view_count; use++) {
         hpf_index starts[HPF_MAX_RANK], strides[HPF_MAX_RANK];
         if (use->copy == HPF_WHOLE_COPY)
-            weight += hpf_whole_copy_size(use, part);
+            weight += hpf_whole_copy_lay_out(use, &(hpf_frame){0});
         if (use->place != HPF_GATHERED)
             continue;
-        if (trips.levels[0].count == 0 && !hpf_part_iterations(part, hpf_part_sample(part), 0, &trips))
-            hpf_trips_of_box(&trips, part);
-        weight += hpf_use_shape(use, part, &trips, starts, strides);
+        if (trips.levels[0].count == 0)
+            trips = hpf_part_typical_trips(part);
+        weight += hpf_use_shape(use, &trips, starts, strides);
     }
     *outer_trips = hpf_runs_size(&trips.levels[0]);
-    hpf_trips_destroy(&trips);
     return weight;
 }
 
@@ -142,12 +140,9 @@ void hpf_plan_tiles(hpf_plan *plan) {
         plan->rounds = plan->parts[0].rounds = hpf_max(rounds, 1);
         plan->weight /= (size_t)plan->rounds;
     }
-    for (int n = 0; n < hpf_plan_use_count(plan); n++) {
-        hpf_part *part = &plan->parts[n / plan->view_count];
-        hpf_use *use = hpf_plan_use(plan, n);
+    HPF_EACH_USE(use, plan)
         if (use->copy == HPF_ROLLING_COPY)
-            tile_rolling(part, use);
+            tile_rolling(use->part, use);
         else
-            tile_transposed(part, use, plan);
-    }
+            tile_transposed(use->part, use, plan);
 }

@@ -1,10 +1,5 @@
 /* All views that travel for the same reason share one route, and so one message for each partner. */
 #include "loop/traffic.h"
-#include "access/access.h"
-#include "process/process.h"
-#include "transport/exchange.h"
-#include <stdlib.h>
-#include <string.h>
 
 /* A run uses up to three routes. The others remember which views were still valid in earlier runs. */
 enum { ROUTES = 6, MOST_MARKS = 64 };
@@ -12,7 +7,6 @@ enum { ROUTES = 6, MOST_MARKS = 64 };
 typedef struct {
     bool *carries; /* for each use */
     hpf_schedule schedule;
-    hpf_exchange *exchange;
 } route;
 
 struct hpf_traffic {
@@ -20,8 +14,6 @@ struct hpf_traffic {
     route *reading, *updating, *overwriting;
     char **bases;                       /* the section of each view, then the buffer of each use */
     hpf_index (*strides)[HPF_MAX_RANK]; /* of each view's section, as the routes assume them */
-    hpf_errand *errands;                /* for each use */
-    bool *wanted;                       /* for each use */
 };
 
 /* The shadows of an array that are valid at one version. */
@@ -38,7 +30,7 @@ static bool has_mark(const shadow_state *state, uint64_t mark) {
     return false;
 }
 
-/* Each of these returns whether the window is valid, and notes that it is about to be. */
+/* Returns whether the window is valid, and notes that it is about to be. */
 static bool claim_shadows(const hpf_use *use, hpf_array *array) {
     if (!array->shadow_state)
         array->shadow_state = hpf_new(1, sizeof(shadow_state));
@@ -57,14 +49,6 @@ static bool claim_shadows(const hpf_use *use, hpf_array *array) {
     return valid;
 }
 
-static bool claim_buffer(hpf_use *use, const hpf_array *array) {
-    bool valid = use->holds && use->held_id == array->id && use->held_version == array->version;
-    use->holds = true;
-    use->held_id = array->id;
-    use->held_version = array->version;
-    return valid;
-}
-
 /* Whether the iterations store every element that the schedule names. */
 static bool overwrites_window(const hpf_use *use, const hpf_plan *plan) {
     if (use->place != HPF_GATHERED ||
@@ -73,13 +57,10 @@ static bool overwrites_window(const hpf_use *use, const hpf_plan *plan) {
     for (int dim = 0; dim < use->layout->rank; dim++)
         if (!hpf_term_is_exact(use->dims[dim]))
             return false;
-    for (int level = 0; level < plan->depth; level++)
-        if (plan->levels[level].hpf_flags & HPF_HULL)
-            return false;
-    return true;
+    return !hpf_levels_have_hull(plan->levels, plan->depth);
 }
 
-hpf_errand hpf_use_errand(const hpf_use *use, const hpf_plan *plan) {
+hpf_intent hpf_use_intent(const hpf_use *use, const hpf_plan *plan) {
     if (use->place <= HPF_LOCAL)
         return HPF_STAYS;
     if (hpf_use_is_written(use))
@@ -87,57 +68,57 @@ hpf_errand hpf_use_errand(const hpf_use *use, const hpf_plan *plan) {
     return HPF_READ;
 }
 
-static hpf_errand errand_of(hpf_use *use, hpf_array *array, const hpf_plan *plan) {
-    const hpf_errand first = hpf_use_errand(use, plan);
+static hpf_intent intent_of(hpf_use *use, hpf_array *array, const hpf_plan *plan) {
+    const hpf_intent first = hpf_use_intent(use, plan);
     if (first != HPF_READ || plan->rounds > 1)
         return first;
-    return (use->place == HPF_SHADOWED ? claim_shadows(use, array) : claim_buffer(use, array)) ? HPF_STAYS
-                                                                                               : HPF_READ;
+    return (use->place == HPF_SHADOWED ? claim_shadows(use, array) : hpf_stamp_renew(&use->held, array))
+               ? HPF_STAYS
+               : HPF_READ;
 }
 
 static void destroy_route(route *r) {
     if (!r)
         return;
-    hpf_exchange_destroy(r->exchange);
     hpf_schedule_destroy(&r->schedule);
     free(r->carries);
     free(r);
 }
 
-static route *create_route(const hpf_plan *plan) {
-    const hpf_traffic *traffic = plan->traffic;
-    size_t uses = (size_t)hpf_plan_use_count(plan);
+static route *create_route(const hpf_plan *plan, hpf_intent wanted) {
     route *r = hpf_new(1, sizeof *r);
-    r->carries = memcpy(hpf_new(uses, sizeof *r->carries), traffic->wanted, uses * sizeof *r->carries);
+    r->carries = hpf_new((size_t)hpf_plan_use_count(plan), sizeof *r->carries);
     for (int n = 0; n < hpf_plan_use_count(plan); n++) {
-        int v = n % plan->view_count;
-        hpf_request request = {&r->schedule,         plan->processor,    plan->round, v,
-                               plan->view_count + n, traffic->strides[v]};
-        if (r->carries[n])
-            hpf_use_schedule(hpf_plan_use(plan, n), &plan->parts[n / plan->view_count], &request);
+        const hpf_use *use = hpf_plan_use(plan, n);
+        hpf_endpoint endpoint = {&r->schedule, plan->processor,      plan->round,
+                                 use->view,    plan->view_count + n, plan->traffic->strides[use->view]};
+        if ((r->carries[n] = use->intent == wanted))
+            hpf_use_schedule(use, &endpoint);
     }
-    r->exchange = hpf_exchange_create(&r->schedule);
     return r;
 }
 
-/* The route for the uses with this errand, or NULL if there are none. */
-static route *find_route(const hpf_plan *plan, hpf_errand wanted) {
-    hpf_traffic *traffic = plan->traffic;
-    size_t uses = (size_t)hpf_plan_use_count(plan);
-    bool any = false;
-    for (size_t n = 0; n < uses; n++)
-        any |= traffic->wanted[n] = traffic->errands[n] == wanted;
-    if (!any)
+/* Whether the route carries exactly the uses with this intent. A null route carries none. */
+static bool serves(const route *r, const hpf_plan *plan, hpf_intent wanted) {
+    for (int n = 0; n < hpf_plan_use_count(plan); n++)
+        if ((r && r->carries[n]) != (hpf_plan_use(plan, n)->intent == wanted))
+            return false;
+    return true;
+}
+
+/* The route for the uses with this intent, or NULL if there are none. */
+static route *find_route(const hpf_plan *plan, hpf_intent wanted) {
+    if (serves(NULL, plan, wanted))
         return NULL;
-    route **routes = traffic->routes;
+    route **routes = plan->traffic->routes;
     int k = 0;
-    while (k < ROUTES && routes[k] && memcmp(routes[k]->carries, traffic->wanted, uses * sizeof(bool)) != 0)
+    while (k < ROUTES && routes[k] && !serves(routes[k], plan, wanted))
         k++;
     if (k == ROUTES) {
         destroy_route(routes[--k]);
         routes[k] = NULL;
     }
-    route *found = routes[k] ? routes[k] : create_route(plan);
+    route *found = routes[k] ? routes[k] : create_route(plan, wanted);
     for (; k > 0; k--)
         routes[k] = routes[k - 1];
     return routes[0] = found;
@@ -154,7 +135,6 @@ static void widen_shadows(hpf_array *array, hpf_index widths[][2]) {
     for (int dim = 0; dim < array->layout->rank; dim++)
         if (widths[dim][0] > array->section.shadow[dim][0] ||
             widths[dim][1] > array->section.shadow[dim][1]) {
-            hpf_access_forget();
             hpf_array_grow_shadows(array, (const hpf_index(*)[2])widths);
             return;
         }
@@ -185,8 +165,6 @@ static void create_traffic(hpf_plan *plan) {
     hpf_traffic *traffic = plan->traffic = hpf_new(1, sizeof *traffic);
     traffic->bases = hpf_new(views + uses, sizeof(char *));
     traffic->strides = hpf_new(views, sizeof *traffic->strides);
-    traffic->errands = hpf_new(uses, sizeof *traffic->errands);
-    traffic->wanted = hpf_new(uses, sizeof *traffic->wanted);
 }
 
 void hpf_traffic_destroy(hpf_plan *plan) {
@@ -196,22 +174,18 @@ void hpf_traffic_destroy(hpf_plan *plan) {
     hpf_traffic_forget(plan);
     free((void *)traffic->bases);
     free(traffic->strides);
-    free(traffic->errands);
-    free(traffic->wanted);
     free(traffic);
 }
 
 /* Decides what travels, and returns whether the loop may store to something that is being sent. */
-static bool assign_errands(const hpf_plan *plan, const hpf_target targets[]) {
-    hpf_traffic *traffic = plan->traffic;
+static bool assign_intents(const hpf_plan *plan, const hpf_target targets[]) {
+    char **buffer = plan->traffic->bases + plan->view_count;
     bool sources_change = false;
-    for (int p = 0, n = 0; p < plan->part_count; p++)
-        for (int v = 0; v < plan->view_count; v++, n++) {
-            hpf_use *use = hpf_plan_use(plan, n);
-            traffic->bases[plan->view_count + n] = use->buffer;
-            traffic->errands[n] = errand_of(use, targets[v].array, plan);
-            sources_change |= traffic->errands[n] == HPF_READ && use->array_is_written;
-        }
+    HPF_EACH_USE(use, plan) {
+        *buffer++ = use->buffer;
+        use->intent = intent_of(use, targets[use->view].array, plan);
+        sources_change |= use->intent == HPF_READ && use->array_is_written;
+    }
     return sources_change;
 }
 
@@ -230,34 +204,34 @@ bool hpf_traffic_fetch(hpf_plan *plan, const hpf_target targets[]) {
             adopt_section(plan, v, &targets[v]);
 
     hpf_traffic *traffic = plan->traffic;
-    bool sources_change = assign_errands(plan, targets);
+    bool sources_change = assign_intents(plan, targets);
     traffic->overwriting = find_route(plan, HPF_OVERWRITTEN);
     traffic->updating = find_route(plan, HPF_UPDATED);
     traffic->reading = find_route(plan, HPF_READ);
     if (traffic->updating) {
-        hpf_exchange_begin(traffic->updating->exchange, traffic->bases, false);
-        hpf_exchange_end(traffic->updating->exchange);
-        hpf_exchange_remember(traffic->updating->exchange, traffic->bases);
+        hpf_schedule_begin(&traffic->updating->schedule, traffic->bases, HPF_CHANGES_RETURN);
+        hpf_schedule_end(&traffic->updating->schedule);
     }
     if (traffic->reading)
-        hpf_exchange_begin(traffic->reading->exchange, traffic->bases, sources_change && plan->overlaps);
+        hpf_schedule_begin(&traffic->reading->schedule, traffic->bases,
+                           sources_change && plan->overlaps ? HPF_SOURCES_CHANGE : HPF_SOURCES_STAY);
     return traffic->reading;
 }
 
 void hpf_traffic_wait(hpf_plan *plan) {
-    const route *reading = plan->traffic->reading;
+    route *reading = plan->traffic->reading;
     if (!reading)
         return;
-    hpf_exchange_end(reading->exchange);
-    for (int n = 0; n < hpf_plan_use_count(plan); n++)
-        if (hpf_plan_use(plan, n)->collective && reading->carries[n])
-            hpf_collective_complete(hpf_plan_use(plan, n), &plan->parts[n / plan->view_count]);
+    hpf_schedule_end(&reading->schedule);
+    HPF_EACH_USE(use, plan)
+        if (use->collective && use->intent == HPF_READ)
+            hpf_collective_complete(use);
 }
 
 void hpf_traffic_return(hpf_plan *plan) {
     hpf_traffic *traffic = plan->traffic;
     if (traffic->updating)
-        hpf_exchange_return_changes(traffic->updating->exchange, traffic->bases);
+        hpf_schedule_return(&traffic->updating->schedule, traffic->bases, HPF_STORE_CHANGES);
     if (traffic->overwriting)
-        hpf_exchange_return_all(traffic->overwriting->exchange, traffic->bases);
+        hpf_schedule_return(&traffic->overwriting->schedule, traffic->bases, HPF_STORE_ALL);
 }

@@ -5,10 +5,13 @@
 
 #include "loop/plan.h"
 
-typedef enum { HPF_STAYS, HPF_READ, HPF_UPDATED, HPF_OVERWRITTEN } hpf_errand;
-
 /* Why a use travels, unless its window is still valid. */
-hpf_errand hpf_use_errand(const hpf_use *use, const hpf_plan *plan);
+hpf_intent hpf_use_intent(const hpf_use *use, const hpf_plan *plan);
+
+/* Local; see handover.c. For a plan that reaches arrays only through its views. */
+void hpf_acquire_views(const hpf_plan *plan, const hpf_target targets[]);
+/* For any plan. Returns whether it has called hpf_acquire_all, so that hpf_commit_all must follow. */
+bool hpf_acquire_nest(const hpf_nest *nest, const hpf_plan *plan, const hpf_target targets[]);
 
 /* Local. Gives the arrays the shadows that the plan needs. */
 void hpf_traffic_widen(const hpf_plan *plan, const hpf_target targets[]);

@@ -4,16 +4,8 @@
  * another shape or runs from one row into the next, is flat: its subscripts add up to an offset, which tells
  * the rows that it touches. */
 #include "loop/plan.h"
-#include <string.h>
 
 static const hpf_range unbounded = {-HPF_FAR, HPF_FAR};
-
-hpf_index hpf_layout_stride(const hpf_layout *layout, int dim) {
-    hpf_index stride = 1;
-    for (int later = dim + 1; later < layout->rank; later++)
-        stride *= layout->dims[later].extent;
-    return stride;
-}
 
 static hpf_index offset_of(const hpf_use *use, int reference, int slot) {
     return use->offsets ? use->offsets[reference * use->slot_count + slot] : 0;
@@ -248,8 +240,14 @@ bool hpf_use_names_its_hull(const hpf_use *use, const hpf_plan *plan) {
             return false;
         levels |= value.level < 0 ? 0 : 1U << value.level;
     }
-    for (int level = 0; level < plan->depth; level++)
-        if (plan->levels[level].hpf_flags & HPF_HULL)
-            return false;
-    return !(use->flags & HPF_GUARDED);
+    return !(use->flags & HPF_GUARDED) && !hpf_levels_have_hull(plan->levels, plan->depth);
+}
+
+bool hpf_uses_may_overlap(const hpf_use *one, const hpf_range box[], const hpf_use *other,
+                          const hpf_range other_box[], int rank) {
+    hpf_range common[HPF_MAX_RANK];
+    for (int dim = 0; dim < rank; dim++)
+        common[dim] =
+            hpf_range_meet(hpf_term_in(one->dims[dim], box), hpf_term_in(other->dims[dim], other_box));
+    return !hpf_box_is_empty(common, rank);
 }

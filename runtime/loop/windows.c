@@ -2,8 +2,8 @@
  *
  * Only HPF_LOCAL is a promise. How far a process must reach into its shadows, it works out for itself, so
  * the tests for "near" decide speed and memory alone. */
+#include "base/hash.h"
 #include "loop/plan.h"
-#include "process/process.h"
 
 /* Arrays that lie differently are compared coordinate by coordinate, on axes up to this size. */
 enum { MOST_COMPARED = 1024 };
@@ -180,43 +180,39 @@ static bool goes_by_trip(const hpf_use *use, int dim) {
 
 /* Ordinals leave no holes in the buffer. A body that goes by the subscript's value may need tiles of one
  * trip for them, which is too slow for the innermost level. */
-static hpf_order buffer_order(const hpf_use *use, const hpf_part *part, int dim) {
+static hpf_ordering buffer_order(const hpf_use *use, int dim) {
     hpf_term term = use->dims[dim];
     if (use->flat || term.level < 0 || !hpf_term_is_exact(term))
         return HPF_BY_INDEX;
     for (int later = dim + 1; later < use->layout->rank; later++)
         if (use->dims[later].level == term.level && hpf_term_is_exact(use->dims[later]))
             return HPF_BY_OTHER;
-    bool has_holes = hpf_abs(term.scale) > 1 || !is_dense(part, term.level);
-    return has_holes && (goes_by_trip(use, dim) || term.level < part->depth - 1) ? HPF_BY_ORDINAL
-                                                                                 : HPF_BY_INDEX;
+    bool has_holes = hpf_abs(term.scale) > 1 || !is_dense(use->part, term.level);
+    return has_holes && (goes_by_trip(use, dim) || term.level < use->part->depth - 1) ? HPF_BY_ORDINAL
+                                                                                      : HPF_BY_INDEX;
 }
 
-void hpf_use_gather(hpf_use *use, const hpf_part *part) {
+void hpf_use_gather(hpf_use *use) {
     use->place = HPF_GATHERED;
     for (int dim = 0; dim < use->layout->rank; dim++)
-        use->orders[dim] = buffer_order(use, part, dim);
-    use->collective = hpf_collective_suits(use, part);
-}
-
-static uint64_t mix(uint64_t hash, hpf_index word) {
-    hash = (hash ^ (uint64_t)word) * 0x9e3779b97f4a7c15;
-    hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
-    return (hash ^ hash >> 32) + 1;
+        use->orders[dim] = buffer_order(use, dim);
+    use->collective = hpf_collective_suits(use);
 }
 
 static uint64_t mix_terms(uint64_t hash, const hpf_term terms[], int count) {
     for (const hpf_term *term = terms; term < terms + count; term++)
-        hash = mix(mix(mix(mix(mix(hash, term->level), term->scale), term->low), term->high), term->divisor);
+        hash =
+            hpf_mix(hpf_mix(hpf_mix(hpf_mix(hpf_mix(hash, term->level), term->scale), term->low), term->high),
+                    term->divisor);
     return hash;
 }
 
 /* Two references with the same mark, in whichever loops, need the same shadows on every process. */
 static void mark_shadows(hpf_use *use, const hpf_part *part) {
     const hpf_layout *home = part->home.layout;
-    uint64_t iterations = mix_terms(mix(0, (hpf_index)home->id), part->home.dims, home->rank);
+    uint64_t iterations = mix_terms(hpf_mix(0, (hpf_index)home->id), part->home.dims, home->rank);
     for (int level = 0; level < part->depth; level++)
-        iterations = mix(mix(iterations, part->box[level].begin), part->box[level].end);
+        iterations = hpf_mix(hpf_mix(iterations, part->box[level].begin), part->box[level].end);
     use->marks = hpf_new((size_t)use->references, sizeof *use->marks);
     for (int r = 0; r < use->references; r++) {
         hpf_term dims[HPF_MAX_RANK];
@@ -226,7 +222,7 @@ static void mark_shadows(hpf_use *use, const hpf_part *part) {
     }
 }
 
-/* Stores go back as differences, so each element of the shadows may travel only once. */
+/* Stores go back as differences from what was sent, so each element of the shadows travels only once. */
 static bool may_store_in_shadows(const hpf_use *use, const hpf_part *part, const hpf_plan *plan) {
     for (const hpf_use *other = part->uses; other < use; other++)
         if (other->twin == use->twin && other->place == HPF_SHADOWED && hpf_use_is_written(other))
@@ -245,12 +241,13 @@ static void place_use(hpf_use *use, const hpf_part *part, const hpf_plan *plan) 
                 use->place = HPF_GATHERED;
         }
     if (use->place == HPF_GATHERED)
-        hpf_use_gather(use, part);
+        hpf_use_gather(use);
     if (use->place == HPF_SHADOWED)
         mark_shadows(use, part);
 }
 
-bool hpf_uses_are_apart(const hpf_use *one, const hpf_use *other, const hpf_range box[]) {
+/* Whether no iteration names one element through both uses, which are of the same array. */
+static bool are_apart(const hpf_use *one, const hpf_use *other, const hpf_range box[]) {
     for (int dim = 0; dim < one->layout->rank; dim++) {
         hpf_term a = one->dims[dim], b = other->dims[dim];
         if (hpf_range_is_empty(hpf_range_meet(hpf_term_in(a, box), hpf_term_in(b, box))) ||
@@ -265,7 +262,7 @@ static bool splits_an_element(const hpf_use *written, const hpf_part *part, cons
     for (const hpf_use *use = part->uses; use < part->uses + plan->view_count; use++)
         if (use != written && use->place != HPF_UNUSED && use->twin == written->twin &&
             (use->place == HPF_GATHERED || written->place == HPF_GATHERED) &&
-            use->flags & (HPF_WRITES | HPF_AFTER_STORE) && !hpf_uses_are_apart(use, written, part->box))
+            use->flags & (HPF_WRITES | HPF_AFTER_STORE) && !are_apart(use, written, part->box))
             return true;
     return false;
 }

@@ -47,8 +47,8 @@ static bool is_loaded, is_reentrant;
 /* OpenBLAS starts its threads when it is loaded, unless the environment says otherwise. */
 static void *open_without_threads(const char *path) {
     static const char name[] = "OPENBLAS_NUM_THREADS";
-    const char *wish = getenv(name);
-    char *kept = wish ? strdup(wish) : NULL;
+    const char *setting = getenv(name);
+    char *kept = setting ? strdup(setting) : NULL;
     setenv(name, "1", 1);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (kept)

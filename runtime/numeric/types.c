@@ -27,27 +27,15 @@ void hpf_convert(int to_type, void *to, int from_type, const void *from, hpf_ind
     /* NOLINTEND(bugprone-signed-char-misuse) */
 }
 
-/* Cases in which `width` is a constant, which turns memcpy into a load and a store. */
-#define WITH_WIDTH(size, ...)                                                                                \
-    switch (size) {                                                                                          \
-        HPF_CASE(1, char, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                              \
-        HPF_CASE(2, int16_t, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                           \
-        HPF_CASE(4, int32_t, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                           \
-        HPF_CASE(8, int64_t, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                           \
-    default: {                                                                                               \
-        const size_t width = size;                                                                           \
-        __VA_ARGS__;                                                                                         \
-    }                                                                                                        \
-    }
-
 void hpf_copy_strided(size_t size, void *to, hpf_index to_step, const void *from, hpf_index from_step,
                       hpf_index count) {
     if (to_step == 1 && from_step == 1) {
         memmove(to, from, (size_t)count * size);
         return;
     }
-    WITH_WIDTH(size, for (hpf_index i = 0; i < count; i++) memcpy(
-                         (char *)to + i * to_step * width, (const char *)from + i * from_step * width, width))
+    HPF_WITH_WIDTH(
+        size, for (hpf_index i = 0; i < count; i++)
+                  memcpy((char *)to + i * to_step * width, (const char *)from + i * from_step * width, width))
 }
 
 /* Both values are loaded whatever the mask says, which lets the loops vectorize. */
@@ -86,15 +74,15 @@ hpf_index hpf_compress(size_t size, void *vector, const void *values, const bool
     while (count > 0 && !mask[count - 1])
         count--;
     /* Without a branch: an element that is not selected is overwritten by the next one that is. */
-    WITH_WIDTH(size, for (hpf_index i = 0; i < count; taken += mask[i++])
-                         memcpy((char *)vector + taken * width, (const char *)values + i * width, width))
+    HPF_WITH_WIDTH(size, for (hpf_index i = 0; i < count; taken += mask[i++])
+                             memcpy((char *)vector + taken * width, (const char *)values + i * width, width))
     return taken;
 }
 
 hpf_index hpf_expand(size_t size, void *values, const void *vector, const bool mask[], hpf_index count) {
     hpf_index taken = 0;
-    WITH_WIDTH(size, for (hpf_index i = 0; i < count; i++) if (mask[i])
-                         memcpy((char *)values + i * width, (const char *)vector + taken++ * width, width))
+    HPF_WITH_WIDTH(size, for (hpf_index i = 0; i < count; i++) if (mask[i]) memcpy(
+                             (char *)values + i * width, (const char *)vector + taken++ * width, width))
     return taken;
 }
 

@@ -44,6 +44,21 @@ typedef union {
 #define HPF_WIDE_TYPES(...) HPF_WIDE_INTEGERS(__VA_ARGS__) HPF_REALS(__VA_ARGS__) HPF_COMPLEXES(__VA_ARGS__)
 #define HPF_ALL_TYPES(...) HPF_NARROW_INTEGERS(__VA_ARGS__) HPF_WIDE_TYPES(__VA_ARGS__)
 
+/* Runs the statements with `width` for the size. The usual ones are constants, which turns memcpy into a load
+ * and a store. */
+#define HPF_WITH_WIDTH(size, ...)                                                                            \
+    switch (size) {                                                                                          \
+        HPF_CASE(1, char, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                              \
+        HPF_CASE(2, int16_t, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                           \
+        HPF_CASE(4, int32_t, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                           \
+        HPF_CASE(8, int64_t, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                           \
+        HPF_CASE(16, double _Complex, Unit, const size_t width = sizeof(Unit); __VA_ARGS__)                  \
+    default: {                                                                                               \
+        const size_t width = size;                                                                           \
+        __VA_ARGS__;                                                                                         \
+    }                                                                                                        \
+    }
+
 /* For a loop that is worth a second version with wider vectors. Both give the same bits. */
 #if defined __x86_64__
 #define HPF_VECTORIZED __attribute__((target_clones("avx2", "default")))

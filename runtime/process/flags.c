@@ -1,7 +1,6 @@
 /* What the program watches, and the flags of a program that watches those. */
 #include "process/flags.h"
-#include "process/stacks.h"
-#include "transport/transport.h"
+#include "process/process.h"
 #include <fenv.h>
 
 /* What hpf_flags_hold returns has the flags, this bit, and the traps. */
@@ -34,14 +33,4 @@ void hpf_flags_release(hpf_bytes held, const void *result) {
         feclearexcept(own);
     if (traps)
         feenableexcept(traps);
-}
-
-void hpf_flags_unite(void) {
-    if (!(watched & HPF_WATCH_FLAGS) || hpf_process_count() == 1)
-        return;
-    int flags = fetestexcept(FE_ALL_EXCEPT);
-    const hpf_bytes held = hpf_flags_hold();
-    hpf_all_or(&flags, sizeof flags);
-    hpf_flags_release(held, NULL);
-    fesetexcept(flags);
 }

@@ -1,4 +1,4 @@
-/* Floating-point exception flags: keeping the runtime's own from the program, and uniting the program's. */
+/* Floating-point exception flags: keeping the runtime's own from the program. */
 #ifndef HPF_PROCESS_FLAGS_H
 #define HPF_PROCESS_FLAGS_H
 
@@ -13,8 +13,5 @@ static inline void hpf_flags_end_hiding(const hpf_bytes *held) {
 /* Until the end of the block, which must run none of the program's arithmetic. */
 #define HPF_HIDE_FLAGS                                                                                       \
     const hpf_bytes held_flags __attribute__((cleanup(hpf_flags_end_hiding))) = hpf_flags_hold()
-
-/* Collective, if flags are watched. Every process gets those that any has. */
-void hpf_flags_unite(void);
 
 #endif

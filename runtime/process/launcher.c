@@ -1,3 +1,4 @@
+/* Reading the variables of Open MPI, MPICH and Slurm. */
 #include "process/launcher.h"
 #include <fcntl.h>
 #include <stdio.h>
@@ -51,7 +52,7 @@ int hpf_launcher_job_size(void) {
         return number_in("OMPI_COMM_WORLD_SIZE");
     if (getenv("PMI_SIZE"))
         return number_in("PMI_SIZE");
-    return getenv("PMIX_RANK") || getenv("PMI_RANK") || getenv("PMI_PORT") ? HPF_SIZE_UNKNOWN : 1;
+    return getenv("PMIX_RANK") || getenv("PMI_RANK") || getenv("PMI_PORT") ? HPF_JOB_SIZE_UNKNOWN : 1;
 }
 
 bool hpf_launcher_owns(const char *variable) {

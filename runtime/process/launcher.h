@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-enum { HPF_SIZE_UNKNOWN };
+enum { HPF_JOB_SIZE_UNKNOWN };
 
 /* How many processes were started together, this one included. */
 int hpf_launcher_job_size(void);

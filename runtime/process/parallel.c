@@ -5,13 +5,12 @@
 #include <hpf/watch.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 
 /* The other threads read this line in every region, so it changes only when it must. */
 static struct {
     _Alignas(128) femode_t modes; /* rounding, traps, flush-to-zero */
     unsigned long generation;     /* advances when they have to drop their flags */
-} bequest;
+} inherited;
 
 static _Thread_local struct {
     bool leads;
@@ -20,8 +19,6 @@ static _Thread_local struct {
 static atomic_int reported;
 
 #if HPF_THREADS
-#include <omp.h>
-
 static int depth; /* a test of a claim may have to run waiting nests first */
 static bool was_dynamic, was_inactive;
 
@@ -33,21 +30,21 @@ void hpf_parallel_start(void) {
         pthread_atfork(dismiss_threads, NULL, NULL);
 }
 
-static void bequeath_modes(void) {
+static void publish_modes(void) {
     femode_t modes;
     memset(&modes, 0, sizeof modes);
     fegetmode(&modes);
-    if (self.leads && !hpf_watches(HPF_WATCH_FLAGS) && memcmp(&modes, &bequest.modes, sizeof modes) == 0)
+    if (self.leads && !hpf_watches(HPF_WATCH_FLAGS) && memcmp(&modes, &inherited.modes, sizeof modes) == 0)
         return;
-    bequest.modes = modes;
-    bequest.generation++;
+    inherited.modes = modes;
+    inherited.generation++;
     self.leads = true;
 }
 
 void hpf_parallel_begin(void) {
     if (hpf_thread_count() == 1)
         return;
-    bequeath_modes();
+    publish_modes();
     if (depth++ > 0)
         return;
     was_dynamic = omp_get_dynamic();
@@ -73,12 +70,12 @@ void hpf_parallel_end(void) {}
 #endif
 
 void hpf_parallel_enter(void) {
-    if (self.leads || bequest.generation == 0)
+    if (self.leads || inherited.generation == 0)
         return;
-    if (self.generation != bequest.generation && fetestexcept(FE_ALL_EXCEPT))
+    if (self.generation != inherited.generation && fetestexcept(FE_ALL_EXCEPT))
         feclearexcept(FE_ALL_EXCEPT);
-    self.generation = bequest.generation;
-    fesetmode(&bequest.modes);
+    self.generation = inherited.generation;
+    fesetmode(&inherited.modes);
 }
 
 void hpf_parallel_report(void) {

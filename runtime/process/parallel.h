@@ -14,6 +14,16 @@
 #ifndef HPF_PROCESS_PARALLEL_H
 #define HPF_PROCESS_PARALLEL_H
 
+/* The caller's number in the innermost region, and that region's size. */
+#if HPF_THREADS
+#include <omp.h>
+static inline int hpf_omp_thread(void) { return omp_get_thread_num(); }
+static inline int hpf_omp_threads(void) { return omp_get_num_threads(); }
+#else
+static inline int hpf_omp_thread(void) { return 0; }
+static inline int hpf_omp_threads(void) { return 1; }
+#endif
+
 /* Once, at start-up. From then on, both sides of a `fork` can start regions. */
 void hpf_parallel_start(void);
 

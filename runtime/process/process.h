@@ -1,12 +1,37 @@
-/* The life of a process, and what its threads may do.
- *
- * The build defines HPF_PROCESSES and HPF_THREADS as 0 or 1: the mode's two switches. */
+/* This process: its part in the job, its environment, and what its threads may do. */
 #ifndef HPF_PROCESS_H
 #define HPF_PROCESS_H
 
-#include <hpf/base.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/vector.h"
+
+/* Start-up and the ending of the job write this. */
+typedef struct {
+    pid_t id;       /* of this process, once it has started */
+    int status;     /* with which it is exiting, as the others may not be */
+    bool is_shared; /* it has started as one of several */
+    bool has_ended; /* the processes have parted: the program has exited, and MPI is gone */
+} hpf_job_state;
+extern hpf_job_state hpf_job;
+
+/* False before the start, and in the child of a fork. */
+bool hpf_job_is_ours(void);
+/* Whether this is one of several processes that have started and not parted. */
+static inline bool hpf_job_is_shared(void) {
+    return hpf_job.is_shared && !hpf_job.has_ended && hpf_job_is_ours();
+}
+
+/* The variables, one after another, each with its terminating null. */
+typedef hpf_buffer hpf_environment;
+
+hpf_environment hpf_environment_take(void);
+/* Makes it this process's, and takes ownership. */
+void hpf_environment_install(hpf_environment environment);
+/* The value of a variable, or -1 if it is not set. Stops the run unless that is `kind`, as "a number". */
+int hpf_environment_number(const char *name, const char *kind);
+bool hpf_warnings_are_on(void);
+
+/* Makes the calling thread the main one. */
+void hpf_threads_start(int count);
 
 /* Threads in each process that run parallel loops; fixed at start-up, and the same on all processes. */
 int hpf_thread_count(void);
@@ -22,6 +47,7 @@ typedef enum {
 } hpf_state;
 
 hpf_state hpf_thread_state(void);
+static inline bool hpf_in_step(void) { return hpf_thread_state() == HPF_IN_STEP; }
 
 /* Brackets a thread's iterations. `thread` is its number in the team. */
 void hpf_thread_enter_loop(int thread);
@@ -36,22 +62,8 @@ bool hpf_thread_stands_apart(void);
 /* The number given to hpf_thread_enter_loop, or 0 outside loops. */
 int hpf_thread_number(void);
 
-/* The gate before a collective: with processes on, stops the run unless the thread is in step. `what` names
- * the program's action, as "reading input". */
-void hpf_require_in_step(const char *what);
-
-/* Prints "file:line: error: ..." (`site` may be NULL) and ends the job with status 1, keeping the output so
- * far. hpf_fail is for an error that all processes find together, and prints once; it also serves a thread
- * that is alone. hpf_fail_alone is for one that this process may be the only one to find. */
-_Noreturn void hpf_fail(const hpf_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
-_Noreturn void hpf_fail_alone(const hpf_site *site, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-
-/* In step. Prints "file:line: warning: ..." once for each site. */
-void hpf_warn(const hpf_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* For the runtime's own memory: zeroed, or resized; they stop the run when there is none. */
-void *hpf_new(size_t count, size_t size);
-void *hpf_resize(void *old, size_t count, size_t size);
+/* Gives threads that start from now on as much stack as the main thread has, or as it can give itself.
+ * Does nothing with threads off, or if the user has chosen a size. */
+void hpf_stacks_widen(bool to_hard_limit);
 
 #endif

@@ -1,5 +1,6 @@
-#include "process/slurm.h"
+/* Signalling the tasks of a Slurm step. */
 #include "process/launcher.h"
+#include "process/stopping.h"
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>

@@ -1,9 +1,7 @@
-/* By itself, glibc gives a thread 2 MiB where the main stack has no limit, and Clang's OpenMP at most 64. */
-#include "process/stacks.h"
+/* The size of the threads' stacks. By itself, glibc gives a thread 2 MiB where the main stack has no limit,
+ * and Clang's OpenMP at most 64. */
 #include "process/process.h"
-#include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -35,7 +33,7 @@ void hpf_stacks_widen(bool to_hard_limit) {
     if (hpf_thread_count() == 1 || getenv("OMP_STACKSIZE") || getenv("GOMP_STACKSIZE") ||
         getenv("KMP_STACKSIZE"))
         return;
-    const int saved = errno;
+    HPF_KEEP_ERRNO;
     struct rlimit limits;
     getrlimit(RLIMIT_STACK, &limits);
     const rlim_t limit = to_hard_limit ? limits.rlim_max : limits.rlim_cur;
@@ -50,5 +48,4 @@ void hpf_stacks_widen(bool to_hard_limit) {
         pthread_setattr_default_np(&defaults);
         pthread_attr_destroy(&defaults);
     }
-    errno = saved;
 }

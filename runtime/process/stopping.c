@@ -1,6 +1,6 @@
+/* Talking to hpfrun, and holding mpirun. */
 #include "process/stopping.h"
-#include "io/io.h"
-#include "transport/transport.h"
+#include "base/hooks.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -24,10 +24,10 @@ __attribute__((constructor)) static void find_mpirun(void) {
         mpirun = getppid();
 }
 
-void hpf_stopping_start(void) {
+void hpf_stopping_start(bool is_process_zero) {
     const char *descriptor = getenv("HPFRUN_CHANNEL");
     has_hpfrun = descriptor;
-    if (descriptor && hpf_process_rank() == 0) {
+    if (descriptor && is_process_zero) {
         channel = (int)strtol(descriptor, NULL, 10);
         fcntl(channel, F_SETFD, FD_CLOEXEC);
     }
@@ -46,7 +46,7 @@ void hpf_hpfrun_report(int number, bool is_wanted) {
 
 static void give_up(union sigval unused) {
     (void)unused;
-    hpf_files_rescue();
+    HPF_HOOK(rescue_output);
     hpf_mpirun_release();
 }
 

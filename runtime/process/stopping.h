@@ -1,4 +1,4 @@
-/* Making the launchers leave a program that handles a request to stop the time to do so. */
+/* Making the launchers leave a program the time to handle a request to stop, or to save its output. */
 #ifndef HPF_STOPPING_H
 #define HPF_STOPPING_H
 
@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Once all processes have process 0's environment. */
-void hpf_stopping_start(void);
+void hpf_stopping_start(bool is_process_zero);
 
 /* hpfrun sends the signals that the program handles or ignores straight to process 0, past mpirun. */
 bool hpf_hpfrun_is_present(void);
@@ -21,5 +21,16 @@ void hpf_mpirun_hold(long milliseconds);
 /* These do nothing unless it is held. */
 void hpf_mpirun_prolong_hold(long milliseconds);
 void hpf_mpirun_release(void);
+
+/* slurm.c. Reaching process 0 on another node. When one task fails, Slurm kills the rest without warning. */
+
+void hpf_slurm_start(void);
+
+/* The rest takes no lock and no memory from malloc, so a signal handler may call it. */
+
+/* Whether srun started the job. */
+bool hpf_slurm_is_launcher(void);
+/* If so, this returns when every task has been sent SIGURG, the signal of hpf_signal_rescue. */
+void hpf_slurm_rescue(void);
 
 #endif

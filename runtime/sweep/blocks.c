@@ -1,33 +1,28 @@
 /* The first written array is distributed anew, and the others are aligned with it. */
-#include "sweep/blocks.h"
-#include "array/record.h"
 #include "layout/create.h"
-#include "transport/transport.h"
-#include <hpf/sweep.h>
-#include <stdlib.h>
+#include "mapping/mapping.h"
+#include "sweep/pipeline.h"
 
 /* A sweep that touches less of an array than this fraction does not move it. */
 enum { LEAST_PART = 4 };
 
 typedef struct {
-    hpf_record *record;
+    hpf_array *array;
     const hpf_layout *before;
     int dim;       /* that level 0 runs along */
     hpf_term term; /* its indices */
 } move;
 
-static move *moves;
-static size_t move_count;
+static HPF_VECTOR(move) moves;
 
 static bool describe_move(move *result, const hpf_plan *plan, const hpf_view *view,
                           const hpf_target *target) {
     hpf_range box[HPF_MAX_RANK];
-    for (int level = 0; level < plan->depth; level++)
-        box[level] = (hpf_range){0, plan->levels[level].hpf_trips};
+    hpf_levels_box(plan->levels, plan->depth, box);
     hpf_use use;
     if (!target->array || !hpf_use_create(&use, view, target, plan->levels, box) || use.flat)
         return false;
-    *result = (move){.record = (hpf_record *)target->array, .dim = -1};
+    *result = (move){.array = target->array, .dim = -1};
     double part = 1;
     for (int dim = use.layout->rank - 1; dim >= 0; dim--) {
         hpf_term term = use.dims[dim];
@@ -40,62 +35,60 @@ static bool describe_move(move *result, const hpf_plan *plan, const hpf_view *vi
     return result->dim >= 0 && part * LEAST_PART >= 1;
 }
 
-static const hpf_layout *layout_for(const move *array, const move *first) {
-    const hpf_layout *now = array->record->array.layout;
-    hpf_index extents[HPF_MAX_RANK];
-    hpf_layout_extents(now, extents);
-    if (array == first) {
+static const hpf_layout *layout_for(const move *own, const move *first) {
+    const hpf_layout *now = own->array->layout;
+    if (own == first) {
         hpf_format formats[HPF_MAX_RANK];
         for (int dim = 0; dim < now->rank; dim++)
-            formats[dim] = (hpf_format){.hpf_kind = dim == array->dim ? HPF_BLOCK : HPF_WHOLE};
-        return hpf_layout_distribute(now->rank, extents, formats, &(hpf_arrangement){0}, hpf_process_count());
+            formats[dim] = (hpf_format){.hpf_kind = dim == own->dim ? HPF_BLOCK : HPF_WHOLE};
+        return hpf_layout_distribute(now->rank, now->extents, formats, &(hpf_arrangement){0},
+                                     hpf_process_count());
     }
     hpf_alignment alignments[HPF_MAX_RANK];
     for (int dim = 0; dim < HPF_MAX_RANK; dim++)
         alignments[dim] = (hpf_alignment){HPF_AT_CONSTANT, 0, 0};
-    hpf_index scale = first->term.scale * array->term.scale;
-    alignments[first->dim] = (hpf_alignment){array->dim, scale, first->term.low - scale * array->term.low};
-    return hpf_layout_align(now->rank, extents, first->record->array.layout, alignments);
+    hpf_index scale = first->term.scale * own->term.scale;
+    alignments[first->dim] = (hpf_alignment){own->dim, scale, first->term.low - scale * own->term.low};
+    return hpf_layout_align(now->rank, now->extents, first->array->layout, alignments);
 }
 
-static size_t depth_of(const hpf_record *record) { return record->target ? 1 + depth_of(record->target) : 0; }
+static size_t depth_of(const hpf_array *array) { return array->target ? 1 + depth_of(array->target) : 0; }
 
 /* An array takes its followers along, so these come after it. Returns false for one that is there already
  * with other subscripts. */
-static bool add_move(move new_move, size_t *count) {
-    for (const move *known = moves; known < moves + *count; known++)
-        if (known->record == new_move.record)
+static bool add_move(move new_move) {
+    HPF_EACH(known, &moves)
+        if (known->array == new_move.array)
             return known->dim == new_move.dim && known->term.low == new_move.term.low;
-    moves = hpf_resize(moves, *count + 1, sizeof *moves);
-    size_t place = (*count)++;
-    for (; place > 0 && depth_of(moves[place - 1].record) > depth_of(new_move.record); place--)
-        moves[place] = moves[place - 1];
-    moves[place] = new_move;
+    size_t place = moves.count;
+    while (place > 0 && depth_of(moves.items[place - 1].array) > depth_of(new_move.array))
+        place--;
+    *HPF_SPLICE(&moves, place, 0, 1) = new_move;
     return true;
 }
 
 bool hpf_sweep_remap(const hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[]) {
-    size_t count = 0;
     for (int v = 0; v < nest->hpf_view_count; v++) {
         move new_move;
         if (nest->hpf_views[v].hpf_flags & HPF_WRITES &&
-            !(describe_move(&new_move, plan, &nest->hpf_views[v], &targets[v]) && add_move(new_move, &count)))
+            !(describe_move(&new_move, plan, &nest->hpf_views[v], &targets[v]) && add_move(new_move))) {
+            moves.count = 0;
             return false;
+        }
     }
     HPF_LOCK_ARRAYS(error);
-    move_count = count;
-    for (move *array = moves; array < moves + count; array++)
-        array->before = hpf_layout_retain(array->record->array.layout);
-    for (const move *array = moves; array < moves + count; array++)
-        hpf_record_move(array->record, layout_for(array, moves));
-    return count > 0;
+    HPF_EACH(each, &moves)
+        each->before = hpf_layout_retain(each->array->layout);
+    HPF_EACH(each, &moves)
+        hpf_array_move(each->array, layout_for(each, moves.items));
+    return moves.count > 0;
 }
 
 void hpf_sweep_restore(void) {
-    if (move_count == 0)
+    if (moves.count == 0)
         return;
     HPF_LOCK_ARRAYS(error);
-    for (const move *array = moves; array < moves + move_count; array++)
-        hpf_record_move(array->record, array->before);
-    move_count = 0;
+    HPF_EACH(each, &moves)
+        hpf_array_move(each->array, each->before);
+    moves.count = 0;
 }

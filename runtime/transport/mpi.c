@@ -1,18 +1,9 @@
-/* Starting and ending MPI, and where this process stands among the others. */
-#include "io/io.h"
+/* Starting and ending MPI, and its communicators. */
+#include "base/base.h"
 #include "process/launcher.h"
-#include "process/process.h"
 #include "transport/mpi_shared.h"
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-MPI_Comm hpf_mpi_world;
-
-/* `ending` carries nothing but hpf_transport_meet, which therefore cannot match another collective. */
-static MPI_Comm node, ending;
-static int rank, count = 1, node_count = 1, lowest_on_node;
 static bool running, ours_to_finalize;
 
 /* A process on its own needs neither Open MPI's daemon nor a search for networks, which take most of a second
@@ -54,92 +45,70 @@ static void initialize(void) {
         MPI_Init_thread(NULL, NULL, needed, &provided);
     }
     running = true;
-    MPI_Query_thread(&provided);
-    if (needed == MPI_THREAD_SERIALIZED && provided < needed)
+    if (needed == MPI_THREAD_SERIALIZED && hpf_transport_thread_level() < needed)
         hpf_fail_alone(NULL, "hybrid mode needs MPI_THREAD_SERIALIZED, which this MPI does not provide");
 }
 
-static void create_communicators(void) {
-    MPI_Comm_dup(MPI_COMM_WORLD, &hpf_mpi_world);
-    MPI_Comm_set_errhandler(hpf_mpi_world, MPI_ERRORS_ARE_FATAL);
-    MPI_Comm_rank(hpf_mpi_world, &rank);
-    MPI_Comm_size(hpf_mpi_world, &count);
-    MPI_Comm_dup(hpf_mpi_world, &ending);
-    MPI_Comm_split_type(hpf_mpi_world, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
-    MPI_Comm_size(node, &node_count);
-    MPI_Allreduce(&rank, &lowest_on_node, 1, MPI_INT, MPI_MIN, node);
+static hpf_group group_of(MPI_Comm comm) {
+    hpf_group group = {.handle = (uintptr_t)comm};
+    MPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL);
+    MPI_Comm_rank(comm, &group.rank);
+    MPI_Comm_size(comm, &group.size);
+    return group;
 }
 
-bool hpf_mpi_is_running(void) { return running; }
+hpf_group hpf_group_create(const hpf_group *parent, bool is_for_node) {
+    HPF_KEEP_ERRNO;
+    MPI_Comm comm;
+    if (is_for_node)
+        MPI_Comm_split_type(hpf_mpi_comm(parent), MPI_COMM_TYPE_SHARED, parent->rank, MPI_INFO_NULL, &comm);
+    else
+        MPI_Comm_dup(hpf_mpi_comm(parent), &comm);
+    return group_of(comm);
+}
 
-/* The program's commands must not inherit what is set for MPI, or by it. */
-static void start_alone(void) {
-    const hpf_environment before = hpf_environment_take();
+void hpf_group_destroy(hpf_group *group) {
+    HPF_KEEP_ERRNO;
+    MPI_Comm_free(&(MPI_Comm){hpf_mpi_comm(group)});
+    group->handle = 0;
+}
+
+/* The group is a copy, so the program's messages on MPI_COMM_WORLD never match ours. */
+hpf_group hpf_transport_start(void) {
+    HPF_KEEP_ERRNO;
+    const int started = hpf_launcher_job_size();
     initialize();
-    create_communicators();
-    hpf_environment_share(before);
-}
-
-void hpf_mpi_start(void) {
-    if (!running)
-        HPF_KEEP_ERRNO(start_alone());
-}
-
-/* An MPI that cannot talk to the launcher may take each process for a whole job. */
-static _Noreturn void refuse_separate_jobs(int size) {
-    hpf_transport_finish();
-    hpf_fail_alone(NULL, "%d processes were started, but MPI takes each for a job of its own; %s", size,
+    hpf_group all = hpf_group_create(&(hpf_group){.handle = (uintptr_t)MPI_COMM_WORLD}, false);
+    if (started <= 1 || all.size > 1)
+        return all;
+    /* An MPI that cannot talk to the launcher may take each process for a whole job. */
+    hpf_transport_finish(&all);
+    hpf_fail_alone(NULL, "%d processes were started, but MPI takes each for a job of its own; %s", started,
                    hpf_launcher_is_srun() ? "give srun the option '--mpi=" SLURM_PLUGIN
                                             "', or use hpfrun instead"
                                           : "use hpfrun, or the launcher of the MPI that HPF was built with");
 }
 
-/* A job of one process has nobody to talk to, and MPI would cost it a third of a second and 10 MiB. */
-void hpf_transport_start(void) {
-    const int size = hpf_launcher_job_size();
-    if (size == 1)
-        return;
-    initialize();
-    create_communicators();
-    if (size > 1 && count == 1)
-        refuse_separate_jobs(size);
-}
-
-static bool completes_within(MPI_Request *request, double seconds) {
-    const double deadline = MPI_Wtime() + seconds;
-    for (;;) {
-        int done;
-        MPI_Test(request, &done, MPI_STATUS_IGNORE);
-        if (done || MPI_Wtime() > deadline)
-            return done;
-        nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
-    }
-}
-
-bool hpf_transport_meet(double seconds) {
-    static MPI_Request request;
-    bool met = true;
-    HPF_IF_RUNNING(MPI_Ibarrier(ending, &request); met = completes_within(&request, seconds));
-    return met;
-}
-
-static void finalize(void) {
+void hpf_transport_finish(hpf_group *all) {
+    HPF_KEEP_ERRNO;
     hpf_mpi_finish_posts();
-    MPI_Comm_free(&node);
-    MPI_Comm_free(&ending);
-    MPI_Comm_free(&hpf_mpi_world);
+    hpf_group_destroy(all);
     running = false;
     if (ours_to_finalize)
         MPI_Finalize();
 }
 
-void hpf_transport_finish(void) {
-    if (running)
-        HPF_KEEP_ERRNO(finalize());
+int hpf_transport_thread_level(void) {
+    int level;
+    MPI_Query_thread(&level);
+    return level;
 }
 
-/* The caller has said what went wrong, and Open MPI's text about MPI_Abort would bury that. */
-#ifdef OPEN_MPI
+int hpf_transport_program_handle(bool is_alone) {
+    return MPI_Comm_c2f(is_alone ? MPI_COMM_SELF : MPI_COMM_WORLD);
+}
+
+/* Present in Open MPI, whose text about MPI_Abort would bury what the caller has said. */
 extern int (*opal_show_help)(const char *file, const char *topic, int wants_header, ...)
     __attribute__((weak));
 
@@ -148,27 +117,10 @@ static int show_nothing(const char *file, const char *topic, int wants_header, .
     return 0;
 }
 
-static void silence_help(void) {
-    if (&opal_show_help)
-        opal_show_help = show_nothing;
-}
-#else
-static void silence_help(void) {}
-#endif
-
 void hpf_transport_abort(int status) {
-    if (running) {
-        silence_help();
+    if (running && &opal_show_help)
+        opal_show_help = show_nothing;
+    if (running)
         MPI_Abort(MPI_COMM_WORLD, status);
-    }
     _exit(status);
-}
-
-int hpf_process_rank(void) { return rank; }
-int hpf_process_count(void) { return count; }
-int hpf_node_process_count(void) { return node_count; }
-bool hpf_node_has_process_zero(void) { return lowest_on_node == 0; }
-
-void hpf_node_or(void *data, int size) {
-    HPF_IF_RUNNING(MPI_Allreduce(MPI_IN_PLACE, data, size, MPI_BYTE, MPI_BOR, node));
 }

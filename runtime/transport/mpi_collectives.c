@@ -1,95 +1,82 @@
-/* Operations of all processes together. */
-#include "check/steps.h"
-#include "diagnostics/profile.h"
-#include "process/process.h"
+/* Operations of all processes of a group together. */
+#include "base/base.h"
+#include "meter/meter.h"
 #include "transport/mpi_shared.h"
 #include <limits.h>
-#include <stdlib.h>
+#include <time.h>
 
-/* A call to which this process contributes `size` bytes. */
-#define COLLECTIVE(size, call)                                                                               \
-    HPF_IF_RUNNING(HPF_PROFILE_WAIT(); HPF_IF_PROFILING(hpf_profile_collective(size)); call)
+/* For the rest of a function that blocks in MPI. */
+#define BLOCKING                                                                                             \
+    HPF_KEEP_ERRNO;                                                                                          \
+    HPF_PROFILE_WAIT()
 
-void hpf_barrier(void) {
-    hpf_steps_compare("waiting for the others", 0);
-    COLLECTIVE(0, MPI_Barrier(hpf_mpi_world));
+void hpf_group_barrier(const hpf_group *group) {
+    BLOCKING;
+    MPI_Barrier(hpf_mpi_comm(group));
 }
 
-static void broadcast(void *data, size_t size, int root) {
-    hpf_steps_compare("sharing data", size ^ (uint64_t)root << 40);
-    const hpf_mpi_bytes bytes = hpf_mpi_bytes_create(size);
-    MPI_Bcast(data, bytes.count, bytes.type, root, hpf_mpi_world);
-    hpf_mpi_bytes_destroy(bytes);
+bool hpf_group_barrier_within(const hpf_group *group, double seconds) {
+    HPF_KEEP_ERRNO;
+    static MPI_Request request;
+    MPI_Ibarrier(hpf_mpi_comm(group), &request);
+    for (const double deadline = MPI_Wtime() + seconds;;) {
+        int done;
+        MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+        if (done || MPI_Wtime() > deadline)
+            return done;
+        nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+    }
 }
 
-void hpf_broadcast(void *data, size_t size, int root) {
-    COLLECTIVE(root == hpf_process_rank() ? size : 0, broadcast(data, size, root));
+void hpf_group_broadcast(const hpf_group *group, void *data, size_t size, int root) {
+    BLOCKING;
+    HPF_MPI_BYTES(size);
+    MPI_Bcast(data, bytes.count, bytes.type, root, hpf_mpi_comm(group));
 }
 
-int hpf_all_min(int value) {
-    hpf_steps_compare("agreeing on a result", 0);
-    COLLECTIVE(sizeof value, MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_MIN, hpf_mpi_world));
-    return value;
+/* Predefined operations take no derived types, so many bytes go piece by piece. The other values are few. */
+void hpf_group_combine(const hpf_group *group, hpf_combination how, void *values, size_t count) {
+    BLOCKING;
+    const MPI_Datatype types[] = {MPI_BYTE, MPI_INT, MPI_INT64_T};
+    const MPI_Op operations[] = {MPI_BOR, MPI_MIN, MPI_MAX};
+    for (size_t at = 0; at < count; at += HPF_MPI_PIECE)
+        MPI_Allreduce(MPI_IN_PLACE, (char *)values + at, (int)hpf_least(count - at, HPF_MPI_PIECE),
+                      types[how], operations[how], hpf_mpi_comm(group));
 }
 
-void hpf_all_max(int64_t values[], int count) {
-    hpf_steps_compare("agreeing on a result", (uint64_t)count);
-    COLLECTIVE((size_t)count * sizeof *values,
-               MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, MPI_MAX, hpf_mpi_world));
+static MPI_Request or_request;
+
+void hpf_group_or_start(const hpf_group *group, uint64_t *word) {
+    HPF_KEEP_ERRNO;
+    MPI_Iallreduce(MPI_IN_PLACE, word, sizeof *word, MPI_BYTE, MPI_BOR, hpf_mpi_comm(group), &or_request);
 }
 
-/* The length of the piece that starts with `left` bytes to go. Predefined operations take no derived types.
- */
-static int piece_size(size_t left) { return (int)(left < HPF_MPI_PIECE ? left : HPF_MPI_PIECE); }
-
-void hpf_all_or(void *data, size_t size) {
-    hpf_steps_compare("combining data", size);
-    for (size_t at = 0; at < size; at += HPF_MPI_PIECE)
-        COLLECTIVE(piece_size(size - at),
-                   MPI_Allreduce(MPI_IN_PLACE, (char *)data + at, piece_size(size - at), MPI_BYTE, MPI_BOR,
-                                 hpf_mpi_world));
-}
-
-static MPI_Request *or_requests;
-static int or_count;
-
-void hpf_all_or_start(void *data, size_t size) {
-    or_requests = hpf_resize(or_requests, size / HPF_MPI_PIECE + 1, sizeof(MPI_Request));
-    or_count = 0;
-    for (size_t at = 0; at < size; at += HPF_MPI_PIECE)
-        COLLECTIVE(piece_size(size - at),
-                   MPI_Iallreduce(MPI_IN_PLACE, (char *)data + at, piece_size(size - at), MPI_BYTE, MPI_BOR,
-                                  hpf_mpi_world, &or_requests[or_count++]));
-}
-
-bool hpf_all_or_test(void) {
-    int done = true;
-    HPF_IF_RUNNING(MPI_Testall(or_count, or_requests, &done, MPI_STATUSES_IGNORE));
+bool hpf_group_or_test(void) {
+    HPF_KEEP_ERRNO;
+    int done;
+    MPI_Test(&or_request, &done, MPI_STATUS_IGNORE);
     return done;
 }
 
-void hpf_all_gather(void *all, const size_t sizes[], const size_t offsets[]) {
-    hpf_steps_compare("gathering data", 0);
-    const int count = hpf_process_count();
-    int *small_sizes = hpf_new(2 * (size_t)count, sizeof(int)), *small_offsets = small_sizes + count;
+void hpf_group_gather(const hpf_group *group, void *all, const size_t sizes[], const size_t offsets[]) {
+    BLOCKING;
+    HPF_AUTO int *small_sizes = hpf_new(2 * (size_t)group->size, sizeof(int));
+    int *small_offsets = small_sizes + group->size;
     bool fits = true;
-    for (int p = 0; p < count; p++) {
+    for (int p = 0; p < group->size; p++) {
         fits = fits && offsets[p] + sizes[p] <= INT_MAX;
         small_sizes[p] = (int)sizes[p];
         small_offsets[p] = (int)offsets[p];
     }
     if (fits)
-        COLLECTIVE(sizes[hpf_process_rank()], MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, all, small_sizes,
-                                                             small_offsets, MPI_BYTE, hpf_mpi_world));
+        MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, all, small_sizes, small_offsets, MPI_BYTE,
+                       hpf_mpi_comm(group));
     else
-        for (int p = 0; p < count; p++)
-            hpf_broadcast((char *)all + offsets[p], sizes[p], p);
-    free(small_sizes);
+        for (int p = 0; p < group->size; p++)
+            hpf_group_broadcast(group, (char *)all + offsets[p], sizes[p], p);
 }
 
-void hpf_all_to_all_sizes(const size_t out[], size_t in[]) {
-    hpf_steps_compare("exchanging data", 0);
-    in[0] = out[0];
-    COLLECTIVE(sizeof *out,
-               MPI_Alltoall(out, sizeof *out, MPI_BYTE, in, sizeof *in, MPI_BYTE, hpf_mpi_world));
+void hpf_group_transpose(const hpf_group *group, const size_t out[], size_t in[]) {
+    BLOCKING;
+    MPI_Alltoall(out, sizeof *out, MPI_BYTE, in, sizeof *in, MPI_BYTE, hpf_mpi_comm(group));
 }

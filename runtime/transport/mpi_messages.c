@@ -1,9 +1,7 @@
 /* Messages between two processes. */
-#include "diagnostics/profile.h"
-#include "process/process.h"
+#include "base/vector.h"
+#include "meter/meter.h"
 #include "transport/mpi_shared.h"
-#include <stdlib.h>
-#include <string.h>
 
 MPI_Datatype hpf_mpi_large_type(size_t size) {
     const size_t rest = size % HPF_MPI_PIECE;
@@ -17,14 +15,6 @@ MPI_Datatype hpf_mpi_large_type(size_t size) {
     return whole;
 }
 
-static void start_send(hpf_channel channel, int to, const void *data, size_t size, MPI_Request *request) {
-    hpf_mpi_start();
-    HPF_IF_PROFILING(hpf_profile_message(size));
-    const hpf_mpi_bytes bytes = hpf_mpi_bytes_create(size);
-    MPI_Isend(data, bytes.count, bytes.type, to, (int)channel, hpf_mpi_world, request);
-    hpf_mpi_bytes_destroy(bytes);
-}
-
 typedef struct {
     void *data;
     size_t size;
@@ -32,166 +22,162 @@ typedef struct {
     bool sends;
 } message;
 
+static void start_send(MPI_Comm comm, int tag, message one, MPI_Request *request) {
+    HPF_IF_PROFILING(hpf_profile_message(one.size));
+    HPF_MPI_BYTES(one.size);
+    MPI_Isend(one.data, bytes.count, bytes.type, one.partner, tag, comm, request);
+}
+
 struct hpf_messages {
-    hpf_channel channel;
-    int count, capacity;
-    message *list;
-    MPI_Request *requests; /* one for each of the list */
+    MPI_Comm comm;
+    int tag;
+    HPF_VECTOR(message) list;
+    HPF_VECTOR(MPI_Request) requests; /* one for each of the list */
 };
 
 /* Open MPI completes an ordinary send of up to 256 bytes on the spot, while a persistent one always takes the
  * longer way through a request. */
 static bool is_immediate(const message *one) { return one->sends && one->size <= 256; }
 
-hpf_messages *hpf_messages_create(hpf_channel channel) {
-    hpf_messages *messages = hpf_new(1, sizeof *messages);
-    messages->channel = channel;
-    return messages;
+hpf_messages *hpf_messages_create(const hpf_group *group, int tag) {
+    return hpf_duplicate(&(hpf_messages){.comm = hpf_mpi_comm(group), .tag = tag}, sizeof(hpf_messages));
 }
 
-static MPI_Request create_request(hpf_channel channel, const message *one) {
-    MPI_Request request = MPI_REQUEST_NULL;
-    const hpf_mpi_bytes bytes = hpf_mpi_bytes_create(one->size);
-    if (!one->sends)
-        MPI_Recv_init(one->data, bytes.count, bytes.type, one->partner, (int)channel, hpf_mpi_world,
-                      &request);
+void hpf_messages_add(hpf_messages *messages, bool sends, int partner, const void *data, size_t size) {
+    HPF_KEEP_ERRNO;
+    const message *one = HPF_PUSH(&messages->list, (message){(void *)data, size, partner, sends});
+    MPI_Request *request = HPF_PUSH(&messages->requests, MPI_REQUEST_NULL);
+    HPF_MPI_BYTES(size);
+    if (!sends)
+        MPI_Recv_init(one->data, bytes.count, bytes.type, partner, messages->tag, messages->comm, request);
     else if (!is_immediate(one))
-        MPI_Send_init(one->data, bytes.count, bytes.type, one->partner, (int)channel, hpf_mpi_world,
-                      &request);
-    hpf_mpi_bytes_destroy(bytes);
-    return request;
-}
-
-static void add(hpf_messages *messages, message one) {
-    hpf_mpi_start();
-    if (messages->count == messages->capacity) {
-        messages->capacity = 2 * messages->capacity + 4;
-        messages->list = hpf_resize(messages->list, messages->capacity, sizeof(message));
-        messages->requests = hpf_resize(messages->requests, messages->capacity, sizeof(MPI_Request));
-    }
-    messages->list[messages->count] = one;
-    HPF_KEEP_ERRNO(messages->requests[messages->count++] = create_request(messages->channel, &one));
-}
-
-void hpf_messages_add_send(hpf_messages *messages, int to, const void *data, size_t size) {
-    add(messages, (message){(void *)data, size, to, true});
-}
-
-void hpf_messages_add_receive(hpf_messages *messages, int from, void *data, size_t size) {
-    add(messages, (message){data, size, from, false});
+        MPI_Send_init(data, bytes.count, bytes.type, partner, messages->tag, messages->comm, request);
 }
 
 /* One by one, since MPI_Startall may start requests in any order. */
 static void start_half(hpf_messages *messages, bool sends) {
-    for (int k = 0; k < messages->count; k++) {
-        const message *one = &messages->list[k];
+    for (size_t k = 0; k < messages->list.count; k++) {
+        const message *one = &messages->list.items[k];
         if (one->sends != sends)
             continue;
         if (is_immediate(one)) {
-            start_send(messages->channel, one->partner, one->data, one->size, &messages->requests[k]);
+            start_send(messages->comm, messages->tag, *one, &messages->requests.items[k]);
             continue;
         }
         if (sends)
             HPF_IF_PROFILING(hpf_profile_message(one->size));
-        MPI_Start(&messages->requests[k]);
+        MPI_Start(&messages->requests.items[k]);
     }
 }
 
 /* Sends go first, because partners are waiting for them. */
 void hpf_messages_start(hpf_messages *messages) {
-    HPF_KEEP_ERRNO(start_half(messages, true); start_half(messages, false));
+    HPF_KEEP_ERRNO;
+    start_half(messages, true);
+    start_half(messages, false);
 }
 
 bool hpf_messages_test(hpf_messages *messages) {
-    int done = true;
-    if (messages->count > 0)
-        HPF_KEEP_ERRNO(MPI_Testall(messages->count, messages->requests, &done, MPI_STATUSES_IGNORE));
+    HPF_KEEP_ERRNO;
+    int done;
+    MPI_Testall((int)messages->requests.count, messages->requests.items, &done, MPI_STATUSES_IGNORE);
     return done;
 }
 
 void hpf_messages_wait(hpf_messages *messages) {
+    HPF_KEEP_ERRNO;
     HPF_PROFILE_WAIT();
-    if (messages->count > 0)
-        HPF_KEEP_ERRNO(MPI_Waitall(messages->count, messages->requests, MPI_STATUSES_IGNORE));
+    MPI_Waitall((int)messages->requests.count, messages->requests.items, MPI_STATUSES_IGNORE);
 }
 
 void hpf_messages_destroy(hpf_messages *messages) {
     if (!messages)
         return;
-    for (int k = 0; k < messages->count; k++)
-        if (messages->requests[k] != MPI_REQUEST_NULL)
-            HPF_KEEP_ERRNO(MPI_Request_free(&messages->requests[k]));
-    free(messages->list);
-    free(messages->requests);
+    HPF_KEEP_ERRNO;
+    HPF_EACH(request, &messages->requests)
+        if (*request != MPI_REQUEST_NULL)
+            MPI_Request_free(request);
+    HPF_FREE(&messages->list);
+    HPF_FREE(&messages->requests);
     free(messages);
 }
 
-static void receive(hpf_channel channel, int from, void *data, size_t size) {
-    const hpf_mpi_bytes bytes = hpf_mpi_bytes_create(size);
-    MPI_Recv(data, bytes.count, bytes.type, from, (int)channel, hpf_mpi_world, MPI_STATUS_IGNORE);
-    hpf_mpi_bytes_destroy(bytes);
-}
-
-void hpf_send_receive(hpf_channel channel, int to, const void *out, size_t out_size, int from, void *in,
-                      size_t in_size) {
-    const int kept_errno = errno;
+void hpf_group_send_receive(const hpf_group *group, int tag, int to, const void *out, size_t out_size,
+                            int from, void *in, size_t in_size) {
+    HPF_KEEP_ERRNO;
     MPI_Request sent;
     if (to >= 0)
-        start_send(channel, to, out, out_size, &sent);
+        start_send(hpf_mpi_comm(group), tag, (message){(void *)out, out_size, to, true}, &sent);
     HPF_PROFILE_WAIT();
-    if (from >= 0)
-        receive(channel, from, in, in_size);
+    if (from >= 0) {
+        HPF_MPI_BYTES(in_size);
+        MPI_Recv(in, bytes.count, bytes.type, from, tag, hpf_mpi_comm(group), MPI_STATUS_IGNORE);
+    }
     if (to >= 0)
         MPI_Wait(&sent, MPI_STATUS_IGNORE);
-    errno = kept_errno;
 }
 
-/* Copies given to hpf_post that may not have left yet, oldest first. */
-typedef struct post {
-    struct post *next;
+/* Copies given to hpf_group_post that may not have left yet, oldest first. */
+typedef struct {
     MPI_Request request;
-    char data[];
+    void *data;
 } post;
 
-static post *oldest_post, *newest_post;
+static HPF_VECTOR(post) posts;
 
 static void free_sent_posts(void) {
-    while (oldest_post) {
-        int done;
-        MPI_Test(&oldest_post->request, &done, MPI_STATUS_IGNORE);
-        if (!done)
-            return;
-        post *sent = oldest_post;
-        oldest_post = sent->next;
-        free(sent);
+    size_t sent = 0;
+    for (int done = true; done && sent < posts.count; sent += done) {
+        MPI_Test(&posts.items[sent].request, &done, MPI_STATUS_IGNORE);
+        if (done)
+            free(posts.items[sent].data);
     }
+    if (sent > 0)
+        HPF_SPLICE(&posts, 0, sent, 0);
 }
 
-void hpf_post(hpf_channel channel, int to, const void *data, size_t size) {
-    post *copy = hpf_resize(NULL, 1, sizeof *copy + size);
-    copy->next = NULL;
-    if (size > 0)
-        memcpy(copy->data, data, size);
-    *(oldest_post ? &newest_post->next : &oldest_post) = copy;
-    newest_post = copy;
-    HPF_KEEP_ERRNO(start_send(channel, to, copy->data, size, &copy->request); free_sent_posts());
+void hpf_group_post(const hpf_group *group, int tag, int to, const void *data, size_t size) {
+    HPF_KEEP_ERRNO;
+    post *copy = HPF_PUSH(&posts, (post){.data = memcpy(hpf_resize(NULL, size, 1), data, size)});
+    start_send(hpf_mpi_comm(group), tag, (message){copy->data, size, to, true}, &copy->request);
+    free_sent_posts();
 }
 
 void hpf_mpi_finish_posts(void) {
-    while (oldest_post)
+    while (posts.count > 0)
         free_sent_posts();
 }
 
-bool hpf_probe(hpf_channel channel, int *from, size_t *size) {
-    int found = false;
+int hpf_group_probe(const hpf_group *group, int tag, size_t *size) {
+    HPF_KEEP_ERRNO;
+    int found;
     MPI_Status status;
-    HPF_IF_RUNNING(free_sent_posts();
-                   MPI_Iprobe(MPI_ANY_SOURCE, (int)channel, hpf_mpi_world, &found, &status));
+    free_sent_posts();
+    MPI_Iprobe(MPI_ANY_SOURCE, tag, hpf_mpi_comm(group), &found, &status);
     if (!found)
-        return false;
+        return -1;
     MPI_Count bytes;
     MPI_Get_elements_x(&status, MPI_BYTE, &bytes);
-    *from = status.MPI_SOURCE;
     *size = (size_t)bytes;
-    return true;
+    return status.MPI_SOURCE;
+}
+
+/* A note has no contents but its tag. */
+void hpf_group_notify(const hpf_group *group, int note) {
+    HPF_KEEP_ERRNO;
+    for (int to = 1; to < group->size; to++) {
+        MPI_Request request;
+        MPI_Isend(NULL, 0, MPI_BYTE, to, note, hpf_mpi_comm(group), &request);
+        MPI_Request_free(&request);
+    }
+}
+
+int hpf_group_take_note(const hpf_group *group) {
+    HPF_KEEP_ERRNO;
+    int found;
+    MPI_Status status;
+    MPI_Iprobe(0, MPI_ANY_TAG, hpf_mpi_comm(group), &found, &status);
+    if (found)
+        MPI_Recv(NULL, 0, MPI_BYTE, 0, status.MPI_TAG, hpf_mpi_comm(group), MPI_STATUS_IGNORE);
+    return found ? status.MPI_TAG : 0;
 }

@@ -1,13 +1,11 @@
-/* What the files of the MPI transport share. */
+/* What the files of the MPI transport share. MPI's system calls set errno even when all is well. */
 #ifndef HPF_MPI_SHARED_H
 #define HPF_MPI_SHARED_H
 
 #include "transport/transport.h"
-#include <errno.h>
 #include <mpi.h>
 
-/* The runtime's own communicator: the program's messages on MPI_COMM_WORLD never meet ours. */
-extern MPI_Comm hpf_mpi_world __attribute__((visibility("hidden")));
+static inline MPI_Comm hpf_mpi_comm(const hpf_group *group) { return (MPI_Comm)group->handle; }
 
 /* MPI counts are ints, so a buffer of more than HPF_MPI_PIECE bytes is one element of a type made for it. */
 #define HPF_MPI_PIECE ((size_t)1 << 30)
@@ -26,31 +24,16 @@ static inline hpf_mpi_bytes hpf_mpi_bytes_create(size_t size) {
 }
 
 /* Requests that use the type may live on. */
-static inline void hpf_mpi_bytes_destroy(hpf_mpi_bytes bytes) {
-    if (bytes.type != MPI_BYTE)
-        MPI_Type_free(&bytes.type);
+static inline void hpf_mpi_bytes_destroy(hpf_mpi_bytes *bytes) {
+    if (bytes->type != MPI_BYTE)
+        MPI_Type_free(&bytes->type);
 }
 
-/* Runs statements that call MPI, whose system calls set errno even when all is well. */
-#define HPF_KEEP_ERRNO(...)                                                                                  \
-    do {                                                                                                     \
-        const int kept_errno = errno;                                                                        \
-        __VA_ARGS__;                                                                                         \
-        errno = kept_errno;                                                                                  \
-    } while (0)
+/* Declares `bytes`, for the rest of the block. */
+#define HPF_MPI_BYTES(size)                                                                                  \
+    hpf_mpi_bytes bytes __attribute__((cleanup(hpf_mpi_bytes_destroy))) = hpf_mpi_bytes_create(size)
 
-/* Waits until everything given to hpf_post has left. */
+/* Waits until everything given to hpf_group_post has left. */
 void hpf_mpi_finish_posts(void);
-
-/* MPI may not be running in a job of one process, where a collective has nothing to do. */
-#define HPF_IF_RUNNING(...)                                                                                  \
-    do {                                                                                                     \
-        if (hpf_mpi_is_running())                                                                            \
-            HPF_KEEP_ERRNO(__VA_ARGS__);                                                                     \
-    } while (0)
-
-/* Starts MPI, unless it is running. */
-void hpf_mpi_start(void);
-bool hpf_mpi_is_running(void);
 
 #endif

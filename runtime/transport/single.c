@@ -1,84 +1,42 @@
-/* The transport with processes off: there is one process, and it has no partners. */
-#include "process/process.h"
+/* The transport with processes off. There is one process, so comm/ has no use for most of it. */
+#include "base/base.h"
 #include "transport/transport.h"
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-void hpf_transport_start(void) {}
-bool hpf_transport_meet(double seconds) { return (void)seconds, true; }
-void hpf_transport_finish(void) {}
+hpf_group hpf_transport_start(void) { return (hpf_group){.size = 1}; }
 void hpf_transport_abort(int status) { _exit(status); }
 
-int hpf_process_rank(void) { return 0; }
-int hpf_process_count(void) { return 1; }
-int hpf_node_process_count(void) { return 1; }
-bool hpf_node_has_process_zero(void) { return true; }
-void hpf_node_or(void *data, int size) { (void)data, (void)size; }
+static _Noreturn void refuse(void) { hpf_fail_alone(NULL, "internal error: a message, with processes off"); }
 
-static _Noreturn void refuse(int partner) {
-    hpf_fail_alone(NULL, "internal error: a message for process %d, with processes off", partner);
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+void hpf_transport_finish(hpf_group *all) { refuse(); }
+int hpf_transport_thread_level(void) { refuse(); }
+int hpf_transport_program_handle(bool is_alone) { refuse(); }
+hpf_messages *hpf_messages_create(const hpf_group *group, int tag) { refuse(); }
+void hpf_messages_add(hpf_messages *messages, bool sends, int partner, const void *data, size_t size) {
+    refuse();
 }
-
-/* Always empty. */
-struct hpf_messages {
-    hpf_channel channel;
-};
-
-hpf_messages *hpf_messages_create(hpf_channel channel) {
-    hpf_messages *messages = hpf_new(1, sizeof *messages);
-    messages->channel = channel;
-    return messages;
+void hpf_messages_start(hpf_messages *messages) { refuse(); }
+bool hpf_messages_test(hpf_messages *messages) { refuse(); }
+void hpf_messages_wait(hpf_messages *messages) { refuse(); }
+void hpf_messages_destroy(hpf_messages *messages) {}
+void hpf_group_send_receive(const hpf_group *group, int tag, int to, const void *out, size_t out_size,
+                            int from, void *in, size_t in_size) {
+    refuse();
 }
-
-void hpf_messages_add_send(hpf_messages *messages, int to, const void *data, size_t size) {
-    (void)messages, (void)data, (void)size;
-    refuse(to);
+void hpf_group_post(const hpf_group *group, int tag, int to, const void *data, size_t size) { refuse(); }
+int hpf_group_probe(const hpf_group *group, int tag, size_t *size) { refuse(); }
+void hpf_group_notify(const hpf_group *group, int note) { refuse(); }
+int hpf_group_take_note(const hpf_group *group) { refuse(); }
+hpf_group hpf_group_create(const hpf_group *parent, bool is_for_node) { refuse(); }
+void hpf_group_destroy(hpf_group *group) { refuse(); }
+void hpf_group_barrier(const hpf_group *group) { refuse(); }
+bool hpf_group_barrier_within(const hpf_group *group, double seconds) { refuse(); }
+void hpf_group_broadcast(const hpf_group *group, void *data, size_t size, int root) { refuse(); }
+void hpf_group_combine(const hpf_group *group, hpf_combination how, void *values, size_t count) { refuse(); }
+void hpf_group_or_start(const hpf_group *group, uint64_t *word) { refuse(); }
+bool hpf_group_or_test(void) { refuse(); }
+void hpf_group_gather(const hpf_group *group, void *all, const size_t sizes[], const size_t offsets[]) {
+    refuse();
 }
-
-void hpf_messages_add_receive(hpf_messages *messages, int from, void *data, size_t size) {
-    hpf_messages_add_send(messages, from, data, size);
-}
-
-void hpf_messages_start(hpf_messages *messages) { (void)messages; }
-bool hpf_messages_test(hpf_messages *messages) { return (void)messages, true; }
-void hpf_messages_wait(hpf_messages *messages) { (void)messages; }
-void hpf_messages_destroy(hpf_messages *messages) { free(messages); }
-
-void hpf_send_receive(hpf_channel channel, int to, const void *out, size_t out_size, int from, void *in,
-                      size_t in_size) {
-    (void)channel;
-    if (to != from || to > 0)
-        refuse(to > from ? to : from);
-    if (to == 0 && out_size > 0)
-        memcpy(in, out, out_size < in_size ? out_size : in_size);
-}
-
-void hpf_post(hpf_channel channel, int to, const void *data, size_t size) {
-    (void)channel, (void)data, (void)size;
-    refuse(to);
-}
-
-bool hpf_probe(hpf_channel channel, int *from, size_t *size) {
-    (void)channel;
-    *from = -1;
-    *size = 0;
-    return false;
-}
-
-void hpf_notes_start(void) {}
-void hpf_notes_finish(void) {}
-void hpf_note_send(int note) { (void)note; }
-int hpf_note_take(void) { return 0; }
-
-void hpf_barrier(void) {}
-void hpf_broadcast(void *data, size_t size, int root) { (void)data, (void)size, (void)root; }
-int hpf_all_min(int value) { return value; }
-void hpf_all_max(int64_t values[], int count) { (void)values, (void)count; }
-void hpf_all_or(void *data, size_t size) { (void)data, (void)size; }
-void hpf_all_or_start(void *data, size_t size) { (void)data, (void)size; }
-bool hpf_all_or_test(void) { return true; }
-void hpf_all_gather(void *all, const size_t sizes[], const size_t offsets[]) {
-    (void)all, (void)sizes, (void)offsets;
-}
-void hpf_all_to_all_sizes(const size_t out[], size_t in[]) { in[0] = out[0]; }
+void hpf_group_transpose(const hpf_group *group, const size_t out[], size_t in[]) { refuse(); }

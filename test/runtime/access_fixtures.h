@@ -3,8 +3,9 @@
 #define HPF_TEST_ACCESS_FIXTURES_H
 
 #include "access/access.h"
+#include "array/array.h"
+#include "comm/comm.h"
 #include "random_mappings.h"
-#include "transport/transport.h"
 #include <hpf/runtime.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,13 +51,11 @@ typedef void iteration(hpf_index i);
 
 static inline void run_thread(int thread, hpf_index count, iteration *body) {
     const int threads = hpf_thread_count();
-    hpf_thread_enter_loop(thread);
     hpf_access_enter(thread);
     for (hpf_index i = 0; i < count; i++)
         if (i / 3 % (threads * (hpf_index)hpf_process_count()) == hpf_process_rank() * threads + thread)
             body(i);
     hpf_access_leave();
-    hpf_thread_leave_loop();
 }
 
 /* Deals the iterations out in threes, whoever owns what. The caller ends with hpf_access_end. */

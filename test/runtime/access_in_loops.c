@@ -1,7 +1,7 @@
 // Iterations read and write any elements, wherever they run.
 // LAYOUTS: serial openmp:3 mpi:1 mpi:3 mpi:4 hybrid:2x2
 #include "access_fixtures.h"
-#include "copy/copy.h"
+#include "array/copy.h"
 #include <errno.h>
 
 enum { ROWS = 29, COLUMNS = 41, COUNT = ROWS * COLUMNS };
@@ -123,8 +123,8 @@ static void add_rows_and_gather(void) {
     test_remote_elements();
 }
 
-/* As in a callback of the function that has the array on loan. */
-static void test_loops_during_loan(void) {
+/* As in a callback of the function for which the array is copied in. */
+static void test_loops_during_copy_in(void) {
     HPF_CALL(HPF_LEND(0, 0, 0, 0, b) ? add_rows_and_gather() : abort());
     /* These loops bypass loop/, which would hand the copy over to the section. */
     if (hpf_array_find(b)->copy)
@@ -259,7 +259,7 @@ int main(void) {
         test_remote_elements();
         test_deferred_stores();
         test_rows();
-        test_loops_during_loan();
+        test_loops_during_copy_in();
         test_scatters();
         test_neighboring_bytes();
         hpf_free(a);

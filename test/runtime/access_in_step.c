@@ -127,7 +127,7 @@ static void swap_ints(int *one, int *other) {
     *other = kept;
 }
 
-static void test_loans(int layout) {
+static void test_copy_ins(int layout) {
     static int plain[COUNT];
     int *a = create_mapped(layout, ROWS, COLUMNS, sizeof *a);
     for (int i = 0; i < COUNT; i++)
@@ -141,13 +141,13 @@ static void test_loans(int layout) {
         swap_ints(plain + 7, plain + COUNT - 1);
         check_twins(a, plain, sizeof plain);
     }
-    /* During a loan, the program's own accessors see the same bytes as the callee. */
+    /* During a copy-in, the program's own accessors see the same bytes as the callee. */
     CHECK(HPF_CALL((*HPF_LEND(0, 0, 0, 0, a) = 77, HPF_UPDATE(HPF_DIRECT, a[0], +=, 1))) == 78);
-    CHECK(HPF_GET(a[0]) == 78 && hpf_array_find(a)->loans == 0);
+    CHECK(HPF_GET(a[0]) == 78 && hpf_array_find(a)->copied_in == 0);
 
     const hpf_summary summary = {"swap_ints", "", (hpf_function)swap_ints, 0, 0, 2, "", ""};
     hpf_summaries_register(&summary, 1, &(hpf_reach_span){0});
-    CHECK(HPF_CALL(HPF_LEND(swap_ints, 1, 0, 0, a) == a && hpf_array_find(a)->loans == 0));
+    CHECK(HPF_CALL(HPF_LEND(swap_ints, 1, 0, 0, a) == a && hpf_array_find(a)->copied_in == 0));
     CHECK(HPF_CALL(HPF_LEND(swap_ints, 0, 0, 0, plain) == plain));
     hpf_free(a);
 }
@@ -156,7 +156,7 @@ int main(void) {
     test_start();
     for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
         test_random_operations(layout);
-        test_loans(layout);
+        test_copy_ins(layout);
     }
     if (HPF_PROCESSES) {
         test_versions();

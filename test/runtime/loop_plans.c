@@ -27,8 +27,8 @@ static hpf_schedule schedule_of(const hpf_plan *plan, int process) {
     for (hpf_index round = 0; round < plan->rounds; round++)
         for (int u = 0; u < hpf_plan_use_count(plan); u++)
             if (hpf_plan_use(plan, u)->place > HPF_LOCAL)
-                hpf_use_schedule(hpf_plan_use(plan, u), &plan->parts[u / plan->view_count],
-                                 &(hpf_request){&schedule, process, round, 0, 1, strides});
+                hpf_use_schedule(hpf_plan_use(plan, u),
+                                 &(hpf_endpoint){&schedule, process, round, 0, 1, strides});
     return schedule;
 }
 
@@ -75,7 +75,7 @@ static void check_iteration(const observer *o, hpf_index iteration) {
             if (is_home || use->place == HPF_LOCAL)
                 CHECK(owner == o->process);
             else if (owner != o->process && !use->collective)
-                CHECK(bytes_with(o->schedule->receives, o->schedule->receive_count, owner) > 0);
+                CHECK(bytes_with(o->schedule->receives.items, o->schedule->receives.count, owner) > 0);
         }
 }
 
@@ -99,16 +99,16 @@ static void check_plan(int processes) {
     for (int p = 0; p < processes; p++) {
         schedules[p] = schedule_of(plan, p);
         hpf_plan_share(plan, p, 2, 0);
-        for (const hpf_work *work = plan->work; work < plan->work + 2; work++)
-            for (const hpf_block *block = work->blocks; block < work->blocks + work->count; block++)
+        for (const hpf_worklist *work = plan->work; work < plan->work + 2; work++)
+            for (const hpf_block *block = work->items; block < work->items + work->count; block++)
                 check_trips(&(observer){plan, block->part, &schedules[p], p, runs}, &block->trips, 0, 0);
     }
     for (hpf_index iteration = 0; iteration < n.iterations; iteration++)
         CHECK(runs[iteration] == 1);
     for (int p = 0; p < processes; p++)
         for (int q = 0; q < processes; q++)
-            CHECK(bytes_with(schedules[p].sends, schedules[p].send_count, q) ==
-                  bytes_with(schedules[q].receives, schedules[q].receive_count, p));
+            CHECK(bytes_with(schedules[p].sends.items, schedules[p].sends.count, q) ==
+                  bytes_with(schedules[q].receives.items, schedules[q].receives.count, p));
     for (int p = 0; p < processes; p++)
         hpf_schedule_destroy(&schedules[p]);
     hpf_plan_destroy(plan);
@@ -160,9 +160,9 @@ static void check_among_a_million(const hpf_format formats[], hpf_view read, int
     CHECK(!plan->serves);
     hpf_plan_share(plan, process, 1, 0);
     hpf_schedule schedule = schedule_of(plan, process);
-    CHECK(schedule.send_count == partners && schedule.receive_count == partners);
+    CHECK(schedule.sends.count == partners && schedule.receives.count == partners);
     for (size_t k = 0; k < partners; k++)
-        CHECK(schedule.sends[k].size == bytes && schedule.receives[k].size == bytes);
+        CHECK(schedule.sends.items[k].size == bytes && schedule.receives.items[k].size == bytes);
     hpf_schedule_destroy(&schedule);
     hpf_plan_destroy(plan);
     hpf_layout_release(layout);

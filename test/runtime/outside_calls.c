@@ -1,7 +1,7 @@
 /* Every renamed function exists, and all processes get the same results from them. */
 // LAYOUTS: mpi:3 hybrid:2x2
 #include "check.h"
-#include "transport/transport.h"
+#include "comm/comm.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>

@@ -18,8 +18,7 @@ static void check_runs(const hpf_layout *layout, int dim, int coordinate, const 
     CHECK(found.begin == hull.begin && found.end == hull.end);
     CHECK(hpf_dim_count(layout, dim, coordinate) == count);
     CHECK(!hpf_dim_is_contiguous(layout, dim) || hull.end - hull.begin == count);
-    hpf_runs runs;
-    hpf_dim_runs(layout, dim, coordinate, &runs);
+    hpf_runs runs = hpf_dim_runs(layout, dim, coordinate);
     CHECK(hpf_runs_size(&runs) == count && (hpf_index)runs.count <= 2 * segments);
     for (size_t r = 0; r < runs.count; r++) {
         hpf_run run = runs.items[r];
@@ -30,7 +29,7 @@ static void check_runs(const hpf_layout *layout, int dim, int coordinate, const 
             positions[i] = -1;
         }
     }
-    hpf_runs_destroy(&runs);
+    HPF_FREE(&runs);
 }
 
 static void check_ranges(const hpf_layout *layout, int dim, const int owners[]) {
@@ -93,9 +92,9 @@ static void check_random_layout(void) {
     hpf_layout_release(longer);
 }
 
-static bool grid_is(int processors, int rank, const hpf_index wishes[], const int expected[]) {
+static bool grid_is(int processors, int rank, const hpf_index requested[], const int expected[]) {
     int grid[HPF_MAX_RANK];
-    hpf_grid_choose(processors, rank, wishes, grid);
+    hpf_grid_choose(processors, rank, requested, grid);
     return memcmp(grid, expected, (size_t)rank * sizeof *grid) == 0;
 }
 
@@ -126,8 +125,7 @@ static void check_long_dimension(hpf_index length, hpf_index scale, size_t most_
     const hpf_layout *layout =
         hpf_layout_align(1, &extent, target, &(hpf_alignment){0, scale, scale < 0 ? template_extent - 1 : 0});
     int coordinate = hpf_dim_owner(layout, 0, pick(0, extent - 1));
-    hpf_runs runs;
-    hpf_dim_runs(layout, 0, coordinate, &runs);
+    hpf_runs runs = hpf_dim_runs(layout, 0, coordinate);
     CHECK(runs.count <= most_runs && hpf_runs_size(&runs) == hpf_dim_count(layout, 0, coordinate));
     for (size_t r = 0; r < runs.count; r++) {
         hpf_run run = runs.items[r];
@@ -135,7 +133,7 @@ static void check_long_dimension(hpf_index length, hpf_index scale, size_t most_
         CHECK(hpf_dim_owner(layout, 0, index) == coordinate);
         CHECK(hpf_dim_position(layout, 0, index) == run.local + k * run.local_step);
     }
-    hpf_runs_destroy(&runs);
+    HPF_FREE(&runs);
     hpf_layout_release(layout);
     hpf_layout_release(target);
 }

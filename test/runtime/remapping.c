@@ -136,14 +136,14 @@ static void check_shadow_contents(void) {
     long *a = hpf_calloc(MATRIX("a", 12, 12, BLOCKS, BLOCKS), 144, sizeof *a);
     hpf_array *array = hpf_array_find(a);
     hpf_section *section = &array->section;
-    uint64_t id = section->id;
+    const char *origin = section->origin;
     fill(a, 144, 1);
     hpf_array_grow_shadows(array, (const hpf_index[][2]){{2, 2}, {0, 0}});
-    CHECK(section->id == id);
+    CHECK(section->origin == origin);
     hpf_array_grow_shadows(array, (const hpf_index[][2]){{1, 1}, {1, 0}});
     ((long *)section->origin)[-section->strides[0] - 1] = 99;
     hpf_array_grow_shadows(array, (const hpf_index[][2]){{9, 0}, {0, 3}});
-    CHECK(section->id != id && section->shadow[1][0] == 1 && section->shadow[0][0] == 9);
+    CHECK(section->origin != origin && section->shadow[1][0] == 1 && section->shadow[0][0] == 9);
     CHECK(((long *)section->origin)[-section->strides[0] - 1] == 99 && holds(a, 144, 1));
     hpf_free(a);
 }
@@ -163,7 +163,7 @@ static void check_memory(void) {
     long *a = hpf_malloc(MATRIX("a", HPF_DERIVED, 6144, BLOCKS, WHOLE), rows * 6144 * sizeof *a);
     hpf_array *array = hpf_array_find(a);
     memset(array->section.origin, 5, (size_t)array->section.owned[0] * 6144 * sizeof *a);
-    array->version++;
+    hpf_commit(array);
     hpf_array_grow_shadows(array, (const hpf_index[][2]){{9, 9}, {0, 0}});
     CHECK(memory_figure("VmHWM: %zu") < before + share * 5 / 4);
     hpf_remap(MATRIX("a", 0, 0, WHOLE, CYCLES(3)), a);

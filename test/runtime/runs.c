@@ -37,7 +37,7 @@ static hpf_runs pick_runs(void) {
              run.count < most && i < HIGH && position(&taken, i) == ABSENT; i += run.step)
             run.count++;
         hpf_runs_append(&runs, run);
-        hpf_runs_sort(&runs);
+        HPF_SORT(&runs);
     }
     return runs;
 }
@@ -55,20 +55,19 @@ static void check_intersection(const hpf_runs *a, const hpf_runs *b) {
         CHECK(position(&part_a, i) == (both ? position(&all_a, i) : ABSENT));
         CHECK(position(&part_b, i) == (both ? position(&all_b, i) : ABSENT));
     }
-    hpf_runs_destroy(&in_a);
-    hpf_runs_destroy(&in_b);
+    HPF_FREE(&in_a);
+    HPF_FREE(&in_b);
 }
 
 static void check_preimage(const hpf_runs *runs) {
     hpf_index scale = pick(-5, 5), offset = pick(-40, 80);
     hpf_range domain = {pick(LOW, 20), pick(-20, HIGH)};
-    hpf_runs result;
-    hpf_runs_preimage(runs, scale, offset, domain, &result);
+    hpf_runs result = hpf_runs_preimage(runs, scale, offset, domain);
     index_set image = expand(runs), found = expand(&result);
     for (hpf_index k = LOW; k < HIGH; k++)
         CHECK(position(&found, k) ==
               (k >= domain.begin && k < domain.end ? position(&image, scale * k + offset) : ABSENT));
-    hpf_runs_destroy(&result);
+    HPF_FREE(&result);
 }
 
 static void check_long_steps(void) {
@@ -85,8 +84,8 @@ int main(void) {
         hpf_runs a = pick_runs(), b = pick_runs();
         check_intersection(&a, &b);
         check_preimage(&a);
-        hpf_runs_destroy(&a);
-        hpf_runs_destroy(&b);
+        HPF_FREE(&a);
+        HPF_FREE(&b);
     }
     check_long_steps();
     return 0;

@@ -1,7 +1,7 @@
 // Pieces move the elements that they name, and remapping schedules deliver every element once to its new
 // place.
+#include "comm/schedule.h"
 #include "random_mappings.h"
-#include "schedule/remap.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,17 +46,18 @@ static size_t list_bytes(const hpf_piece *piece, int axis, hpf_index position, s
 
 static void check_moves(const hpf_piece *to, const hpf_piece *from) {
     static char source[MOST_BYTES], buffer[MOST_BYTES], results[3][MOST_BYTES], copied[MOST_BYTES],
-        toggled[MOST_BYTES];
+        changed[MOST_BYTES], original[MOST_BYTES];
     static size_t to_bytes[MOST_BYTES], from_bytes[MOST_BYTES];
     size_t size = list_bytes(from, 0, 0, from_bytes, 0);
     CHECK(list_bytes(to, 0, 0, to_bytes, 0) == size && hpf_piece_size(from) == size);
     memset(results, 7, sizeof results);
     memset(copied, 7, sizeof copied);
-    memset(toggled, 7, sizeof toggled);
+    memset(changed, 7, sizeof changed);
     bool contiguous = true;
     for (size_t i = 0; i < size; i++) {
         copied[to_bytes[i]] = source[from_bytes[i]] = (char)(pick(0, 9) ? pick(0, 255) : 0);
-        toggled[to_bytes[i]] = (char)(7 ^ source[from_bytes[i]]);
+        original[i] = pick(0, 2) ? source[from_bytes[i]] : (char)pick(0, 255);
+        changed[to_bytes[i]] = original[i] == source[from_bytes[i]] ? 7 : source[from_bytes[i]];
         contiguous &= from_bytes[i] == from_bytes[0] + i;
     }
     ptrdiff_t offset;
@@ -66,11 +67,11 @@ static void check_moves(const hpf_piece *to, const hpf_piece *from) {
     hpf_piece_pack(from, source, buffer);
     for (size_t i = 0; i < size; i++)
         CHECK(buffer[i] == source[from_bytes[i]]);
-    hpf_piece_unpack(to, results[0], buffer);
+    hpf_piece_unpack(to, results[0], buffer, NULL);
     hpf_piece_copy(to, results[1], from, source);
-    hpf_piece_toggle(to, results[2], buffer);
+    hpf_piece_unpack(to, results[2], buffer, original);
     CHECK(memcmp(results[0], copied, MOST_BYTES) == 0 && memcmp(results[1], copied, MOST_BYTES) == 0);
-    CHECK(memcmp(results[2], toggled, MOST_BYTES) == 0);
+    CHECK(memcmp(results[2], changed, MOST_BYTES) == 0);
 }
 
 static void check_random_pieces(void) {
@@ -111,17 +112,17 @@ static size_t deliver(const hpf_schedule schedules[], int processors, section to
     static char buffer[sizeof to->cells];
     size_t sent = 0, received = 0;
     for (int p = 0; p < processors; p++) {
-        for (size_t i = 0; i < schedules[p].receive_count; i++)
-            received += schedules[p].receives[i].size;
-        for (size_t i = 0; i < schedules[p].send_count; i++) {
-            const hpf_transfer *out = &schedules[p].sends[i], *in = NULL;
-            for (size_t k = 0; k < schedules[out->partner].receive_count; k++)
-                if (schedules[out->partner].receives[k].partner == p)
-                    in = &schedules[out->partner].receives[k];
-            CHECK(in && in->piece_count == 1 && out->piece_count == 1 &&
-                  hpf_pieces_correspond(in->pieces, out->pieces));
-            hpf_piece_pack(out->pieces, (const char *)from[p].cells, buffer);
-            hpf_piece_unpack(in->pieces, (char *)to[out->partner].cells, buffer);
+        for (size_t i = 0; i < schedules[p].receives.count; i++)
+            received += schedules[p].receives.items[i].size;
+        for (size_t i = 0; i < schedules[p].sends.count; i++) {
+            const hpf_transfer *out = &schedules[p].sends.items[i], *in = NULL;
+            for (size_t k = 0; k < schedules[out->partner].receives.count; k++)
+                if (schedules[out->partner].receives.items[k].partner == p)
+                    in = &schedules[out->partner].receives.items[k];
+            CHECK(in && in->pieces.count == 1 && out->pieces.count == 1 &&
+                  hpf_pieces_correspond(in->pieces.items, out->pieces.items));
+            hpf_piece_pack(out->pieces.items, (const char *)from[p].cells, buffer);
+            hpf_piece_unpack(in->pieces.items, (char *)to[out->partner].cells, buffer, NULL);
             sent += out->size;
         }
     }
@@ -189,10 +190,10 @@ static void check_shift_among_many(void) {
     hpf_schedule schedule = {0};
     hpf_schedule_remap(&schedule, (hpf_placement){to, strides, 0}, (hpf_placement){from, strides, 1}, 1,
                        500500);
-    CHECK(schedule.send_count == 4 && schedule.receive_count == 4);
-    CHECK(schedule.sends[0].partner == 500500 && schedule.sends[0].size == 999 * 999);
-    CHECK(schedule.sends[1].partner == 500501 && schedule.sends[1].size == 999);
-    CHECK(schedule.sends[3].partner == 501501 && schedule.sends[3].size == 1);
+    CHECK(schedule.sends.count == 4 && schedule.receives.count == 4);
+    CHECK(schedule.sends.items[0].partner == 500500 && schedule.sends.items[0].size == 999 * 999);
+    CHECK(schedule.sends.items[1].partner == 500501 && schedule.sends.items[1].size == 999);
+    CHECK(schedule.sends.items[3].partner == 501501 && schedule.sends.items[3].size == 1);
     hpf_schedule_destroy(&schedule);
     hpf_layout_release(to);
     hpf_layout_release(from);

@@ -3,9 +3,9 @@
 #define HPF_TEST_SECTIONS_H
 
 #include "access/access.h"
-#include "array/array.h"
+#include "array/acquire.h"
+#include "comm/comm.h"
 #include "random_mappings.h"
-#include "transport/transport.h"
 #include <hpf/runtime.h>
 #include <stdio.h>
 
@@ -54,8 +54,7 @@ static inline void fill(void *address, hpf_index count, long factor) {
         if (element)
             *element = factor * (k + 1);
     }
-    array->version++;
-    hpf_access_forget();
+    hpf_commit(array);
 }
 
 static inline bool holds(const void *address, hpf_index count, long factor) {
@@ -68,14 +67,10 @@ static inline bool holds(const void *address, hpf_index count, long factor) {
     return true;
 }
 
-static inline void count_one(hpf_array *array, void *count) {
-    (void)array;
-    ++*(int *)count;
-}
-
 static inline int array_count(void) {
     int count = 0;
-    hpf_arrays_visit(count_one, &count);
+    HPF_EACH_ARRAY(array)
+        count++;
     return count;
 }
 

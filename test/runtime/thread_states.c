@@ -20,8 +20,8 @@ static void run_iterations(int thread) {
 
 int main(void) {
     test_start();
-    const char *wish = getenv("OMP_NUM_THREADS");
-    CHECK(!wish || hpf_thread_count() == (HPF_THREADS ? atoi(wish) : 1));
+    const char *setting = getenv("OMP_NUM_THREADS");
+    CHECK(!setting || hpf_thread_count() == (HPF_THREADS ? atoi(setting) : 1));
     pthread_t thread;
     CHECK(pthread_create(&thread, NULL, run_own_thread, NULL) == 0 && pthread_join(thread, NULL) == 0);
     run_iterations(2);

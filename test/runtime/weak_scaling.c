@@ -38,11 +38,11 @@ static size_t plan_stencil(int side) {
     hpf_plan *plan = hpf_plan_create(&nest, targets, 0, side * side, true);
     hpf_plan_share(plan, process, 1, 0);
     hpf_schedule schedule = {0};
-    hpf_use_schedule(hpf_plan_use(plan, 1), plan->parts,
-                     &(hpf_request){&schedule, process, 0, 0, 1, (hpf_index[]){BLOCK + 2, 1}});
-    CHECK(schedule.send_count == 4 && schedule.receive_count == 4);
+    hpf_use_schedule(hpf_plan_use(plan, 1),
+                     &(hpf_endpoint){&schedule, process, 0, 0, 1, (hpf_index[]){BLOCK + 2, 1}});
+    CHECK(schedule.sends.count == 4 && schedule.receives.count == 4);
     for (int k = 0; k < 4; k++)
-        CHECK(schedule.sends[k].size == BLOCK * sizeof(double));
+        CHECK(schedule.sends.items[k].size == BLOCK * sizeof(double));
 
     const size_t held = heap_in_use() - before;
     hpf_schedule_destroy(&schedule);

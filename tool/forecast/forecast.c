@@ -74,10 +74,10 @@ hpf_portion hpf_forecast_owned(const hpf_layout *layout, int processor) {
     if (!hpf_layout_place(layout, processor, by_dim))
         return portion;
     for (int dim = 0; dim < layout->rank; dim++)
-        hpf_dim_runs(layout, dim, by_dim[dim], &sets[dim]);
+        sets[dim] = hpf_dim_runs(layout, dim, by_dim[dim]);
     add_product(&portion, layout->rank, sets, NULL);
     for (int dim = 0; dim < layout->rank; dim++)
-        hpf_runs_destroy(&sets[dim]);
+        HPF_FREE(&sets[dim]);
     return portion;
 }
 
@@ -154,36 +154,35 @@ hpf_portion hpf_forecast_iterations(const hpf_forecast *forecast, int processor)
     return portion;
 }
 
-static void add_transfers(const hpf_transfer transfers[], size_t count, int processor, hpf_volume from[]) {
-    for (const hpf_transfer *transfer = transfers; transfer < transfers + count; transfer++)
+static void add_transfers(const hpf_transfers *transfers, int processor, hpf_volume from[]) {
+    HPF_EACH(transfer, transfers)
         if (transfer->partner != processor) {
             from[transfer->partner].messages++;
             from[transfer->partner].bytes += (hpf_index)transfer->size;
         }
 }
 
-static void add_route(const hpf_plan *plan, hpf_errand errand, int processor, hpf_index round,
+static void add_route(const hpf_plan *plan, hpf_intent intent, int processor, hpf_index round,
                       hpf_volume from[]) {
     hpf_schedule schedule = {0};
     for (int n = 0; n < hpf_plan_use_count(plan); n++) {
         const hpf_use *use = hpf_plan_use(plan, n);
-        if (hpf_use_errand(use, plan) != errand)
+        if (hpf_use_intent(use, plan) != intent)
             continue;
         hpf_index strides[HPF_MAX_RANK];
         for (int dim = 0; dim < use->layout->rank; dim++)
             strides[dim] = hpf_layout_stride(use->layout, dim);
-        hpf_use_schedule(use, &plan->parts[n / plan->view_count],
-                         &(hpf_request){&schedule, processor, round, 0, 1, strides});
+        hpf_use_schedule(use, &(hpf_endpoint){&schedule, processor, round, 0, 1, strides});
     }
-    if (errand != HPF_OVERWRITTEN)
-        add_transfers(schedule.receives, schedule.receive_count, processor, from);
-    if (errand != HPF_READ)
-        add_transfers(schedule.sends, schedule.send_count, processor, from);
+    if (intent != HPF_OVERWRITTEN)
+        add_transfers(&schedule.receives, processor, from);
+    if (intent != HPF_READ)
+        add_transfers(&schedule.sends, processor, from);
     hpf_schedule_destroy(&schedule);
 }
 
 void hpf_forecast_receipts(const hpf_forecast *forecast, int processor, hpf_volume from[]) {
     for (hpf_index round = 0; round < forecast->plan->rounds; round++)
-        for (hpf_errand errand = HPF_READ; errand <= HPF_OVERWRITTEN; errand++)
-            add_route(forecast->plan, errand, processor, round, from);
+        for (hpf_intent intent = HPF_READ; intent <= HPF_OVERWRITTEN; intent++)
+            add_route(forecast->plan, intent, processor, round, from);
 }

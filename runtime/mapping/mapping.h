@@ -1,0 +1,60 @@
+/* What the files that carry out directives and allocations ask of each other. */
+#ifndef HPF_RUNTIME_MAPPING_H
+#define HPF_RUNTIME_MAPPING_H
+
+#include "array/create.h"
+
+/* declare.c */
+
+void hpf_arrays_unload(hpf_module library);
+
+/* relocate.c */
+
+/* Makes the relocations that have waited for an array which now has its address. */
+void hpf_relocations_resume(void);
+
+/* directive.c */
+
+/* The size of a shape without derived extents. */
+size_t hpf_shape_size(const hpf_mapping *how);
+/* Derives the missing extent from `bytes`, and gives the extents that hold them all. */
+void hpf_shape_fit(hpf_mapping *how, size_t bytes, hpf_index extents[]);
+/* A reference to the layout that the directive gives to these extents. Stops the run if it is invalid; with
+ * `strict`, also if the shape leaves the target, which may be NULL. */
+const hpf_layout *hpf_directive_layout(const hpf_mapping *how, const hpf_index extents[],
+                                       const hpf_array *target, bool strict);
+/* The same for the array's own directive, whose tables are gone, with another first extent. */
+const hpf_layout *hpf_directive_resize(const hpf_array *array, const hpf_mapping *how,
+                                       const hpf_index extents[]);
+/* The array or template that the directive aligns with, or NULL. */
+hpf_array *hpf_directive_target(const hpf_mapping *how);
+/* An array as hpf_array_create makes, from a directive alone. */
+hpf_array *hpf_array_describe(const hpf_mapping *how, size_t bytes, bool strict);
+
+/* remap.c */
+
+/* Collective, processes on. Copies the bytes that both arrays have into a new array. */
+void hpf_array_copy_values(hpf_array *to, hpf_array *from);
+/* Collective. Takes over the reference to a layout of the same extents, and moves the array and its
+ * followers. */
+void hpf_array_move(hpf_array *array, const hpf_layout *layout);
+/* Collective. Moves the followers of an array whose layout has changed. */
+void hpf_array_lead(hpf_array *array);
+/* Collective. Gives the array the directive's mapping, and keeps its shape. */
+void hpf_array_remap(hpf_array *array, const hpf_mapping *how);
+
+/* allocate.c */
+
+/* In step. Gives a new array its memory; or destroys it and returns NULL. */
+void *hpf_array_allocate(hpf_array *array, size_t alignment, bool zeroed);
+/* Ends an allocated array, memory and all. */
+void hpf_array_free(hpf_array *array);
+
+/* rows.c */
+
+/* The size of the live row that starts at the address, or 0. */
+size_t hpf_row_size(const hpf_array *array, const void *address);
+/* Frees a live row, and the array with its last. */
+void hpf_row_free(hpf_array *array, const void *address);
+
+#endif
