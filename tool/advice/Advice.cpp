@@ -16,7 +16,7 @@ static void checkMeaning(const Nest &N) {
                            U.Log.range(Writer.Store->getSourceRange()).End;
             if (aliasing(Writer, Other) != Aliasing::Same || (Other.Store && !IsLater))
                 continue;
-            bool Differs = !IsLater && Prove.meetAcrossIterations(Writer, Other, /*Ordered=*/true);
+            bool Differs = !IsLater && Prove.carriesDependence(Writer, Other, /*Ordered=*/true);
             for (const Loop *L = Writer.In; IsLater && L; L = L->Parent)
                 Differs |=
                     Other.In->isWithin(L) && Prove.Test.mayConflict(Other, Writer, *L, /*Ordered=*/true);

@@ -1,33 +1,13 @@
 // Finds the outermost unmarked loops that could be `independent`.
 #include "advice/Advice.h"
-#include "advice/Flat.h"
-#include "advice/Insertion.h"
 #include "analysis/Rules.h"
+#include "analysis/Unmarked.h"
 #include "passes/Prover.h"
 #include "source/Lines.h"
 
 using namespace clang;
 
 namespace hpf {
-
-/// Every scalar that carries a value from one iteration to the next must turn out to be a reduction.
-static std::unique_ptr<Directive> markFor(const Program &P, const FunctionDecl *Function,
-                                          const ForStmt *For) {
-    auto Mark = std::make_unique<Directive>();
-    Mark->Kind = DirectiveKind::Independent;
-    Mark->Loc = Mark->EndLoc = For->getForLoc();
-    Mark->Function = Function;
-    Mark->Loop = For;
-    std::set<const VarDecl *> Seen;
-    forEachPart(For->getBody(), [&](const Stmt *S) {
-        const VarDecl *Variable = variableOf(storedBy(S));
-        if (Variable && Seen.insert(Variable).second && !P.U.isDeclaredWithin(Variable, For) &&
-            P.Live.readBeforeWritten(Function, For, Variable))
-            Mark->Reductions.push_back(
-                {ReductionOp::Inferred, false, {&Mark->Operands.emplace_back(Operand{{}, storedBy(S)})}});
-    });
-    return Mark;
-}
 
 /// A loop of a few iterations, or one that touches no array, gains nothing. Nor does one that stores
 /// pointers, which every process must run in full.
@@ -46,7 +26,7 @@ static bool isWorthMarking(const Nest &N) {
 
 static bool mayConflict(const Prover &Prove, const Access &Writer, const Access &Other) {
     const Loop &Outer = Prove.N.outermost();
-    Unflattened One = unflatten(Writer), Two = unflatten(Other);
+    const Delinearized One = Prove.Test.delinearizeSurely(Writer), Two = Prove.Test.delinearizeSurely(Other);
     if (!One.Extents.empty() && One.Extents == Two.Extents)
         return Prove.Test.mayConflict(One.Split, Two.Split, Outer);
     return Prove.Test.mayConflict(Writer, Other, Outer);
@@ -55,19 +35,15 @@ static bool mayConflict(const Prover &Prove, const Access &Writer, const Access 
 /// None without a proof; else what the proof takes on trust.
 static std::optional<std::string> proveIndependent(const Nest &N, const Origins &Pointers) {
     const Unit &U = N.U;
-    if (anyPart(N.Mark.Loop,
-                [](const Stmt *S) {
-                    return isa<AsmStmt>(S) ||
-                           (isa<Expr>(S) && cast<Expr>(S)->getType().isVolatileQualified());
-                }) ||
-        llvm::any_of(N.Calls,
-                     [&](const CallUse &Use) {
-                         return Use.Does.InputOutput || Use.Does.SharedScalar || privateUsedBy(N, Use);
-                     }) ||
-        llvm::any_of(N.Calls, [](const CallUse &Use) {
-            return Use.Does.PlainStore || Use.Does.UnknownCall || Use.Does.WritesMapped ||
-                   !Use.Does.StaticRoots.empty();
-        }))
+    auto isOrdered = [](const Stmt *S) {
+        return isa<AsmStmt>(S) || (isa<Expr>(S) && cast<Expr>(S)->getType().isVolatileQualified());
+    };
+    auto hasEffects = [&](const CallUse &Use) {
+        const Effects &Does = Use.Does;
+        return Does.InputOutput || Does.SharedScalar || Does.PlainStore || Does.UnknownCall ||
+               Does.WritesMapped || privateUsedBy(N, Use);
+    };
+    if (anyPart(N.Mark.Loop, isOrdered) || llvm::any_of(N.Calls, hasEffects))
         return std::nullopt;
     Prover Prove(N);
     std::string Proviso;
@@ -94,7 +70,8 @@ static std::optional<std::string> proveIndependent(const Nest &N, const Origins 
 
 static std::optional<Candidate> tryLoop(const Program &P, const FunctionDecl *Function, const ForStmt *For,
                                         const Origins &Pointers) {
-    Candidate C{markFor(P, Function, For), nullptr, ""};
+    // Every scalar that carries a value from one iteration to the next must turn out to be a reduction.
+    Candidate C{markFor(Function, For, carriedScalars(P, Function, For)), nullptr, ""};
     P.U.Report.attempt([&] { C.N = analyzeNest(P, *C.Mark); });
     std::optional<std::string> Proviso =
         C.N && isWorthMarking(*C.N) ? proveIndependent(*C.N, Pointers) : std::nullopt;
@@ -156,8 +133,11 @@ void suggestIndependent(const Candidate &C) {
     }
     std::string Words =
         Items.empty() ? "independent" : "independent reduction(" + llvm::join(Items, ", ") + ")";
-    suggest(U, "hpf-suggest-independent", {C.Mark->Loop->getForLoc(), C.Mark->Loop->getRParenLoc()}, Text,
-            directiveBefore(U, C.Mark->Loop, Words), C.Proviso);
+    const SourceRange Where(C.Mark->Loop->getForLoc(), C.Mark->Loop->getRParenLoc());
+    const FixItHint Fix = directiveBefore(U, C.Mark->Loop, Words);
+    U.Report.warning("hpf-suggest-independent", Where, Text, C.Proviso.empty() ? Fix : FixItHint());
+    if (!C.Proviso.empty())
+        U.Report.note(Where, "add the directive if " + C.Proviso, Fix);
 }
 
 } // namespace hpf

@@ -1,5 +1,5 @@
 // Fix-its that add directives: as lines of their own where they can, and else as _Pragma operators.
-#include "advice/Insertion.h"
+#include "advice/Advice.h"
 
 using namespace clang;
 
@@ -49,13 +49,6 @@ FixItHint directivesAfter(const Unit &U, SourceLocation Last, ArrayRef<std::stri
         Added += EndsLine ? pragmaLine(Words, Text) : " " + pragmaOperator(Words);
     return FixItHint::CreateInsertion(After.getLocWithOffset(EndsLine ? static_cast<int>(LineEnd) + 1 : 0),
                                       Added);
-}
-
-void suggest(const Unit &U, StringRef Group, SourceRange Where, const Twine &Text, const FixItHint &Fix,
-             StringRef Proviso) {
-    U.Report.warning(Group, Where, Text, Proviso.empty() ? Fix : FixItHint());
-    if (!Proviso.empty())
-        U.Report.note(Where, "add the directive if " + Proviso, Fix);
 }
 
 } // namespace hpf

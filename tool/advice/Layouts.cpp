@@ -1,8 +1,7 @@
 // Suggests `shape` and `distribute` directives. A mapping never changes results, so these need no proof.
 #include "advice/Advice.h"
-#include "advice/Flat.h"
-#include "advice/Insertion.h"
-#include <llvm/ADT/MapVector.h>
+#include "dependence/Dependences.h"
+#include <llvm/ADT/SetVector.h>
 
 using namespace clang;
 
@@ -33,8 +32,8 @@ public:
             if (!A.Place.Base || A.Place.IsPrivate || A.Place.IsTable || A.Place.Base.TakesAddress ||
                 A.Hint.Rank > 1)
                 continue;
-            Unflattened Flat = unflatten(A);
-            std::vector<const VarDecl *> Sources = Pointers.sourcesOf(variableOf(A.Place.Base.Value));
+            const Delinearized Flat = dependencesOf(N).delinearizeSurely(A);
+            std::vector<const VarDecl *> Sources = sourcesOf(A.Place.Base.Value);
             if (Sources.empty() && !Flat.Extents.empty())
                 warnOfShape(A.Place.Base.Value, A, Flat.Extents.size() + 1);
             for (const VarDecl *Source : Sources) {
@@ -76,17 +75,35 @@ public:
     }
 
 private:
-    bool hasShape(const VarDecl *Array) const {
-        return llvm::any_of(P.Maps.all(), [&](const Mapping &M) { return M.Decl == Array && M.Shape; });
+    bool hasShape(const ValueDecl *Array) const { return P.Maps.find(Array) && P.Maps.find(Array)->Shape; }
+
+    /// The one call of malloc, calloc or aligned_alloc that is assigned to the variable, or null.
+    const CallExpr *allocationOf(const VarDecl *Variable) const {
+        std::vector<const CallExpr *> Found;
+        for (const Binding &Each : U.bindingsOf(Variable))
+            if (const Expr *Value = Each.Value ? Each.Value->IgnoreParenCasts() : nullptr;
+                llvm::is_contained({"malloc", "calloc", "aligned_alloc"}, calleeName(Value)))
+                Found.push_back(cast<CallExpr>(Value));
+        return Found.size() == 1 && !isa<ParmVarDecl>(Variable) ? Found.front() : nullptr;
+    }
+
+    /// The declared arrays, and the pointers that take an allocation, that the pointer may be a copy of.
+    std::vector<const VarDecl *> sourcesOf(const Expr *Pointer) const {
+        llvm::SetVector<const VarDecl *> Reached;
+        Reached.insert(variableOf(Pointer));
+        for (size_t K = 0; K < Reached.size(); ++K)
+            for (const Binding &Each : Reached[K] ? U.bindingsOf(Reached[K]) : ArrayRef<Binding>())
+                Reached.insert(variableOf(Each.Value));
+        Reached.remove_if(
+            [&](const VarDecl *V) { return !V || !(V->getType()->isArrayType() || allocationOf(V)); });
+        return {Reached.begin(), Reached.end()};
     }
 
     /// Where there is no fix-it; once for each pointer.
     void warnOfShape(const Expr *Pointer, const Access &A, size_t Rank) {
-        const auto *Member = dyn_cast<MemberExpr>(Pointer->IgnoreParenImpCasts());
-        const ValueDecl *Decl = Member ? Member->getMemberDecl() : variableOf(Pointer);
-        if (Decl && Decl->getType()->isPointerType() && Warned.insert(Decl).second &&
-            llvm::none_of(P.Maps.all(),
-                          [&](const Mapping &M) { return M.Decl == Decl && (M.Shape || M.Inherits); }))
+        const ValueDecl *Decl = variableOrMemberOf(Pointer);
+        if (Decl && Decl->getType()->isPointerType() && Warned.insert(Decl).second && !hasShape(Decl) &&
+            !(P.Maps.of(Decl) && P.Maps.of(Decl)->Inherits))
             U.Report.warning("hpf-suggest-shape", A.Source->getSourceRange(),
                              U.quote(Pointer) + " is indexed in " + Twine(Rank) +
                                  " dimensions, but has no 'shape'");
@@ -95,9 +112,8 @@ private:
     /// Of a product, through casts and through variables that keep their first value.
     void addFactors(const Expr *E, std::vector<const Expr *> &Factors, bool Follows) const {
         E = E->IgnoreParenCasts();
-        const auto *Product = dyn_cast<BinaryOperator>(E);
         const VarDecl *Variable = variableOf(E);
-        if (Product && Product->getOpcode() == BO_Mul) {
+        if (const BinaryOperator *Product = asBinary(E, BO_Mul)) {
             addFactors(Product->getLHS(), Factors, Follows);
             addFactors(Product->getRHS(), Factors, Follows);
         } else if (Follows && Variable && U.declarationOf(Variable) && Variable->getInit() &&
@@ -111,16 +127,14 @@ private:
 
     bool isSteady(const Expr *Value, const VarDecl *Holder) const {
         const Stmt *Scope = U.parentOf(U.declarationOf(Holder));
-        return !changes(Scope, Holder) && !anyPart(Value, [&](const Stmt *S) {
-            return isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) &&
-                   changes(Scope, variableOf(cast<Expr>(S)));
-        });
+        return !changes(Scope, Holder) &&
+               !anyVariable(Value, [&](const VarDecl *V) { return changes(Scope, V); });
     }
 
     /// The factors of the allocation's size, with those last that look like the strides; none if they are not
     /// as many as the dimensions.
     std::vector<const Expr *> extentsOf(const VarDecl *Array, const Usage &Use) const {
-        const CallExpr *Call = Pointers.allocationOf(Array);
+        const CallExpr *Call = allocationOf(Array);
         std::vector<const Expr *> Factors;
         const auto Bytes = U.Context.getTypeSizeInCharsIfKnown(Array->getType()->getPointeeType());
         auto isElement = [&](const Expr *E) {
@@ -131,8 +145,7 @@ private:
             if (Factors.size() == Use.Extents.size() + 2)
                 break;
             Factors.clear();
-            for (const Expr *Size :
-                 llvm::drop_begin(Call->arguments(), libraryName(Call->getDirectCallee()) == "aligned_alloc"))
+            for (const Expr *Size : llvm::drop_begin(Call->arguments(), calleeName(Call) == "aligned_alloc"))
                 addFactors(Size, Factors, Follows);
         }
         if (llvm::count_if(Factors, isElement) != 1)
@@ -186,7 +199,7 @@ private:
         SourceLocation End = Declaration ? Declaration->getEndLoc() : endOfDeclaration(Array);
         if (suits(End))
             return End;
-        const Stmt *Statement = Pointers.allocationOf(Array);
+        const Stmt *Statement = allocationOf(Array);
         while (isa_and_nonnull<Expr>(U.parentOf(Statement)))
             Statement = U.parentOf(Statement);
         return Scope && U.parentOf(Statement) == Scope && suits(Statement->getEndLoc())
@@ -208,8 +221,7 @@ private:
         const ConstantArrayType *Sized = U.Context.getAsConstantArrayType(Type);
         unsigned Rank =
             Use.Flat ? Use.Extents.size() + 1 : arrayRank(Inner) + (Type->isPointerType() ? 1 : 0);
-        auto Known = llvm::find_if(P.Maps.all(), [&](const Mapping &M) { return M.Decl == Array; });
-        if (Known != P.Maps.all().end() && (Known->isMapped() || Known->Rank != Rank))
+        if (const Mapping *Known = P.Maps.find(Array); Known && (Known->isMapped() || Known->Rank != Rank))
             return "";
         if (!U.Report.wants("hpf-suggest-distribute") || !Use.IsStored || !Use.Divided ||
             *Use.Divided >= Rank || Rank > MaxRank || holdsPointer(Inner) || Inner->isIncompleteType() ||

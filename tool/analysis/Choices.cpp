@@ -1,5 +1,5 @@
 // Matches the spellings of a maximum or a minimum.
-#include "analysis/Choices.h"
+#include "analysis/Reductions.h"
 #include "directive/Placement.h"
 
 using namespace clang;
@@ -35,7 +35,7 @@ static const Expr *asWritten(const Unit &U, const Expr *Argument) {
 }
 
 static std::optional<Choice> choiceByLibrary(const Unit &U, const CallExpr *Call) {
-    const StringRef Name = libraryName(Call->getDirectCallee());
+    const StringRef Name = calleeName(Call);
     if (Call->getNumArgs() != 2 || Name.size() > 5 || !(Name.starts_with("fmax") || Name.starts_with("fmin")))
         return std::nullopt;
     return Choice{Name.starts_with("fmax") ? ReductionOp::Max : ReductionOp::Min,
@@ -77,16 +77,15 @@ static std::optional<Choice> choiceInBody(const Unit &U, const Stmt *Body) {
     llvm::append_range(Branches, ArrayRef(Outer).drop_front());
     const Expr *Other = Branches.size() == 2 ? returnedBy(Branches[1]) : nullptr;
     const Expr *Taken = returnedBy(Branches[0]);
-    if (const auto *Store = dyn_cast<BinaryOperator>(Branches[0]); Store && Other && !HasElse &&
-                                                                   Store->getOpcode() == BO_Assign &&
-                                                                   sameExpression(Store->getLHS(), Other))
+    if (const BinaryOperator *Store = asBinary(Branches[0], BO_Assign);
+        Store && Other && !HasElse && sameExpression(Store->getLHS(), Other))
         Taken = Store->getRHS();
     return Taken && Other ? choiceBy(If->getCond(), Taken, Other) : std::nullopt;
 }
 
 /// The function must pick one of its two parameters, and convert nothing on the way.
 static std::optional<Choice> choiceByFunction(const Unit &U, const CallExpr *Call) {
-    const FunctionDecl *Callee = Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr;
+    const FunctionDecl *Callee = definitionCalledBy(Call);
     if (!Callee || Callee->getNumParams() != 2 || Callee->isWeak())
         return std::nullopt;
     std::optional<Choice> Picks = choiceInBody(U, Callee->getBody());
@@ -109,7 +108,7 @@ static std::optional<Choice> choiceInBlock(const Unit &U, const StmtExpr *Block)
     const auto *Last = dyn_cast_or_null<Expr>(Block->getSubStmt()->body_back());
     std::optional<Choice> Picks =
         Last && isa<ConditionalOperator>(Last->IgnoreParenImpCasts()) ? choiceIn(U, Last) : std::nullopt;
-    if (!Picks || anyPart(Block, [](const Stmt *S) { return storedBy(S); }))
+    if (!Picks || anyPart(Block, storedBy))
         return std::nullopt;
     for (Choice::Side *Side : {&Picks->First, &Picks->Second}) {
         const VarDecl *Copy = variableOf(Side->Compared);
@@ -133,8 +132,7 @@ std::optional<Choice> choiceIn(const Unit &U, const Expr *Value) {
     const auto *Call = dyn_cast<CallExpr>(Value);
     if (!Call || Call->getNumArgs() != 2)
         return std::nullopt;
-    return libraryName(Call->getDirectCallee()).empty() ? choiceByFunction(U, Call)
-                                                        : choiceByLibrary(U, Call);
+    return calleeName(Call).empty() ? choiceByFunction(U, Call) : choiceByLibrary(U, Call);
 }
 
 bool holdsAllOf(const ASTContext &Context, QualType Outer, QualType Inner) {
@@ -158,14 +156,13 @@ static bool holdsMagnitude(const Program &P, const Directive &Mark, const VarDec
     if (IsOwn ? Variable->getInit() && !Test(Variable->getInit())
               : !changes(For, Variable) || P.Live.readBeforeWritten(Mark.Function, For, Variable))
         return false;
-    return !P.Live.addressTaken(Mark.Function, nullptr, Variable, true) && !anyPart(For, [&](const Stmt *S) {
-        const auto *Assignment = dyn_cast<BinaryOperator>(S);
-        return variableOf(storedBy(S)) == Variable &&
-               !(Assignment && Assignment->getOpcode() == BO_Assign && Test(Assignment->getRHS()));
-    });
+    return !P.Live.addressTaken(Mark.Function, nullptr, Variable, true) &&
+           llvm::all_of(P.U.bindingsOf(Variable), [&](const Binding &Each) {
+               return !storedBy(Each.At) || !P.U.isWithin(Each.At, For) || (Each.Value && Test(Each.Value));
+           });
 }
 
-static bool isMagnitude(const Program &P, const Directive &Mark, const Expr *E, unsigned Depth) {
+bool isMagnitude(const Program &P, const Directive &Mark, const Expr *E, unsigned Depth) {
     constexpr unsigned Deepest = 6;
     auto test = [&](const Expr *Part) { return Depth < Deepest && isMagnitude(P, Mark, Part, Depth + 1); };
     E = E->IgnoreParenImpCasts();
@@ -182,16 +179,10 @@ static bool isMagnitude(const Program &P, const Directive &Mark, const Expr *E, 
     if (const auto *Binary = dyn_cast<BinaryOperator>(E))
         return (Binary->getOpcode() == BO_Mul && sameExpression(Binary->getLHS(), Binary->getRHS()) &&
                 !Binary->HasSideEffects(P.U.Context)) ||
-               (llvm::is_contained({BO_Add, BO_Mul, BO_Div}, Binary->getOpcode()) && test(Binary->getLHS()) &&
-                test(Binary->getRHS()));
-    const auto *Call = dyn_cast<CallExpr>(E);
-    const StringRef Name = Call ? libraryName(Call->getDirectCallee()) : "";
+               (asBinary(E, BO_Add, BO_Mul, BO_Div) && test(Binary->getLHS()) && test(Binary->getRHS()));
+    const StringRef Name = calleeName(E);
     return Name.starts_with("fabs") || Name.starts_with("cabs") || Name.starts_with("hypot") ||
-           (Name.starts_with("sqrt") && test(Call->getArg(0)));
-}
-
-bool isMagnitude(const Program &P, const Directive &Mark, const Expr *E) {
-    return isMagnitude(P, Mark, E, 0);
+           (Name.starts_with("sqrt") && test(cast<CallExpr>(E)->getArg(0)));
 }
 
 } // namespace hpf

@@ -6,27 +6,17 @@ using namespace clang;
 
 namespace hpf {
 
-/// The name of the variable in a reference to a part of it.
-static const Expr *nameIn(const Expr *Reference, const VarDecl *Variable) {
-    return cast_or_null<Expr>(findPart(Reference, [&](const Stmt *S) {
-        return isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable;
-    }));
-}
-
 static void reportDependence(const Nest &N, const Loop &Carrier, const Access &Writer, const Access &Other) {
     const Unit &U = N.U;
     if (N.isForall())
         return U.Report.error("hpf-false-independent", Writer.Source->getSourceRange(),
                               "this statement of a 'forall' stores to " + U.quote(Writer.Source) +
                                   " more than once");
-    bool Fixed =
-        llvm::all_of(Writer.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); }) &&
-        llvm::all_of(Writer.Place.Path, [](const Selector &S) { return S.Index.isInvariant(); });
-    if (Fixed && !Writer.Hint.Mapped)
+    if (Writer.Place.isInvariant() && !Writer.Hint.Mapped)
         return reportShared(N, Writer.Store, Writer.Source);
-    const Expr *Whole = &Other == &Writer && Writer.Place.Object && !Writer.Hint.Mapped
-                            ? nameIn(Writer.Source, Writer.Place.Object)
-                            : nullptr;
+    auto namesObject = [&](const Stmt *S) { return variableAt(S) == Writer.Place.Object; };
+    const bool IsOwn = &Other == &Writer && Writer.Place.Object && !Writer.Hint.Mapped;
+    const auto *Whole = cast_or_null<Expr>(findPart(IsOwn ? Writer.Source : nullptr, namesObject));
     U.Report.error(Whole ? "hpf-missing-clause" : "hpf-false-independent", Writer.Source->getSourceRange(),
                    "the loop is not independent: " + U.quote(Writer.Source) + " writes what " +
                        U.quote(Other.Source) + (Other.Store ? " writes" : " reads") +
@@ -53,23 +43,17 @@ static void checkFixedStore(const Nest &N, const Access &Writer) {
             return A->Kind == Atom::Opaque || (A->Of && (!A->Of->Parent || !A->Of->isRectangular()));
         });
     };
-    if (!Place.Base || Place.Subscripts.empty() ||
-        llvm::any_of(Place.Subscripts, [&](const Subscript &S) { return moves(S.Value); }) ||
-        llvm::any_of(Place.Path, [&](const Selector &S) { return moves(S.Index); }))
+    if (!Place.Base || Place.Subscripts.empty() || Place.anyIndex(moves))
         return;
-    const bool Updates = Writer.Reads || anyPart(Writer.Store, [&](const Stmt *S) {
-                             return loadedBy(S) && sameExpression(loadedBy(S), Writer.Source);
-                         });
+    const bool Updates = Writer.Reads || loads(Writer.Store, Writer.Source);
     if (!Writer.Escapes && Updates && !Writer.Hint.Mapped &&
         !isa<ArraySubscriptExpr>(withoutMembers(Writer.Source->IgnoreParens())))
         return reportShared(N, Writer.Store, Writer.Source);
     auto choosesPlace = [&](const Expr *Argument) {
         return Argument != Writer.Source && !Argument->getType()->isFloatingType() &&
-               anyPart(Argument, [&](const Stmt *S) {
-                   const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-                   return Variable &&
-                          (U.isDeclaredWithin(Variable, N.Mark.Loop) ||
-                           llvm::is_contained(N.Privates, Variable) || Variable == N.outermost().Head.Index);
+               anyVariable(Argument, [&](const VarDecl *Variable) {
+                   return U.isDeclaredWithin(Variable, N.Mark.Loop) ||
+                          llvm::is_contained(N.Privates, Variable) || Variable == N.outermost().Head.Index;
                });
     };
     bool IsRead =
@@ -85,7 +69,7 @@ static void checkFixedStore(const Nest &N, const Access &Writer) {
 }
 
 void checkClaims(const Nest &N) {
-    Dependences Test(N);
+    const Dependences &Test = dependencesOf(N);
     auto isOwnedBy = [&](const Loop &L, const Access &A) {
         auto names = [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == A.Place.Object; };
         return (A.Place.IsPrivate && !L.Parent) ||
@@ -100,13 +84,14 @@ void checkClaims(const Nest &N) {
             if (!Writer.Store || !Writer.In->isWithin(&L) || isOwnedBy(L, Writer) ||
                 llvm::is_contained(Reported, Writer.Place.Base))
                 continue;
-            auto Other = llvm::find_if(N.Accesses, [&](const Access &A) {
-                return (!N.isForall() || &A == &Writer) && A.In->isWithin(&L) &&
-                       Test.mustConflict(Writer, A, L);
+            const ArrayRef<const Access *> Partners = Test.partnersOf(Writer);
+            const auto *Other = llvm::find_if(Partners, [&](const Access *A) {
+                return (!N.isForall() || A == &Writer) && A->In->isWithin(&L) &&
+                       Test.mustConflict(Writer, *A, L);
             });
-            if (Other == N.Accesses.end())
+            if (Other == Partners.end())
                 continue;
-            reportDependence(N, L, Writer, *Other);
+            reportDependence(N, L, Writer, **Other);
             Reported.push_back(Writer.Place.Base);
         }
     }

@@ -12,24 +12,23 @@ const Evaluator::Writes &Evaluator::writesOf(const Stmt *Within) const {
     Writes &W = Entry->second;
     if (!IsNew)
         return W;
+    // Of the stores that `mayChange` cannot tell apart, one is enough.
+    std::set<std::tuple<const VarDecl *, const ValueDecl *, const Type *, bool>> Kinds;
     forEachPart(Within, [&](const Stmt *S) {
-        if (const Expr *Target = storedBy(S)) {
-            if (const VarDecl *Variable = variableOf(Target))
-                W.Variables.insert(Variable);
-            else
-                W.Memory.push_back(Target);
-        }
-        const auto *Unary = dyn_cast<UnaryOperator>(S);
-        if (Unary && Unary->getOpcode() == UO_AddrOf && variableOf(Unary->getSubExpr()) &&
-            Unary->getSubExpr()->getType()->isScalarType())
-            W.Addressed.insert(variableOf(Unary->getSubExpr()));
+        const Expr *Target = storedBy(S);
+        const auto *Member = dyn_cast_or_null<MemberExpr>(Target);
+        if (variableOf(Target))
+            W.Variables.insert(variableOf(Target));
+        else if (Target && Kinds
+                               .emplace(leftmostVariable(Target), Member ? Member->getMemberDecl() : nullptr,
+                                        Target->getType().getTypePtr(), isInUnion(Target))
+                               .second)
+            W.Memory.push_back(Target);
+        if (const VarDecl *Addressed = variableOf(operandOf(S, UO_AddrOf));
+            Addressed && Addressed->getType()->isScalarType())
+            W.Addressed.insert(Addressed);
     });
     return W;
-}
-
-static const VarDecl *leftmostVariable(const Expr *Lvalue) {
-    return variableOf(
-        cast_or_null<Expr>(findPart(Lvalue, [](const Stmt *S) { return isa<DeclRefExpr>(S); })));
 }
 
 /// Whether a store may change what a load with an invariant address reads. Stores through other names cannot:
@@ -49,7 +48,7 @@ static bool mayChange(const Expr *Stored, const Expr *Loaded) {
 const Stmt *Evaluator::varyingPart(const Expr *E, const Stmt *Within) const {
     const Writes &W = writesOf(Within);
     auto varies = [&](const Stmt *S) {
-        if (const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr)
+        if (const VarDecl *Variable = variableAt(S))
             return !U.isDeclaredWithin(Variable, E) &&
                    ((CallDepth > 0 && !U.isVisibleIn(Variable, N.Mark.Function)) ||
                     W.Variables.count(Variable) || W.Addressed.count(Variable) ||
@@ -57,13 +56,11 @@ const Stmt *Evaluator::varyingPart(const Expr *E, const Stmt *Within) const {
                     N.isReduced(Variable) || Variable->getType().isVolatileQualified());
         if (const auto *Call = dyn_cast<CallExpr>(S))
             return CallDepth > 0 || Call->getType()->isPointerType() ||
-                   !N.P.Calls.of(Call).changesNothing() ||
-                   libraryName(Call->getDirectCallee()) == "hpf_my_processor" ||
+                   !N.P.Calls.of(Call).changesNothing() || calleeName(Call) == "hpf_my_processor" ||
                    (N.P.Calls.of(Call).UnknownCall && !Call->getType()->isIntegerType());
         if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S); Size && !Size->isArgumentType())
-            return anyPart(Size->getArgumentExpr(), [&](const Stmt *Part) {
-                const VarDecl *Variable = isa<DeclRefExpr>(Part) ? variableOf(cast<Expr>(Part)) : nullptr;
-                return Variable && (CallDepth > 0 || U.isDeclaredWithin(Variable, Within));
+            return anyVariable(Size->getArgumentExpr(), [&](const VarDecl *V) {
+                return CallDepth > 0 || U.isDeclaredWithin(V, Within);
             });
         const Expr *Loaded = loadedBy(S);
         if (Loaded && !isa<DeclRefExpr>(Loaded))
@@ -105,11 +102,8 @@ Poly Evaluator::unknown(const Expr *E) const {
 
 const FunctionDecl *Evaluator::definitionOf(const CallExpr *Call) const {
     constexpr unsigned Deepest = 3;
-    const FunctionDecl *Callee = Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr;
-    return Callee && CallDepth < Deepest && Callee->getNumParams() == Call->getNumArgs() &&
-                   libraryName(Callee).empty()
-               ? Callee
-               : nullptr;
+    const FunctionDecl *Callee = definitionCalledBy(Call);
+    return Callee && CallDepth < Deepest && Callee->getNumParams() == Call->getNumArgs() ? Callee : nullptr;
 }
 
 Evaluator Evaluator::enter(const CallExpr *Call) const {
@@ -126,9 +120,8 @@ Evaluator Evaluator::enter(const CallExpr *Call) const {
 /// The result of a function that only computes, as `wrap(i - 1, n)` does.
 std::optional<Poly> Evaluator::called(const CallExpr *Call) const {
     const FunctionDecl *Callee = definitionOf(Call);
-    if (!Callee || anyPart(Callee->getBody(), [](const Stmt *S) {
-            return storedBy(S) || (isa<UnaryOperator>(S) && cast<UnaryOperator>(S)->getOpcode() == UO_AddrOf);
-        }))
+    if (!Callee ||
+        anyPart(Callee->getBody(), [](const Stmt *S) { return storedBy(S) || operandOf(S, UO_AddrOf); }))
         return std::nullopt;
     return enter(Call).returned({Callee->getBody()});
 }
@@ -145,18 +138,16 @@ std::optional<Poly> Evaluator::returned(ArrayRef<const Stmt *> Statements) {
             If->getElse() ? returned({If->getElse()}) : returned(Statements.drop_front());
         return Then && Else ? std::optional(bounded(choose(If->getCond(), *Then, *Else))) : std::nullopt;
     }
-    const auto *Declaration = dyn_cast_or_null<DeclStmt>(First);
-    if (!Declaration)
+    if (!isa_and_nonnull<DeclStmt>(First))
         return std::nullopt;
-    for (const Decl *Member : Declaration->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(Member))
-            assign(Variable, Variable->getInit());
+    for (const VarDecl *Variable : variablesDeclaredBy(First))
+        assign(Variable, Variable->getInit());
     return returned(Statements.drop_front());
 }
 
 std::optional<Poly> Evaluator::homeIndex(const Expr *E) const {
     auto StandIn = HomeOf->StandIns.find(E);
-    const VarDecl *Variable = isa_and_nonnull<DeclRefExpr>(E) ? variableOf(E) : nullptr;
+    const VarDecl *Variable = variableAt(E);
     if (!Variable && StandIn == HomeOf->StandIns.end())
         return std::nullopt;
     StringRef Text = Variable ? Variable->getName() : StringRef(StandIn->second.Text);
@@ -206,12 +197,9 @@ static bool seemsHuge(const Poly &Value) {
 
 /// Whether only the value modulo 2^64 matters to what uses it.
 static bool isUsedModulo(const Unit &U, const Expr *E) {
-    const Stmt *User = U.parentOf(E);
+    const Stmt *User = U.userOf(E);
     if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(User))
-        return !Binary->isRelationalOp() &&
-               !llvm::is_contained({BO_Assign, BO_Div, BO_Rem}, Binary->getOpcode());
-    if (isa_and_nonnull<ParenExpr>(User))
-        return isUsedModulo(U, cast<Expr>(User));
+        return !Binary->isRelationalOp() && !asBinary(Binary, BO_Assign, BO_Div, BO_Rem);
     return !User || isa<CastExpr, UnaryOperator, ArraySubscriptExpr>(User);
 }
 
@@ -247,8 +235,7 @@ Poly Evaluator::modular(const Expr *E) const {
                        : Value;
         }
     }
-    if (auto Value = Known.Integers.find(isa<DeclRefExpr>(E) ? variableOf(E) : nullptr);
-        Value != Known.Integers.end())
+    if (auto Value = Known.Integers.find(variableAt(E)); Value != Known.Integers.end())
         return Value->second;
     if (const auto *Unary = dyn_cast<UnaryOperator>(E);
         Unary && (Unary->getOpcode() == UO_Minus || Unary->getOpcode() == UO_Plus))
@@ -267,7 +254,6 @@ Poly Evaluator::modular(const Expr *E) const {
 }
 
 Poly Evaluator::arithmetic(const BinaryOperator *E) const {
-
     Poly Left = integer(E->getLHS()), Right = integer(E->getRHS());
     bool MayWrap = E->getType()->isUnsignedIntegerType() && !cannotWrap(Left, true);
     int64_t Constant = Right.constant().value_or(-1);
@@ -301,8 +287,8 @@ Poly Evaluator::arithmetic(const BinaryOperator *E) const {
 
 Poly Evaluator::choose(const Expr *Condition, const Poly &Then, const Poly &Else) const {
     Condition = Condition->IgnoreParenImpCasts();
-    if (const auto *Not = dyn_cast<UnaryOperator>(Condition); Not && Not->getOpcode() == UO_LNot)
-        return choose(Not->getSubExpr(), Else, Then);
+    if (const Expr *Negated = operandOf(Condition, UO_LNot))
+        return choose(Negated, Else, Then);
     const auto *Compare = dyn_cast<BinaryOperator>(Condition);
     if (!Compare || !Compare->isComparisonOp() || !Compare->getLHS()->getType()->isIntegerType())
         return N.Pool.select(Atom::IfZero, integer(Condition), Else, Then);
@@ -314,35 +300,28 @@ Poly Evaluator::choose(const Expr *Condition, const Poly &Then, const Poly &Else
                        return Side.isInvariant() ? !cannotWrap(Side + 1, true) : !cannotWrap(Side, false);
                    });
     Poly Difference = MayWrap ? N.Pool.opaque(Current) : Left - Right;
-    switch (Compare->getOpcode()) {
-    case BO_EQ:
-        return N.Pool.select(Atom::IfZero, Difference, Then, Else);
-    case BO_NE:
-        return N.Pool.select(Atom::IfZero, Difference, Else, Then);
-    case BO_GE:
-        return N.Pool.select(Atom::IfPositive, Difference, Then, Else);
-    case BO_GT:
-        return N.Pool.select(Atom::IfPositive, Difference - 1, Then, Else);
-    case BO_LT:
-        return N.Pool.select(Atom::IfPositive, Difference, Else, Then);
-    default:
-        return N.Pool.select(Atom::IfPositive, Difference - 1, Else, Then);
-    }
+    // `a != b`, `a < b` and `a <= b` are the other three with the arms exchanged.
+    const bool IsNegated = asBinary(Compare, BO_NE, BO_LT, BO_LE);
+    return N.Pool.select(Compare->isEqualityOp() ? Atom::IfZero : Atom::IfPositive,
+                         asBinary(Compare, BO_GT, BO_LE) ? Difference - 1 : Difference,
+                         IsNegated ? Else : Then, IsNegated ? Then : Else);
+}
+
+Address Evaluator::unspelt(Address Place) {
+    Place.Element = nullptr;
+    for (Subscript &S : Place.Subscripts)
+        S.Source = nullptr;
+    return Place;
 }
 
 void Evaluator::assign(const VarDecl *Variable, const Expr *Value) {
     bool Follows = Value && !writesOf(N.Scope).Addressed.count(Variable) && !Variable->isStaticLocal() &&
-                   !anyPart(Value, [](const Stmt *S) { return storedBy(S); });
+                   !anyPart(Value, storedBy);
     if (Variable->getType()->isIntegerType() && Follows) {
         Poly New = integer(Value);
         Known.Integers[Variable] = New;
     } else if (Variable->getType()->isPointerType() && Follows) {
-        Address New = pointer(Value);
-        New.IsFlat = true;
-        New.Element = nullptr;
-        for (Subscript &S : New.Subscripts)
-            S.Source = nullptr;
-        Known.Pointers[Variable] = New;
+        (Known.Pointers[Variable] = unspelt(pointer(Value))).IsFlat = true;
     } else {
         Known.Integers.erase(Variable);
         Known.Pointers.erase(Variable);
@@ -360,8 +339,7 @@ void Evaluator::forget(const Stmt *Within) {
         if (Pointer == Known.Pointers.end())
             return;
         // A pointer that only moves stays in its object.
-        const auto *Assignment = dyn_cast<BinaryOperator>(S);
-        if (Assignment && Assignment->getOpcode() == BO_Assign)
+        if (asBinary(S, BO_Assign))
             Known.Pointers.erase(Pointer);
         else
             Pointer->second = offset(Pointer->second, N.Pool.opaque(Current), nullptr);

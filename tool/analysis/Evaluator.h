@@ -59,18 +59,13 @@ private:
         std::vector<const clang::Expr *> Memory;
     };
 
-    struct Search {
-        const clang::VarDecl *Pointer;
-        Poly Start;
-        std::vector<Poly> &Offsets;
-    };
-
+    /// For a copy of a pointer, whose references do not spell the subscripts that it has so far.
+    static Address unspelt(Address Place);
     bool addReach(const clang::CallExpr *Call, unsigned Number, const Poly &Start,
                   std::vector<Poly> &Offsets) const;
     bool visitCallee(const clang::Stmt *S, const clang::Stmt *Body,
                      llvm::function_ref<bool(const clang::Stmt *)> Visit);
-    bool addUse(const clang::Expr *Use, const Search &For);
-    bool staysInElement(const clang::Expr *Lvalue) const;
+    bool addUse(const PointerUse &Use, Poly Offset, std::vector<Poly> &Offsets) const;
     /// The callee's body, unless calls are nested too deeply.
     const clang::FunctionDecl *definitionOf(const clang::CallExpr *Call) const;
     const Writes &writesOf(const clang::Stmt *S) const;

@@ -30,14 +30,13 @@ static void checkHeader(const Unit &U, const ForStmt *For) {
              ((*Step > 0) != Head.Subtracts) != (Head.Relation == BO_LT || Head.Relation == BO_LE))
         U.Report.error(For->getInc()->getSourceRange(),
                        "the step of a parallel loop must lead towards its bound");
-    if (anyPart(Head.First, [](const Stmt *S) { return storedBy(S); }))
+    if (anyPart(Head.First, storedBy))
         U.Report.error(Head.First->getSourceRange(),
                        "the header of a parallel loop sets nothing but its index");
-    forEachPart(For->getBody(), [&](const Stmt *S) {
-        if (variableOf(storedBy(S)) == Head.Index)
-            U.Report.error(S->getSourceRange(), "the body of a parallel loop cannot change its index " +
-                                                    quoted(Head.Index->getName()));
-    });
+    for (const Binding &Each : U.bindingsOf(Head.Index))
+        if (storedBy(Each.At) && U.isWithin(Each.At, For->getBody()))
+            U.Report.error(Each.At->getSourceRange(), "the body of a parallel loop cannot change its index " +
+                                                          quoted(Head.Index->getName()));
 }
 
 static void checkJumps(const Unit &U, const ForStmt *For, const FunctionDecl *Function) {

@@ -18,10 +18,7 @@ static const Stmt *userOf(const Unit &U, const Stmt *Name) {
     return User;
 }
 
-static bool isLoaded(const Unit &U, const Stmt *Name) {
-    const Stmt *User = userOf(U, Name);
-    return User && loadedBy(User);
-}
+static bool isLoaded(const Unit &U, const Stmt *Name) { return loadedBy(userOf(U, Name)); }
 
 static bool isOverwritten(const Unit &U, const Stmt *Name) {
     const Stmt *User = userOf(U, Name);
@@ -29,9 +26,8 @@ static bool isOverwritten(const Unit &U, const Stmt *Name) {
         return Assignment->getOpcode() == BO_Assign && U.isWithin(Name, Assignment->getLHS());
     while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator>(User) && !loadedBy(User))
         User = U.parentOf(User);
-    const auto *Call = dyn_cast_or_null<CallExpr>(User);
-    const StringRef Callee = Call ? libraryName(Call->getDirectCallee()) : "";
-    return (Callee == "memset" || Callee == "memcpy") && U.isWithin(Name, Call->getArg(0));
+    return llvm::is_contained({"memset", "memcpy"}, calleeName(User)) &&
+           U.isWithin(Name, cast<CallExpr>(User)->getArg(0));
 }
 
 namespace {
@@ -52,19 +48,17 @@ struct Mention {
 
 static std::vector<Mention> mentionsIn(const Unit &U, const Stmt *Code, const VarDecl *Variable) {
     std::vector<Mention> All;
-    forEachPart(Code, [&](const Stmt *Name) {
-        if (!isa<DeclRefExpr>(Name) || variableOf(cast<Expr>(Name)) != Variable)
-            return;
+    for (const Stmt *Name : U.namesOf(Variable)) {
+        if (!U.isWithin(Name, Code))
+            continue;
         const Stmt *User = userOf(U, Name), *Place = Name;
         while (U.parentOf(Place) != User)
             Place = U.parentOf(Place);
         const bool IsFixed = cast<Expr>(Place)->isLValue() && cast<Expr>(Place)->getType()->isScalarType() &&
-                             !anyPart(Place, [&](const Stmt *S) {
-                                 return S != Name && isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S));
-                             });
-        const bool Updates = User && isa<CompoundAssignOperator, UnaryOperator>(User) && storedBy(User);
+                             !anyPart(Place, [&](const Stmt *S) { return S != Name && variableAt(S); });
+        const bool Updates = storedBy(User) && !asBinary(User, BO_Assign);
         All.push_back({cast<Expr>(Place), User, isLoaded(U, Name) || Updates, !isLoaded(U, Name), IsFixed});
-    });
+    }
     return All;
 }
 
@@ -99,21 +93,6 @@ static bool isNewAt(const Program &P, const Stmt *Place, const VarDecl *Variable
     });
 }
 
-/// The places that name the variable, outside the loops that have their own copies.
-static std::vector<const Stmt *> otherUses(const Nest &N, const VarDecl *Variable) {
-    std::vector<const Stmt *> Uses;
-    auto visit = [&](const Stmt *S) {
-        if (isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable && !N.U.isWithin(S, N.Mark.Loop) &&
-            !isNewAt(N.P, S, Variable))
-            Uses.push_back(S);
-    };
-    if (Variable->isLocalVarDeclOrParm() && !Variable->isLocalExternDecl())
-        forEachPart(N.Mark.Function->getBody(), visit);
-    else
-        N.U.forEachPartOfProgram(visit);
-    return Uses;
-}
-
 /// One of the uses that may see what the loop leaves, or null.
 static const Stmt *laterRead(const Nest &N, const VarDecl *Variable, ArrayRef<const Stmt *> Uses) {
     const Unit &U = N.U;
@@ -124,10 +103,10 @@ static const Stmt *laterRead(const Nest &N, const VarDecl *Variable, ArrayRef<co
             User = U.parentOf(User);
         if (const auto *Call = dyn_cast_or_null<CallExpr>(User); Call && !isLoaded(U, S)) {
             const Effects Does = N.P.Calls.of(Call);
-            return libraryName(Call->getDirectCallee()).empty() &&
+            return calleeName(Call).empty() &&
                    (Does.SharedScalar || Does.PlainStore || Call->getType()->isPointerType());
         }
-        const Expr *Target = userOf(U, S) ? storedBy(userOf(U, S)) : nullptr;
+        const Expr *Target = storedBy(userOf(U, S));
         return !isLoaded(U, S) && !(Target && U.isWithin(S, Target));
     };
     for (const Stmt *Use : Uses)
@@ -146,17 +125,20 @@ bool Nest::isOnHeap(const VarDecl *Variable) const {
 void addNew(Nest &N, const VarDecl *Variable) {
     const Unit &U = N.U;
     bool MayChange = false, IsOnlyAssigned = Variable->getType()->isScalarType();
-    forEachPart(N.Mark.Loop, [&](const Stmt *S) {
-        if (!isa<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Variable || isLoaded(U, S))
-            return;
-        MayChange = true;
-        IsOnlyAssigned &= variableOf(storedBy(userOf(U, S))) == Variable;
-    });
+    std::vector<const Stmt *> Uses; // Outside the loops that have their own copies.
+    for (const Stmt *S : U.namesOf(Variable)) {
+        if (!U.isWithin(S, N.Mark.Loop)) {
+            if (!isNewAt(N.P, S, Variable))
+                Uses.push_back(S);
+        } else if (!isLoaded(U, S)) {
+            MayChange = true;
+            IsOnlyAssigned &= variableOf(storedBy(userOf(U, S))) == Variable;
+        }
+    }
     if (!MayChange)
         return;
     N.Privates.push_back(Variable);
 
-    const std::vector<const Stmt *> Uses = otherUses(N, Variable);
     const Stmt *Read = laterRead(N, Variable, Uses);
     const bool IsExported =
         Variable->hasGlobalStorage() && Variable->isExternallyVisible() && !Variable->isStaticLocal();

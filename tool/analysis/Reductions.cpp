@@ -1,6 +1,5 @@
 // Recognizes reduction statements.
 #include "analysis/Reductions.h"
-#include "analysis/Choices.h"
 
 using namespace clang;
 
@@ -39,12 +38,11 @@ public:
     std::vector<Reduction> run() {
         std::vector<Reduction> Result;
         for (const ReductionClause &Clause : Mark.Reductions) {
-            for (const Operand *Item :
-                 ArrayRef(Clause.Items).take_front(Clause.HasLocations ? 1 : Clause.Items.size())) {
+            const size_t Count = Clause.HasLocations ? 1 : Clause.Items.size();
+            for (const Operand *Item : ArrayRef(Clause.Items).take_front(Count)) {
                 Reduction R = describe(Item->Value);
                 R.Op = Clause.Op;
-                for (const Operand *Location :
-                     ArrayRef(Clause.Items).drop_front(Clause.HasLocations ? 1 : Clause.Items.size()))
+                for (const Operand *Location : ArrayRef(Clause.Items).drop_front(Count))
                     R.Locations.push_back(describe(Location->Value, true));
                 if (!R.Locations.empty() && R.Storage != Reduction::Scalar)
                     U.Report.error(R.Item->getSourceRange(), "'maxloc' and 'minloc' take a scalar");
@@ -68,12 +66,7 @@ public:
     }
 
 private:
-    const Stmt *userOf(const Stmt *S) const {
-        do
-            S = U.parentOf(S);
-        while (isa_and_nonnull<ParenExpr, ImplicitCastExpr>(S));
-        return S;
-    }
+    const Stmt *userOf(const Stmt *S) const { return U.userOf<ImplicitCastExpr>(S); }
 
     Reduction describe(const Expr *Item, bool IsLocation = false) {
         Reduction R;
@@ -166,10 +159,7 @@ private:
                    "give it the type int, or update it with a comparison");
         const auto *Update = dyn_cast<BinaryOperator>(Store);
         auto isFloatingStep = [&](const Stmt *S) {
-            return isa<BinaryOperator>(S) && cast<Expr>(S)->getType()->isFloatingType() &&
-                   anyPart(S, [&](const Stmt *Part) {
-                       return loadedBy(Part) && sameExpression(loadedBy(Part), Target);
-                   });
+            return isa<BinaryOperator>(S) && cast<Expr>(S)->getType()->isFloatingType() && loads(S, Target);
         };
         const bool Rounds = Update && R.Element->isIntegerType() &&
                             (Update->isCompoundAssignmentOp()
@@ -199,8 +189,7 @@ private:
             return isa<BinaryOperator>(Side->IgnoreParenCasts()) ? keepsTruth(Side, Op)
                                                                  : isNatural(Side, Op == ReductionOp::BitXor);
         };
-        return Binary->getOpcode() != BO_Sub && Binary->getOpcode() != BO_SubAssign &&
-               keeps(Binary->getLHS()) && keeps(Binary->getRHS());
+        return !asBinary(Binary, BO_Sub, BO_SubAssign) && keeps(Binary->getLHS()) && keeps(Binary->getRHS());
     }
 
     ReductionOp storeOp(Reduction &R, const Expr *Store) {
@@ -260,8 +249,7 @@ private:
         // The clause may name any function of the program's, which then decides in the loop's own order.
         const auto *Call = dyn_cast<CallExpr>(Value);
         if (!Call || Call->getNumArgs() != 2 ||
-            (Declared != ReductionOp::Min && Declared != ReductionOp::Max) ||
-            !libraryName(Call->getDirectCallee()).empty() ||
+            (Declared != ReductionOp::Min && Declared != ReductionOp::Max) || !calleeName(Call).empty() ||
             !(leadsToTarget(Call->getArg(0), Declared) || leadsToTarget(Call->getArg(1), Declared)))
             return NoOp;
         hinder(R, Call,
@@ -273,9 +261,8 @@ private:
     }
 
     bool mayTrap(const Stmt *S) const {
-        const auto *Binary = dyn_cast<BinaryOperator>(S);
-        return Binary && (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&
-               Binary->getType()->isIntegerType() && !constantOf(Binary->getRHS(), U.Context);
+        const BinaryOperator *Binary = asBinary(S, BO_Div, BO_Rem);
+        return Binary && Binary->getType()->isIntegerType() && !constantOf(Binary->getRHS(), U.Context);
     }
 
     /// For code that runs or not by the value that the reduction has so far. Accepts null. Unless it is
@@ -348,13 +335,8 @@ private:
         const auto *If = dyn_cast_or_null<IfStmt>(U.parentOf(Branch));
         if (!If || If->getElse())
             return NoOp;
-        std::vector<const Expr *> Tests{If->getCond()};
-        for (size_t K = 0; K < Tests.size(); ++K) {
-            const auto *Test = dyn_cast<BinaryOperator>(Tests[K]->IgnoreParenImpCasts());
-            if (Test && Test->getOpcode() == BO_LAnd)
-                Tests.insert(Tests.end(), {Test->getLHS(), Test->getRHS()});
-            const std::optional<Choice> Picks =
-                Test ? choiceBy(Test, Assignment->getRHS(), Assignment->getLHS()) : std::nullopt;
+        for (const Expr *Test : conjunctsOf(If->getCond())) {
+            const std::optional<Choice> Picks = choiceBy(Test, Assignment->getRHS(), Assignment->getLHS());
             if (!Picks)
                 continue;
             explain(Picks->Second.Compared, Assignment->getLHS());
@@ -363,11 +345,9 @@ private:
                 if (const auto *And = dyn_cast<BinaryOperator>(U.parentOf(Part));
                     And && And->getLHS() == Part)
                     checkSkipped(R, And->getRHS(), true);
-            if (!R.Locations.empty() &&
-                Assignment->getRHS()->IgnoreParenImpCasts()->getType()->isFloatingType() &&
-                (!R.Element->isFloatingType() ||
-                 U.Context.getFloatingTypeOrder(Assignment->getRHS()->IgnoreParenImpCasts()->getType(),
-                                                R.Element) > 0))
+            const QualType Offered = Assignment->getRHS()->IgnoreParenImpCasts()->getType();
+            if (!R.Locations.empty() && Offered->isFloatingType() &&
+                !holdsAllOf(U.Context, R.Element, Offered))
                 U.Report.error(Assignment->getSourceRange(),
                                "this rounds the candidate, so the location depends on the order; give " +
                                    U.quote(R.Item) + " the candidate's type");
@@ -381,8 +361,7 @@ private:
     void checkBranch(const Reduction &R, const Stmt *Branch, const Expr *Store) {
         forEachPart(Branch, [&](const Stmt *S) {
             const Expr *Target = storedBy(S);
-            bool Locates = Target && isa<BinaryOperator>(S) && !isa<CompoundAssignOperator>(S) &&
-                           llvm::any_of(R.Locations, [&](const Reduction &L) {
+            bool Locates = asBinary(S, BO_Assign) && llvm::any_of(R.Locations, [&](const Reduction &L) {
                                return llvm::is_contained(L.Uses, Target);
                            });
             const auto *Call = dyn_cast<CallExpr>(S);

@@ -20,6 +20,10 @@ const clang::ValueDecl *privateUsedBy(const Nest &N, const CallUse &Use);
 /// Claims of independence, and single stores in a forall, where they can be disproved.
 void checkClaims(const Nest &N);
 
+/// Trailing dimensions that are not divided belong to the element: `u[i][0][0]` to `u[i][4][4]` are one
+/// block. Marks their subscripts.
+void findBlocks(Nest &N);
+
 /// Reports a store to something that all iterations share, with the clause that would mend it.
 void reportShared(const Nest &N, const clang::Expr *Store, const clang::Expr *Target);
 /// Notes on the last diagnostic, with a fix-it that adds the clause.

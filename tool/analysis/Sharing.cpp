@@ -1,8 +1,7 @@
 // What iterations have for themselves, and what they may not change because they share it.
 #include "analysis/Rules.h"
+#include "analysis/Unmarked.h"
 #include "program/Callees.h"
-#include "program/LibraryCalls.h"
-#include "program/Validation.h"
 
 using namespace clang;
 
@@ -20,24 +19,17 @@ static void suggestClause(const Nest &N, const std::string &Clause, StringRef Wh
 
 /// If the loop's statements are no reduction after all, the clause is refused; so it never does harm.
 void suggestReduction(const Nest &N, const Expr *Item) {
-    Directive Tried;
-    Tried.Kind = N.Mark.Kind;
-    Tried.Loop = N.Mark.Loop;
-    Tried.Function = N.Mark.Function;
-    Tried.Reductions = {{ReductionOp::Inferred, false, {&Tried.Operands.emplace_back(Operand{{}, Item})}}};
+    const std::unique_ptr<Directive> Tried = markFor(N.Mark.Function, N.Mark.Loop, Item);
     suggestClause(N, "reduction(" + describe(Item, N.U.Context) + ")", "to combine the updates",
-                  N.U.Report.attempt([&] { findReductions(N.P, Tried); }));
+                  N.U.Report.attempt([&] { findReductions(N.P, *Tried); }));
 }
 
 /// Whether this is an array that the loop has to itself, and fills before it reads it.
 static bool isWorkspace(const Nest &N, const VarDecl *Variable) {
     const Unit &U = N.U;
     auto First = llvm::find_if(N.Accesses, [&](const Access &A) { return A.Place.Object == Variable; });
-    bool IsUsedElsewhere = false;
-    U.forEachPartOfProgram([&](const Stmt *S) {
-        IsUsedElsewhere |=
-            isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable && !U.isWithin(S, N.Mark.Loop);
-    });
+    const bool IsUsedElsewhere =
+        llvm::any_of(U.namesOf(Variable), [&](const Stmt *S) { return !U.isWithin(S, N.Mark.Loop); });
     bool IsWholeProgram = llvm::any_of(U.Functions, [](const FunctionDecl *F) { return F->isMain(); });
     return Variable->getType()->isArrayType() && !Variable->getAnyInitializer() && !IsUsedElsewhere &&
            (IsWholeProgram || !Variable->isExternallyVisible()) && First != N.Accesses.end() &&
@@ -53,12 +45,10 @@ void reportShared(const Nest &N, const Expr *Store, const Expr *Target) {
     std::string Name = describe(Target, U.Context);
     U.Report.error("hpf-missing-clause", Store->getSourceRange(),
                    "iterations of an 'independent' loop all update " + quoted(Name));
-    const auto *Assignment = dyn_cast<BinaryOperator>(Store);
-    auto readsTarget = [&](const Stmt *S) { return loadedBy(S) && sameExpression(loadedBy(S), Target); };
     const Stmt *Branch = isa<CompoundStmt>(U.parentOf(Store)) ? U.parentOf(Store) : Store;
     const auto *If = dyn_cast_or_null<IfStmt>(U.parentOf(Branch));
-    if (!isa<CallExpr>(Store) && (!Assignment || Assignment->isCompoundAssignmentOp() ||
-                                  anyPart(Store, readsTarget) || (If && anyPart(If->getCond(), readsTarget))))
+    if (!isa<CallExpr>(Store) &&
+        (!asBinary(Store, BO_Assign) || loads(Store, Target) || (If && loads(If->getCond(), Target))))
         suggestReduction(N, Target);
     else if (const VarDecl *Object = objectOf(Target))
         suggestNew(N, Object);
@@ -119,12 +109,9 @@ void findPrivates(Nest &N) {
 }
 
 const ValueDecl *privateUsedBy(const Nest &N, const CallUse &Use) {
-    for (const Reduction &R : N.Reductions) {
-        const auto *Member = dyn_cast<MemberExpr>(R.Item);
-        if (Member ? Use.Does.Members.count(Member->getMemberDecl())
-                   : Use.Does.Statics.count(variableOf(R.Item)))
-            return Member ? Member->getMemberDecl() : variableOf(R.Item);
-    }
+    for (const Reduction &R : N.Reductions)
+        if (Use.Does.names(variableOrMemberOf(R.Item)))
+            return variableOrMemberOf(R.Item);
     for (const VarDecl *Variable : Use.Does.Statics)
         if (llvm::is_contained(N.Privates, Variable) || N.isReduced(Variable) ||
             Variable == N.outermost().Head.Index)
@@ -187,10 +174,11 @@ static void checkUnreachable(const Nest &N, const VarDecl *Variable) {
     }
 }
 
-static void checkThreadLocal(const Nest &N, const VarDecl *Variable, SourceRange Where) {
+static void checkThreadLocal(const Nest &N, const VarDecl *Variable, const Stmt *Where) {
     if (Variable && Variable->getTLSKind() != VarDecl::TLS_None && !llvm::is_contained(N.Privates, Variable))
-        N.U.Report.error(Where, "a parallel loop cannot use the thread-local " + quoted(Variable->getName()) +
-                                    "; copy it to a local variable first");
+        N.U.Report.error(Where->getSourceRange(), "a parallel loop cannot use the thread-local " +
+                                                      quoted(Variable->getName()) +
+                                                      "; copy it to a local variable first");
 }
 
 void checkEffects(const Nest &N) {
@@ -200,13 +188,10 @@ void checkEffects(const Nest &N) {
     for (const Reduction &R : N.Reductions)
         checkUnreachable(N, R.IsImplied ? nullptr : variableOf(R.Item));
     checkUnreachable(N, N.outermost().Head.Index);
-    forEachPart(N.Mark.Loop->getBody(), [&](const Stmt *S) {
-        if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-            checkThreadLocal(N, variableOf(Name), Name->getSourceRange());
-    });
+    forEachPart(N.Mark.Loop->getBody(), [&](const Stmt *S) { checkThreadLocal(N, variableAt(S), S); });
     for (const CallUse &Use : N.Calls)
         for (const VarDecl *Variable : Use.Does.Statics)
-            checkThreadLocal(N, Variable, Use.Call->getSourceRange());
+            checkThreadLocal(N, Variable, Use.Call);
     for (const CallUse &Use : N.Calls)
         checkCall(N, Use);
     for (const Access &A : N.Accesses) {

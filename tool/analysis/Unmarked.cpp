@@ -8,21 +8,6 @@ using namespace clang;
 
 namespace hpf {
 
-static void addCallees(const Stmt *S, std::set<const FunctionDecl *> &Found) {
-    forEachPart(S, [&](const Stmt *Part) {
-        const auto *Name = dyn_cast<DeclRefExpr>(Part);
-        const auto *Function = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
-        if (Function && Found.insert(Function->getCanonicalDecl()).second && libraryName(Function).empty())
-            addCallees(Function->getBody(), Found);
-    });
-}
-
-std::set<const FunctionDecl *> calleesOf(const Stmt *S) {
-    std::set<const FunctionDecl *> Found;
-    addCallees(S, Found);
-    return Found;
-}
-
 static std::string obstacleInCalls(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
     auto mayChange = [&](const VarDecl *Variable) {
         return !P.U.addressesOf(Variable).empty() ||
@@ -43,34 +28,25 @@ static std::string obstacleInCalls(const Program &P, const FunctionDecl *Functio
     const std::set<const FunctionDecl *> Callees = calleesOf(For);
     // Each thread and process has its own errno.
     bool ReadsErrno = !Callees.empty() && anyPart(Function->getBody(), [](const Stmt *S) {
-        return isa<CallExpr>(S) && libraryName(cast<CallExpr>(S)->getDirectCallee()) == "__errno_location";
+        return calleeName(S) == "__errno_location";
     });
     std::set<std::string> Names;
     for (const FunctionDecl *Callee : Callees) {
         StringRef Name = libraryName(Callee);
         if (Name.starts_with("hpf_") || Name.starts_with("omp_") ||
             (hasEffect(Callee, LibraryFunction::Allocates) && Name != "__errno_location") ||
-            (ReadsErrno && !Name.empty()) || llvm::any_of(P.All, [&](const Directive &D) {
-                return D.Block && D.Function->getCanonicalDecl() == Callee;
-            }))
+            (ReadsErrno && !Name.empty()) || P.hasDirectives(Callee))
             Names.insert(Callee->getName().str());
     }
     return Names.empty() ? "" : "it matters which processor calls " + quoted(*Names.begin());
 }
 
-/// The text of the loop is printed several times, and its macros must mean the same each time.
-static bool holdsPreprocessorLines(const Unit &U, const ForStmt *For) {
-    TokenRange Range = U.Log.range(For->getSourceRange());
-    if (Range.End == 0 || U.Log[Range.Begin].File != U.Log[Range.End - 1].File)
-        return true;
-    return holdsLine(U.Log, Range, {"define", "undef", "include", "line"});
-}
-
 static std::string obstacleInText(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
-    if (holdsPreprocessorLines(P.U, For))
+    // The text of the loop is printed several times, and its macros must mean the same each time.
+    if (!isPlainText(P.U.Log, For, {"define", "undef", "include", "line"}))
         return "it holds a directive of the preprocessor";
     if (anyPart(For, [](const Stmt *S) {
-            const Expr *Touched = storedBy(S) ? storedBy(S) : loadedBy(S);
+            const Expr *Touched = accessedBy(S);
             return isa<AsmStmt, AtomicExpr, VAArgExpr, LabelStmt>(S) ||
                    (Touched &&
                     (Touched->getType().isVolatileQualified() || Touched->getType()->isAtomicType()));
@@ -79,13 +55,10 @@ static std::string obstacleInText(const Program &P, const FunctionDecl *Function
     return obstacleInCalls(P, Function, For);
 }
 
-static bool saysWhereItRuns(const Nest &N) {
-    return llvm::any_of(directivesOf(N), [](const Directive *D) { return D->OnHome || D->Resident; });
-}
-
 std::string obstacleToReordering(const Nest &N) {
-    return saysWhereItRuns(N) ? "a directive says where its iterations run"
-                              : obstacleInText(N.P, N.Mark.Function, N.Mark.Loop);
+    if (llvm::any_of(directivesOf(N), [](const Directive *D) { return D->OnHome || D->Resident; }))
+        return "a directive says where its iterations run";
+    return obstacleInText(N.P, N.Mark.Function, N.Mark.Loop);
 }
 
 /// Whether the result has the same bits in any order. A floating-point extreme has, if a NaN never wins and
@@ -114,26 +87,33 @@ static std::vector<const Expr *> assignedScalars(const Unit &U, const ForStmt *F
     return Targets;
 }
 
-static std::unique_ptr<Nest> emptyNest(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
+std::vector<const Expr *> carriedScalars(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
+    std::vector<const Expr *> Targets = assignedScalars(P.U, For);
+    llvm::erase_if(Targets,
+                   [&](const Expr *E) { return !P.Live.readBeforeWritten(Function, For, variableOf(E)); });
+    return Targets;
+}
+
+std::unique_ptr<Directive> markFor(const FunctionDecl *Function, const ForStmt *For,
+                                   ArrayRef<const Expr *> Reduced) {
     auto Mark = std::make_unique<Directive>();
     Mark->Kind = DirectiveKind::Independent;
     Mark->Loc = Mark->EndLoc = For->getForLoc();
     Mark->Function = Function;
     Mark->Loop = For;
-    auto N = std::make_unique<Nest>(P, *Mark);
-    N->Implied = std::move(Mark);
-    return N;
+    for (const Expr *Item : Reduced)
+        Mark->Reductions.push_back(
+            {ReductionOp::Inferred, false, {&Mark->Operands.emplace_back(Operand{{}, Item})}});
+    return Mark;
 }
 
 /// Returns a variable that passes from one iteration to the next and is no exact reduction, or null.
 static const Expr *addReductions(Nest &N) {
-    Directive &Mark = *N.Implied;
-    for (const Expr *Target : assignedScalars(N.U, Mark.Loop)) {
-        if (!N.P.Live.readBeforeWritten(Mark.Function, Mark.Loop, variableOf(Target)))
-            continue;
-        Mark.Reductions.push_back(
-            {ReductionOp::Inferred, false, {&Mark.Operands.emplace_back(Operand{{}, Target})}});
-        if (!N.U.Report.attempt([&] { N.Reductions = findReductions(N.P, Mark); }) ||
+    std::vector<const Expr *> Items;
+    for (const Expr *Target : carriedScalars(N.P, N.Mark.Function, N.Mark.Loop)) {
+        Items.push_back(Target);
+        *N.Implied = std::move(*markFor(N.Mark.Function, N.Mark.Loop, Items));
+        if (!N.U.Report.attempt([&] { N.Reductions = findReductions(N.P, N.Mark); }) ||
             !isExact(N.Reductions.back()))
             return Target;
     }
@@ -159,7 +139,9 @@ static bool addCarried(Nest &N) {
 
 std::unique_ptr<Nest> analyzeUnmarked(const Program &P, const FunctionDecl *Function, const ForStmt *For,
                                       std::string &Obstacle) {
-    std::unique_ptr<Nest> N = emptyNest(P, Function, For);
+    std::unique_ptr<Directive> Mark = markFor(Function, For);
+    auto N = std::make_unique<Nest>(P, *Mark);
+    N->Implied = std::move(Mark);
     auto refuse = [&](const std::string &Why) {
         Obstacle = Why;
         return nullptr;

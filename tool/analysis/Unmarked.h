@@ -17,8 +17,12 @@ std::unique_ptr<Nest> analyzeUnmarked(const Program &P, const clang::FunctionDec
 /// Dependences through memory and scalars are not looked at.
 std::string obstacleToReordering(const Nest &N);
 
-/// The functions of this file that the statement calls, or that these do in turn.
-std::set<const clang::FunctionDecl *> calleesOf(const clang::Stmt *S);
+/// The `independent` directive that the loop would need to reduce these items.
+std::unique_ptr<Directive> markFor(const clang::FunctionDecl *Function, const clang::ForStmt *For,
+                                   llvm::ArrayRef<const clang::Expr *> Reduced = {});
+/// For each variable that an iteration may read from the one before, the target of an assignment to it.
+std::vector<const clang::Expr *> carriedScalars(const Program &P, const clang::FunctionDecl *Function,
+                                                const clang::ForStmt *For);
 
 } // namespace hpf
 

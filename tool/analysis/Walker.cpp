@@ -1,7 +1,6 @@
 // Walks the body of a marked loop in the order in which it runs.
 #include "analysis/Evaluator.h"
 #include "analysis/Rules.h"
-#include "program/Validation.h"
 
 using namespace clang;
 
@@ -30,6 +29,7 @@ public:
             for (const Directive *D : {L.Mark, P.Homes.lookup(L.For)})
                 if (D && D->OnHome && !N.Home)
                     home(*D);
+        findBlocks(N);
     }
 
 private:
@@ -54,22 +54,15 @@ private:
             N.HasLabels = true;
             Values.Known = {};
         }
+        const auto Declared = variablesDeclaredBy(S);
         for (const Stmt *Child : evaluatedChildren(S))
-            if (!isa<DeclStmt>(S) || !isInitializer(cast<DeclStmt>(S), Child))
+            if (llvm::none_of(Declared, [&](const VarDecl *V) { return V->getInit() == Child; }))
                 statement(Child);
-        if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-            for (const Decl *Member : Declaration->decls())
-                if (const auto *Variable = dyn_cast<VarDecl>(Member);
-                    Variable && Variable->hasLocalStorage()) {
-                    statement(Variable->getInit());
-                    Values.assign(Variable, Variable->getInit());
-                }
-    }
-
-    static bool isInitializer(const DeclStmt *Declaration, const Stmt *Child) {
-        return llvm::any_of(Declaration->decls(), [&](const Decl *D) {
-            return isa<VarDecl>(D) && cast<VarDecl>(D)->getInit() == Child;
-        });
+        for (const VarDecl *Variable :
+             llvm::make_filter_range(Declared, std::mem_fn(&VarDecl::hasLocalStorage))) {
+            statement(Variable->getInit());
+            Values.assign(Variable, Variable->getInit());
+        }
     }
 
     void conditionally(const Stmt *S) {
@@ -162,8 +155,7 @@ private:
         L.Step = (Head.Step ? Values.integer(Head.Step->IgnoreImpCasts()) : 1) * (Head.Subtracts ? -1 : 1);
         // A header that relies on wrapping around does not count as it seems to.
         auto wraps = [](const Poly &End) {
-            return (!End.isInvariant() || End.constant()) &&
-                   !End.any([](const Atom *A) { return A->Kind == Atom::Opaque; }) && !cannotWrap(End, true);
+            return (!End.isInvariant() || End.constant()) && !End.hasOpaque() && !cannotWrap(End, true);
         };
         if ((Head.Bound->getType()->isUnsignedIntegerType() && Head.Relation != BO_NE &&
              (wraps(L.First) || wraps(L.Bound)) && !L.Mark && !N.isForall()) ||
@@ -182,7 +174,7 @@ private:
     }
 
     void noteLoad(const Expr *Lvalue) {
-        if (Lvalue && !Conditional && pointerOf(Lvalue) && !N.isSurelyLoaded(Lvalue))
+        if (Lvalue && !Conditional && pointerOf(Lvalue))
             N.SureLoads.push_back(Lvalue);
     }
 
@@ -213,7 +205,7 @@ private:
 
     void store(const Expr *Store, const Expr *Target) {
         const auto *Assignment = dyn_cast<BinaryOperator>(Store);
-        bool Replaces = Assignment && Assignment->getOpcode() == BO_Assign;
+        const bool Replaces = asBinary(Store, BO_Assign);
         if (Assignment)
             expression(Assignment->getRHS());
         const VarDecl *Variable = variableOf(Target);
@@ -223,8 +215,7 @@ private:
             return;
         N.ScalarStores.push_back({Variable, Store, Open});
         auto Old = Values.Known.Integers.find(Variable);
-        bool Adds = Assignment &&
-                    (Assignment->getOpcode() == BO_AddAssign || Assignment->getOpcode() == BO_SubAssign);
+        const bool Adds = asBinary(Store, BO_AddAssign, BO_SubAssign);
         if (Replaces)
             Values.assign(Variable, Assignment->getRHS());
         else if (Adds && Old != Values.Known.Integers.end() &&
@@ -265,7 +256,7 @@ private:
         std::vector<Access> Passed;
         for (auto [Number, Argument] : llvm::enumerate(Call->arguments())) {
             if (!Argument->getType()->isPointerType() || Argument->getType()->isFunctionPointerType() ||
-                libraryName(Call->getDirectCallee()).starts_with("hpf_"))
+                calleeName(Call).starts_with("hpf_"))
                 continue;
             Address Place = Values.pointer(Argument);
             Place.Element = nullptr;
@@ -279,9 +270,7 @@ private:
                 A.Place.Subscripts.back().Value = Place.Subscripts.back().Value + *A.Reach;
         }
         std::vector<Access> Seen = Does.ReadsMapped ? Values.readsOf(Call) : std::vector<Access>();
-        std::vector<Access> Reads = !Seen.empty() && Values.canCopy(Call->getDirectCallee()->getDefinition())
-                                        ? Seen
-                                        : std::vector<Access>();
+        const bool IsCopied = !Seen.empty() && Values.canCopy(definitionCalledBy(Call));
         std::vector<Poly> Numbers;
         for (const Expr *Argument : Call->arguments())
             Numbers.push_back(Argument->getType()->isIntegerType() ? Values.integer(Argument)
@@ -290,7 +279,7 @@ private:
             statement(Part);
         llvm::append_range(N.Accesses, Passed);
         N.Calls.push_back(
-            {Call, std::move(Does), Open, std::move(Reads), std::move(Seen), std::move(Numbers)});
+            {Call, std::move(Does), Open, IsCopied ? Seen : std::vector<Access>(), Seen, std::move(Numbers)});
     }
 
     void home(const Directive &D) {

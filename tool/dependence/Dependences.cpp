@@ -1,9 +1,6 @@
-// States questions about accesses as integer sets.
+// States questions about accesses as systems of constraints. Pairs that differ only in what cancels out give
+// the same system, and so share its answer.
 #include "dependence/Dependences.h"
-#include "dependence/Condition.h"
-#include <isl/ctx.h>
-#include <isl/options.h>
-#include <isl/set.h>
 
 using namespace clang;
 
@@ -47,60 +44,76 @@ Aliasing aliasing(const Access &A, const Access &B) {
     return Restricted ? Aliasing::None : Aliasing::IfNotApart;
 }
 
+/// Whether each names one element, by subscripts that can be compared.
+static bool areComparable(const Access &A, const Access &B) {
+    return !A.Escapes && !B.Escapes && !A.Place.Subscripts.empty() &&
+           A.Place.Subscripts.size() == B.Place.Subscripts.size();
+}
+
+bool differInConstants(const Access &A, const Access &B) {
+    for (size_t Dim = areComparable(A, B) ? A.Place.Subscripts.size() : 0; Dim-- > 0;) {
+        const std::optional<int64_t> One = A.Place.Subscripts[Dim].Value.constant();
+        if (One && B.Place.Subscripts[Dim].Value.constant().value_or(*One) != *One)
+            return true;
+    }
+    return false;
+}
+
+/// The common cases that need no system: different constants, or `a[i + 1]` twice for the carrier's `i`.
+static bool plainlyStayApart(const Access &A, const Access &B, const Loop &Carrier) {
+    auto pinsIndex = [&](const Subscript &X, const Subscript &Y) {
+        const Atom *Lone = X.Value.loneAtom();
+        return Lone && Lone == Carrier.Index.loneAtom() && X.Value == Y.Value;
+    };
+    return differInConstants(A, B) ||
+           (areComparable(A, B) &&
+            !llvm::equal(A.Place.Subscripts, B.Place.Subscripts, std::not_fn(pinsIndex)));
+}
+
 namespace {
 
-/// A set of pairs of iterations, `a` and `b`, in isl's notation. Loops above `SharedDepth` have one
-/// iteration.
+/// A set of pairs of iterations, `a` and `b`. Loops above `SharedDepth` have one iteration.
 class Question {
 public:
     explicit Question(unsigned SharedDepth) : SharedDepth(SharedDepth) {}
 
+    Constraints System;
     bool IsExact = true;
     std::map<std::string, Poly> Parameters;
-
-    std::string index(char Side, const Loop &L) {
-        std::string Name = (L.Depth < SharedDepth ? 'a' : Side) + std::to_string(L.Depth);
-        Variables.insert(Name);
-        return Name;
-    }
-
-    void require(const std::string &Constraint) { Constraints.push_back(Constraint); }
 
     void runs(char Side, const Loop *L) {
         for (; L; L = L->Parent) {
             IsExact &= L->Head.Index && L->direction() != 0;
             if (!L->Head.Index || L->direction() == 0)
                 continue;
-            const char *Relation = L->direction() > 0 ? " >= " : " <= ";
-            relate(Side, L->Index, Relation, Side, L->First);
-            relate(Side, L->limit(), Relation, Side, L->Index);
-            std::optional<int64_t> Step = L->Step.constant();
-            std::optional<std::string> Distance = affine(Side, L->Index - L->First);
+            const bool Rises = L->direction() > 0;
+            require(Side, L->Index, Side, Rises ? L->First : L->limit(), SumIs::NotNegative);
+            require(Side, Rises ? L->limit() : L->First, Side, L->Index, SumIs::NotNegative);
+            const std::optional<int64_t> Step = L->Step.constant();
             IsExact &= Step.has_value();
-            if (Step && Distance && std::abs(*Step) > 1)
-                require("(" + *Distance + ") mod " + std::to_string(std::abs(*Step)) + " = 0");
+            if (Step && (*Step > 1 || *Step < -1))
+                require(Side, L->Index, Side, L->First, SumIs::Zero,
+                        {{Side + ("t" + std::to_string(L->Depth)), *Step}});
         }
     }
 
     /// False if the two cannot be one location.
-    bool meet(const Access &A, const Access &B) {
+    bool coincide(const Access &A, const Access &B) {
         runs('a', A.In);
         runs('b', B.In);
-        const Address &One = A.Place, &Other = B.Place;
-        if (A.Escapes || B.Escapes || One.Subscripts.empty() ||
-            One.Subscripts.size() != Other.Subscripts.size()) {
+        if (!areComparable(A, B)) {
             IsExact = false;
             return true;
         }
-        for (auto [X, Y] : llvm::zip(One.Subscripts, Other.Subscripts))
-            relate('a', X.Value, " = ", 'b', Y.Value);
-        for (auto [X, Y] : llvm::zip(One.Path, Other.Path)) {
+        for (auto [X, Y] : llvm::zip(A.Place.Subscripts, B.Place.Subscripts))
+            require('a', X.Value, 'b', Y.Value, SumIs::Zero);
+        for (auto [X, Y] : llvm::zip(A.Place.Path, B.Place.Path)) {
             if (X.Member != Y.Member) {
                 IsExact = false;
                 return !X.Member || !Y.Member || cast<RecordDecl>(X.Member->getDeclContext())->isUnion() ||
                        (A.Store && B.Store && A.Source->refersToBitField() && B.Source->refersToBitField());
             }
-            relate('a', X.Index, " = ", 'b', Y.Index);
+            require('a', X.Index, 'b', Y.Index, SumIs::Zero);
         }
         return true;
     }
@@ -113,116 +126,117 @@ public:
                                : nullptr;
         if (!Type)
             return;
-        relate(Side, 0, " <= ", Side, A.Place.Subscripts[0].Value);
-        relate(Side, A.Place.Subscripts[0].Value, " < ", Side, Type->getSize().getSExtValue());
+        require(Side, A.Place.Subscripts[0].Value, Side, 0, SumIs::NotNegative);
+        require(Side, Type->getSExtSize() - 1, Side, A.Place.Subscripts[0].Value, SumIs::NotNegative);
+    }
+
+    /// That the loop's index in `b` lies at least so far in this direction from that in `a`.
+    void separate(const Loop &L, int Direction, int64_t Distance) {
+        System.push_back(
+            {{{index('a', L), -Direction}, {index('b', L), Direction}, {"", -Distance}}, SumIs::NotNegative});
     }
 
     void differ(const Loop &Carrier, bool Ordered) {
-        std::string A = index('a', Carrier), B = index('b', Carrier);
-        int Direction = Ordered ? Carrier.direction() : 0;
-        require(Direction == 0 ? A + " != " + B : A + (Direction > 0 ? " < " : " > ") + B);
-    }
-
-    std::string text() const {
-        const auto Names = llvm::to_vector(llvm::make_first_range(Parameters));
-        return "[" + llvm::join(Names, ", ") + "] -> { [" + llvm::join(Variables, ", ") +
-               "] : " + llvm::join(Constraints, " and ") + " }";
+        if (Ordered && Carrier.direction() != 0)
+            separate(Carrier, Carrier.direction(), 1);
+        else
+            System.push_back({{{index('a', Carrier), 1}, {index('b', Carrier), -1}}, SumIs::NotZero});
     }
 
 private:
-    void relate(char LeftSide, const Poly &Left, const char *Relation, char RightSide, const Poly &Right) {
-        std::optional<std::string> One = affine(LeftSide, Left), Other = affine(RightSide, Right);
-        IsExact &= One && Other;
-        if (One && Other)
-            require(*One + Relation + *Other);
+    std::string index(char Side, const Loop &L) const {
+        return (L.Depth < SharedDepth ? 'a' : Side) + std::to_string(L.Depth);
+    }
+    bool varies(const Poly &Value) const {
+        return Value.any([&](const Atom *A) { return A->Of && A->Of->Depth >= SharedDepth; });
+    }
+
+    /// Of `Sum + Left - Right`. It is left out, and the result is false, if that is not affine.
+    bool require(char LeftSide, const Poly &Left, char RightSide, const Poly &Right, SumIs Is,
+                 LinearSum Sum = {}) {
+        const bool IsAffine = add(LeftSide, Left, 1, Sum) && add(RightSide, Right, -1, Sum);
+        IsExact &= IsAffine;
+        if (IsAffine && !Sum.empty())
+            System.emplace_back(std::move(Sum), Is);
+        return IsAffine;
+    }
+
+    bool add(char Side, const Poly &Value, int64_t Sign, LinearSum &Sum) {
+        for (const auto &[Product, Factor] : Value.Terms) {
+            const std::optional<std::string> Name = nameOf(Side, Product);
+            int64_t Signed = 0;
+            if (!Name || llvm::MulOverflow(Factor, Sign, Signed) ||
+                llvm::AddOverflow(Sum[*Name], Signed, Sum[*Name]))
+                return false;
+            if (Sum[*Name] == 0)
+                Sum.erase(*Name);
+        }
+        return true;
     }
 
     /// Whatever has one value for both iterations is a parameter, however it is computed.
-    std::optional<std::string> affine(char Side, const Poly &P) {
-        std::string Text = "0";
-        for (const auto &[Product, Factor] : P.Terms) {
-            Text += (Factor < 0 ? " - " : " + ") + std::to_string(Factor).substr(Factor < 0 ? 1 : 0);
-            if (Product.empty())
-                continue;
-            if (Product.size() == 1 && Product[0]->Kind == Atom::Index) {
-                Text += " * " + index(Side, *Product[0]->Of);
-                continue;
-            }
-            if (std::optional<std::string> Name =
-                    Product.size() == 1 ? remainder(Side, *Product[0]) : std::nullopt) {
-                Text += " * " + *Name;
-                continue;
-            }
-            if (Poly(Product, 1).any([&](const Atom *A) { return A->Of && A->Of->Depth >= SharedDepth; }))
-                return std::nullopt;
-            std::string Name = "p";
-            for (const Atom *A : Product)
-                Name += "_" + std::to_string(A->Number);
-            Parameters.try_emplace(Name, Product, 1);
-            Text += " * " + Name;
-        }
-        return Text;
+    std::optional<std::string> nameOf(char Side, const Poly::Monomial &Product) {
+        if (Product.empty())
+            return "";
+        if (Product.size() == 1 && Product[0]->Kind == Atom::Index)
+            return index(Side, *Product[0]->Of);
+        const Poly Value(Product, 1);
+        if (varies(Value))
+            return Product.size() == 1 ? remainder(Side, *Product[0]) : std::nullopt;
+        std::string Name = "p";
+        for (const Atom *A : Product)
+            Name += "_" + std::to_string(A->Number);
+        Parameters.try_emplace(Name, Value);
+        return Name;
     }
 
     /// A remainder by a constant, which gives the points of a red-black sweep their color. Its sign is left
     /// open. A residue's dividend may have wrapped around, which keeps it only modulo a power of two.
     std::optional<std::string> remainder(char Side, const Atom &A) {
-        bool Wraps = A.Kind == Atom::Remainder || A.Kind == Atom::Residue;
-        int64_t Modulus = Wraps ? A.Operands[1].constant().value_or(0) : 0;
+        const int64_t Modulus = A.wraps() ? A.Operands[1].constant().value_or(0) : 0;
+        const std::string Name = Side + ("r" + std::to_string(A.Number));
         if (Modulus < 2 || Modulus > 4 || (A.Kind == Atom::Residue && Modulus == 3) ||
-            !A.Operands[0].any([&](const Atom *Part) { return Part->Of && Part->Of->Depth >= SharedDepth; }))
+            !require(Side, A.Operands[0], Side, 0, SumIs::Zero, {{Name, -1}, {"q" + Name, Modulus}}))
             return std::nullopt;
-        std::optional<std::string> Dividend = affine(Side, A.Operands[0]);
-        if (!Dividend)
-            return std::nullopt;
-        std::string Name = Side + ("r" + std::to_string(A.Number)), Top = std::to_string(Modulus);
-        Variables.insert(Name);
         IsExact = false;
-        require("(" + *Dividend + " - " + Name + ") mod " + Top + " = 0");
-        require("-" + Top + " < " + Name + " < " + Top);
+        for (int64_t Sign : {1, -1})
+            System.push_back({{{Name, Sign}, {"", Modulus - 1}}, SumIs::NotNegative});
         return Name;
     }
 
     unsigned SharedDepth;
-    std::set<std::string> Variables;
-    std::vector<std::string> Constraints{"0 = 0"};
 };
-
-using Set = std::unique_ptr<isl_set, decltype(&isl_set_free)>;
 
 } // namespace
 
-Dependences::Dependences(const Nest &N) : N(N), Context(isl_ctx_alloc()) {
-    constexpr unsigned long Budget = 200000;
-    isl_options_set_on_error(Context, ISL_ON_ERROR_CONTINUE);
-    isl_ctx_set_max_operations(Context, Budget);
+const Dependences &dependencesOf(const Nest &N) {
+    if (!N.Graph)
+        N.Graph = std::make_shared<Dependences>(N);
+    return *N.Graph;
 }
 
-Dependences::~Dependences() { isl_ctx_free(Context); }
-
-static Set parse(isl_ctx *Context, const std::string &Text) {
-    isl_ctx_reset_operations(Context);
-    return {isl_set_read_from_str(Context, Text.c_str()), isl_set_free};
-}
-
-bool Dependences::isEmpty(const std::string &Text) const {
-    auto [Answer, IsNew] = Answers.try_emplace(Text);
-    if (IsNew)
-        Answer->second = isl_set_is_empty(parse(Context, Text).get()) == isl_bool_true;
-    return Answer->second;
+/// Constants do not keep the rows of a table apart, since those may overlap.
+ArrayRef<const Access *> Dependences::partnersOf(const Access &Writer) const {
+    auto [Known, IsNew] = Partners.try_emplace(&Writer);
+    for (const Access &Other : IsNew ? ArrayRef(N.Accesses) : ArrayRef<Access>())
+        if (const Aliasing Relation = aliasing(Writer, Other);
+            Relation == Aliasing::Same ? Writer.Place.IsTable || !differInConstants(Writer, Other)
+                                       : Relation != Aliasing::None)
+            Known->second.push_back(&Other);
+    return Known->second;
 }
 
 bool Dependences::mayConflict(const Access &A, const Access &B, const Loop &Carrier, bool Ordered) const {
     Question Q(N.HasLabels ? 0 : Carrier.Depth);
-    if (!Q.meet(A, B))
+    if (plainlyStayApart(A, B, Carrier) || !Q.coincide(A, B))
         return false;
     Q.differ(Carrier, Ordered);
-    return !isEmpty(Q.text());
+    return !Solve.isEmpty(Q.System);
 }
 
 bool Dependences::mayOverlap(const Access &A, const Access &B, const Loop *Shared) const {
     Question Q(Shared && !N.HasLabels ? Shared->Depth + 1 : 0);
-    return Q.meet(A, B) && !isEmpty(Q.text());
+    return !differInConstants(A, B) && Q.coincide(A, B) && !Solve.isEmpty(Q.System);
 }
 
 constexpr int64_t Long = 16;
@@ -232,10 +246,8 @@ static bool growsWith(const Access &A, const Loop &L) {
     const VarDecl *Array = A.Place.Subscripts.size() == 1 ? variableOf(A.Place.Base.Value) : nullptr;
     const auto *Type = Array ? Array->getASTContext().getAsVariableArrayType(Array->getType()) : nullptr;
     const Expr *Size = Type ? Type->getSizeExpr() : Array ? Array->getInit() : nullptr;
-    return Size && (Type || isa<CallExpr>(Size->IgnoreParenCasts())) && anyPart(Size, [&](const Stmt *S) {
-               const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-               return Variable && mentions(L.Head.Bound, Variable);
-           });
+    return Size && (Type || isa<CallExpr>(Size->IgnoreParenCasts())) &&
+           anyVariable(Size, [&](const VarDecl *V) { return mentions(L.Head.Bound, V); });
 }
 
 /// A length that the loop is meant to reach. A constant distance counts if the bounds leave room for it, as
@@ -251,7 +263,8 @@ static int64_t reachableLength(const Access &A, const Access &B, const Loop &Car
 
 bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Carrier) const {
     Question Q(Carrier.Depth);
-    if (A.IsConditional || B.IsConditional || aliasing(A, B) != Aliasing::Same || !Q.meet(A, B) || !Q.IsExact)
+    if (A.IsConditional || B.IsConditional || aliasing(A, B) != Aliasing::Same ||
+        plainlyStayApart(A, B, Carrier) || !Q.coincide(A, B) || !Q.IsExact)
         return false;
     // A distance that is a variable may be 0, and the run tests it.
     for (auto [X, Y] : llvm::zip(A.Place.Subscripts, B.Place.Subscripts))
@@ -263,14 +276,11 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
         for (const Access *Made : {&A, &B})
             if (Own->In->isWithin(Made->In))
                 Inside.staysInside(Side, *Made);
-    if (isEmpty(Inside.text()))
+    if (Solve.isEmpty(Inside.System))
         return false;
 
     // The values of the parameters for which the carrier is long and the other loops repeat, if they can.
-    auto parameters = [&](const Question &Of) {
-        return Set(isl_set_params(parse(Context, Of.text()).release()), isl_set_free);
-    };
-    Set Usual = parameters(Question(0));
+    std::vector<Constraints> Usual;
     for (const Access *Side : {&A, &B}) {
         for (const Loop *L = Side->In; L; L = L->Parent) {
             Question Runs(std::min(L->Depth, Carrier.Depth));
@@ -279,27 +289,24 @@ bool Dependences::mustConflict(const Access &A, const Access &B, const Loop &Car
             for (int64_t Length : L == &Carrier ? std::vector{reachableLength(A, B, Carrier), Long}
                                                 : std::vector<int64_t>{1}) {
                 Question Longer = Runs;
-                Longer.require(Longer.index('a', *L) + " + " + std::to_string(Length) +
-                               " <= " + Longer.index('b', *L));
-                if (!isEmpty(Longer.text())) {
+                Longer.separate(*L, 1, Length);
+                if (!Solve.isEmpty(Longer.System)) {
                     Runs = Longer;
                     break;
                 }
             }
-            Set Both(isl_set_intersect(isl_set_copy(Usual.get()), parameters(Runs).release()), isl_set_free);
-            if (isl_set_is_empty(Both.get()) == isl_bool_false)
-                Usual = std::move(Both);
+            Usual.push_back(Runs.System);
         }
     }
-    return isl_set_is_subset(Usual.get(), parameters(Q).get()) == isl_bool_true;
+    return Solve.follows(Q.System, Usual);
 }
 
 std::optional<Poly> Dependences::whenConflict(const Access &A, const Access &B, const Loop &Carrier) const {
     Question Q(Carrier.Depth);
-    if (A.IsConditional || B.IsConditional || !Q.meet(A, B) || !Q.IsExact)
+    if (A.IsConditional || B.IsConditional || !Q.coincide(A, B) || !Q.IsExact)
         return std::nullopt;
     Q.differ(Carrier, false);
-    return conditionOf(isl_set_params(parse(Context, Q.text()).release()), Q.Parameters, N.Pool);
+    return Solve.conditionOf(Q.System, Q.Parameters, N.Pool);
 }
 
 } // namespace hpf

@@ -6,12 +6,10 @@ using namespace clang;
 
 namespace hpf {
 
-static bool wraps(const Atom *A) { return A->Kind == Atom::Remainder || A->Kind == Atom::Residue; }
-
 /// `i + k` for `(i + k) % n`, if it has no more than `n` values.
 static Poly unwrapped(const Nest &N, const Poly &Value) {
     const Atom *A = Value.loneAtom();
-    if (!A || !wraps(A))
+    if (!A || !A->wraps())
         return Value;
     const std::optional<Poly> Low = extreme(N, A->Operands[0], false),
                               High = extreme(N, A->Operands[0], true);
@@ -20,17 +18,11 @@ static Poly unwrapped(const Nest &N, const Poly &Value) {
 
 /// With `[i][j]` for `[i * n + j]`.
 static Access withRows(const Nest &N, Access A) {
-    if (A.Place.Subscripts.size() != 1)
-        return A;
     A.Hint = {};
-    std::vector<Poly> Strides = flatStrides(N, A);
-    if (llvm::all_of(Strides, [](const Poly &Stride) { return Stride.constant().has_value(); }))
-        return A;
-    const std::vector<Poly> Parts = splitFlat(A.Place.Subscripts[0].Value, Strides);
-    A.Place.Subscripts.clear();
-    for (const Poly &Part : Parts)
-        A.Place.Subscripts.push_back({Part});
-    return A;
+    const Delinearized Flat = dependencesOf(N).delinearize(A);
+    return llvm::all_of(Flat.Strides, [](const Poly &Stride) { return Stride.constant().has_value(); })
+               ? A
+               : Flat.Split;
 }
 
 /// As `value[k]` in a sparse row. Whether such stretches overlap is tested like any claim that depends on
@@ -38,7 +30,7 @@ static Access withRows(const Nest &N, Access A) {
 static bool walksOwnStretch(const Access &A) {
     for (const Loop *L = A.In; L->Parent; L = L->Parent) {
         if (!L->Head.Index || L->Head.Relation != BO_LT ||
-            llvm::none_of(A.Place.Subscripts, [&](const Subscript &S) { return S.Value == L->Index; }))
+            !A.Place.anySubscript([&](const Poly &P) { return P == L->Index; }))
             continue;
         auto entry = [](const Expr *End) {
             const VarDecl *Variable = variableOf(End);
@@ -53,29 +45,26 @@ static bool walksOwnStretch(const Access &A) {
     return false;
 }
 
+static bool isQuotient(const Atom *A) { return A->Kind == Atom::Divide && A->varies(); }
+static bool isRemainder(const Atom *A) { return A->wraps() && A->varies(); }
+
 bool divides(const Access &A) {
-    return llvm::any_of(A.Place.Subscripts, [](const Subscript &S) {
-        return S.Value.any([](const Atom *Part) {
-            return (Part->Kind == Atom::Divide || wraps(Part)) && !Poly(Part).isInvariant();
-        });
-    });
+    return A.Place.anySubscript(
+        [](const Poly &Value) { return Value.any(isQuotient) || Value.any(isRemainder); });
 }
 
 /// Whether the value is linear in indices whose bounds are.
 static bool isRegular(const Poly &Value) {
-    auto varies = [](const Atom *A) { return !Poly(A).isInvariant(); };
-    return llvm::none_of(Value.Terms,
-                         [&](const auto &Term) { return llvm::count_if(Term.first, varies) > 1; }) &&
-           !Value.any([&](const Atom *A) {
-               if (A->Kind == Atom::Index)
-                   return !isRegular(A->Of->First) || !isRegular(A->Of->Bound);
-               return varies(A) && A->Kind != Atom::IfPositive;
-           });
+    return !Value.multipliesVariables() && !Value.any([&](const Atom *A) {
+        if (A->Kind == Atom::Index)
+            return !isRegular(A->Of->First) || !isRegular(A->Of->Bound);
+        return A->varies() && A->Kind != Atom::IfPositive;
+    });
 }
 
 /// Where a step or a factor is known only to the run, nothing can be proved. The claim then counts unless it
 /// is disproved, as for any other store.
-static bool mayMeet(const Dependences &Test, const Access &A, const Access &B, const Loop &Carrier) {
+static bool mayDepend(const Dependences &Test, const Access &A, const Access &B, const Loop &Carrier) {
     auto isPlain = [](const Access &Side) {
         return !Side.IsConditional && Side.Place.Path.empty() &&
                llvm::all_of(Side.Place.Subscripts, [](const Subscript &S) {
@@ -83,18 +72,12 @@ static bool mayMeet(const Dependences &Test, const Access &A, const Access &B, c
                    return isRegular(S.Value) && !(Lone && Lone->Kind == Atom::IfPositive);
                });
     };
-    auto hasOpenStep = [](const Access &Side) {
-        for (const Loop *L = Side.In; L; L = L->Parent)
-            if (L->Head.Index && !L->Step.constant())
-                return true;
-        return false;
-    };
-    auto hasOpenFactor = [](const Access &Side) {
-        return llvm::any_of(Side.Place.Subscripts, [](const Subscript &S) {
-            return llvm::any_of(S.Value.Terms, [](const auto &Term) { return Term.first.size() > 1; });
-        });
-    };
-    const bool IsClaimed = isPlain(A) && isPlain(B) && (hasOpenStep(A) || hasOpenFactor(A));
+    bool IsOpen = A.Place.anySubscript([](const Poly &Value) {
+        return llvm::any_of(Value.Terms, [](const auto &Term) { return Term.first.size() > 1; });
+    });
+    for (const Loop *L = A.In; L; L = L->Parent)
+        IsOpen |= L->Head.Index && !L->Step.constant();
+    const bool IsClaimed = isPlain(A) && isPlain(B) && IsOpen;
     return IsClaimed ? Test.mustConflict(A, B, Carrier) : Test.mayConflict(A, B, Carrier);
 }
 
@@ -103,16 +86,11 @@ bool foldsIterations(const Nest &N, const Access &A) {
         return Part->Kind == Atom::IfPositive && !Part->Operands[0].isInvariant() &&
                (Part->Operands[1].isInvariant() || Part->Operands[2].isInvariant());
     };
-    if (llvm::any_of(A.Place.Subscripts, [&](const Subscript &S) { return S.Value.any(clamps); }))
-        return true;
-    bool Divides = false, Wraps = false;
-    for (const Subscript &S : A.Place.Subscripts) {
-        const Poly Value = unwrapped(N, S.Value);
-        Divides |= Value.any(
-            [](const Atom *Part) { return Part->Kind == Atom::Divide && !Poly(Part).isInvariant(); });
-        Wraps |= Value.any([](const Atom *Part) { return wraps(Part) && !Poly(Part).isInvariant(); });
-    }
-    return Divides != Wraps;
+    auto has = [&](auto Test) {
+        return A.Place.anySubscript([&](const Poly &Value) { return unwrapped(N, Value).any(Test); });
+    };
+    return A.Place.anySubscript([&](const Poly &Value) { return Value.any(clamps); }) ||
+           has(isQuotient) != has(isRemainder);
 }
 
 bool namesTwoPlanes(const Access &A, const Access &B) {
@@ -128,8 +106,8 @@ bool moveTogether(const Access &A, const Access &B, const Loop &Carrier) {
     });
 }
 
-std::optional<Poly> whenTheyMeet(const Nest &N, const Dependences &Test, const Access &A, const Access &B,
-                                 const Loop &Carrier) {
+std::optional<Poly> whenDependent(const Nest &N, const Access &A, const Access &B, const Loop &Carrier) {
+    const Dependences &Test = dependencesOf(N);
     auto ask = [&](const Access &One, const Access &Other) {
         return Test.mayConflict(One, Other, Carrier) ? Test.whenConflict(One, Other, Carrier) : Poly();
     };
@@ -139,7 +117,7 @@ std::optional<Poly> whenTheyMeet(const Nest &N, const Dependences &Test, const A
     return When && *When != 0 && When->isInvariant() ? When : std::nullopt;
 }
 
-bool updatesMayMeet(const Nest &N, const Dependences &Test, ArrayRef<const Access *> Updates) {
+bool updatesMayConflict(const Nest &N, ArrayRef<const Access *> Updates) {
     const bool IsOnePlace = llvm::all_of(Updates, [&](const Access *A) {
         return A->In == Updates[0]->In && sameExpression(A->Source, Updates[0]->Source);
     });
@@ -156,7 +134,8 @@ bool updatesMayMeet(const Nest &N, const Dependences &Test, ArrayRef<const Acces
         for (const Access &A : Simplified)
             for (const Access &B : Simplified)
                 if ((!L.Parent || (L.Mark && L.Mark->Reductions.empty() && divides(A))) &&
-                    A.In->isWithin(&L) && B.In->isWithin(&L) && mayMeet(Test, A, B, L))
+                    A.In->isWithin(&L) && B.In->isWithin(&L) && !differInConstants(A, B) &&
+                    mayDepend(dependencesOf(N), A, B, L))
                     return true;
     return false;
 }

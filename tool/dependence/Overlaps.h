@@ -8,7 +8,7 @@ namespace hpf {
 
 /// False also for the forms that name each element once in any sensible program, for which a reduction would
 /// only cost: the rows of a flat array, a rotation, and the stretches from `start[i]` to `start[i + 1]`.
-bool updatesMayMeet(const Nest &N, const Dependences &Test, llvm::ArrayRef<const Access *> Updates);
+bool updatesMayConflict(const Nest &N, llvm::ArrayRef<const Access *> Updates);
 
 /// Whether a subscript has a quotient or a remainder that changes in the nest.
 bool divides(const Access &A);
@@ -25,8 +25,7 @@ bool moveTogether(const Access &A, const Access &B, const Loop &Carrier);
 
 /// An invariant that is not 0 if iterations meet at the two, given one root. None if they never do, or no
 /// formula tells.
-std::optional<Poly> whenTheyMeet(const Nest &N, const Dependences &Test, const Access &A, const Access &B,
-                                 const Loop &Carrier);
+std::optional<Poly> whenDependent(const Nest &N, const Access &A, const Access &B, const Loop &Carrier);
 
 } // namespace hpf
 

@@ -1,6 +1,5 @@
-// Interval arithmetic and division on polynomials.
+// Interval arithmetic on polynomials.
 #include "dependence/Ranges.h"
-#include <numeric>
 
 namespace hpf {
 
@@ -74,8 +73,7 @@ std::optional<Poly> extreme(const Nest &N, Poly P, bool Upper, const Loop *Kept)
         const Atom *Next = nullptr;
         for (const auto &[Product, Factor] : P.Terms)
             for (const Atom *A : Product)
-                if (!Poly(A).isInvariant() && !(Kept && Poly(A) == Kept->Index) &&
-                    (!Next || depthOf(A) > depthOf(Next)))
+                if (A->varies() && !(Kept && Poly(A) == Kept->Index) && (!Next || depthOf(A) > depthOf(Next)))
                     Next = A;
         if (!Next)
             return P;
@@ -95,97 +93,6 @@ std::optional<Poly> extreme(const Nest &N, Poly P, bool Upper, const Loop *Kept)
             return std::nullopt;
         P = P + outerOf(N, *Factor * *Low, *Factor * *High, Upper);
     }
-}
-
-/// Without its numeric factor and its sign: `2 * i * m` still has rows of `m`.
-static Poly primitive(const Poly &P) {
-    int64_t Content = 0;
-    for (const auto &[Product, Factor] : P.Terms)
-        Content = std::gcd(Content, Factor);
-    Content *= P.Terms.begin()->second < 0 ? -1 : 1;
-    Poly Result;
-    for (const auto &[Product, Factor] : P.Terms)
-        Result = Result + Poly(Product, Factor / Content);
-    return Result;
-}
-
-std::vector<Poly> flatStrides(const Nest &N, const Access &A) {
-    constexpr int64_t ShortestRow = 16;
-    std::vector<Poly> Strides(A.Hint.Strides.begin(), A.Hint.Strides.end());
-    auto consider = [&](const Access &Other) {
-        if (!(Other.Place.Base == A.Place.Base) || Other.Place.Subscripts.size() != 1)
-            return;
-        const Poly &Flat = Other.Place.Subscripts[0].Value;
-        for (const auto &[Product, Ignored] : Flat.Terms) {
-            for (const Atom *Varying : Product) {
-                std::optional<Poly> Factor =
-                    Poly(Varying).isInvariant() ? std::nullopt : Flat.coefficient(Varying);
-                if (!Factor || !Factor->isInvariant())
-                    continue;
-                Poly Stride =
-                    Factor->constant() ? Poly(std::abs(Factor->constantTerm())) : primitive(*Factor);
-                if (!llvm::is_contained(Strides, Stride) &&
-                    (!Stride.constant() || Stride.constant() >= ShortestRow))
-                    Strides.push_back(Stride);
-            }
-        }
-    };
-    if (A.Hint.Strides.empty() && A.Hint.Rank != 1) {
-        consider(A);
-        llvm::for_each(N.Accesses, consider);
-    }
-    llvm::stable_sort(Strides, [](const Poly &X, const Poly &Y) {
-        auto size = [](const Poly &P) {
-            return std::pair(P.Terms.begin()->first.size(), P.Terms.begin()->second);
-        };
-        return size(X) > size(Y);
-    });
-    Strides.resize(std::min<size_t>(Strides.size(), (A.Hint.Rank ? A.Hint.Rank : MaxRank) - 1));
-    return Strides;
-}
-
-/// Takes the multiples of `Stride` out of `Rest`, and returns how many.
-static Poly takeMultiples(Poly &Rest, const Poly &Stride) {
-    const auto &[Lead, LeadFactor] = *Stride.Terms.begin();
-    auto quotientOf = [&, &Lead = Lead, LeadFactor = LeadFactor](Poly::Monomial Product, int64_t Factor) {
-        for (const Atom *A : Lead) {
-            auto Match = llvm::find(Product, A);
-            if (Match == Product.end())
-                return Poly();
-            Product.erase(Match);
-        }
-        // A constant goes to the nearest row, so that `- 127` reads as a row up and a column right.
-        if (Product.empty() && Lead.empty())
-            return Poly((Factor + (Factor < 0 ? -1 : 1) * ((LeadFactor - 1) / 2)) / LeadFactor);
-        return Factor % LeadFactor ? Poly() : Poly(Product, Factor / LeadFactor);
-    };
-    Poly Quotient;
-    for (bool Changed = true; Changed;) {
-        Changed = false;
-        for (const auto &[Product, Factor] : Rest.Terms) {
-            if (Poly Part = quotientOf(Product, Factor); Part != 0) {
-                Quotient = Quotient + Part;
-                Rest = Rest - Part * Stride;
-                Changed = true;
-                break;
-            }
-        }
-    }
-    // What is left cannot be negative throughout: `j * n + n - 1 - i` is in row j.
-    if (Rest != 0 && llvm::all_of(Rest.Terms, [](const auto &Term) { return Term.second < 0; })) {
-        Rest = Rest + Stride;
-        return Quotient - 1;
-    }
-    return Quotient;
-}
-
-std::vector<Poly> splitFlat(Poly Flat, const std::vector<Poly> &Strides) {
-    std::vector<Poly> Parts;
-    Parts.reserve(Strides.size() + 1);
-    for (const Poly &Stride : Strides)
-        Parts.push_back(takeMultiples(Flat, Stride));
-    Parts.push_back(Flat);
-    return Parts;
 }
 
 } // namespace hpf

@@ -1,8 +1,7 @@
 // Prints requests, the descriptions of their arrays, and the steps around an extrinsic call.
 #include "emit/Library.h"
+#include "program/Arguments.h"
 #include "program/Callees.h"
-#include "program/Extrinsics.h"
-#include "program/Routines.h"
 #include "program/Symbols.h"
 
 using namespace clang;

@@ -1,6 +1,5 @@
 // Prints an hpf_mapping.
 #include "emit/MappingText.h"
-#include "program/Validation.h"
 
 using namespace clang;
 

@@ -45,7 +45,7 @@ public:
           InstallsHandler(usesFunction(U, "signal") || usesFunction(U, "sigaction")) {
         if (!InstallsHandler)
             return;
-        for (const FunctionDecl *Function : P.Pointers.addressTaken())
+        for (const FunctionDecl *Function : P.U.AddressTaken)
             if (Function->hasBody() && Function->getReturnType()->isVoidType() &&
                 (Function->param_empty() || Function->getParamDecl(0)->getType()->isIntegerType()))
                 forEachPart(Function->getBody(), [&](const Stmt *S) {

@@ -5,8 +5,6 @@
 #include "program/Callees.h"
 #include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
-#include "program/OtherNames.h"
-#include "program/Spans.h"
 #include "program/Symbols.h"
 #include <clang/AST/Attr.h>
 
@@ -37,7 +35,7 @@ public:
     void addDefined(const FunctionDecl *Function) {
         const bool HasSymbol = Function->isExternallyVisible() &&
                                (!Function->isInlined() || Function->isInlineDefinitionExternallyVisible());
-        const bool IsPointedTo = P.Pointers.isAddressTaken(Function);
+        const bool IsPointedTo = P.U.isAddressTaken(Function);
         // Another definition may take the place of a weak one.
         if ((!HasSymbol && !IsPointedTo) || (Function->isMain() && !IsPointedTo) || Function->isWeak())
             return;
@@ -175,8 +173,7 @@ std::optional<std::string> emitSummaries(const Output &Out, Code &End) {
     U.forEachPartOfProgram([&](const Stmt *S) {
         const auto *Name = dyn_cast<DeclRefExpr>(S);
         const auto *Function = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
-        if (Function && Out.P.Pointers.isAddressTaken(Function) &&
-            Done.insert(Function->getCanonicalDecl()).second)
+        if (Function && Out.P.U.isAddressTaken(Function) && Done.insert(Function->getCanonicalDecl()).second)
             Writer.addPointedTo(Name);
     });
     if (Writer.Summaries.empty())

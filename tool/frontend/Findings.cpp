@@ -18,7 +18,7 @@ static Position positionOf(FileID File, unsigned Offset, const SourceManager &SM
     return Result;
 }
 
-Span spanOf(CharSourceRange Range, const SourceManager &SM, const LangOptions &Language) {
+TextRange spanOf(CharSourceRange Range, const SourceManager &SM, const LangOptions &Language) {
     if (Range.isInvalid())
         return {};
     CharSourceRange Text = Lexer::makeFileCharRange(Range, SM, Language);
@@ -87,7 +87,7 @@ static Message messageOf(const Diagnostic &Info, const LangOptions &Language) {
     return Result;
 }
 
-static Span inclusionOf(const Diagnostic &Info, const LangOptions &Language) {
+static TextRange inclusionOf(const Diagnostic &Info, const LangOptions &Language) {
     if (Info.getLocation().isInvalid())
         return {};
     const SourceManager &SM = Info.getSourceManager();

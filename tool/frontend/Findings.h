@@ -16,22 +16,23 @@ struct Position {
 inline unsigned columnsOfByte(unsigned char Byte) { return (Byte & 0xc0) == 0x80 ? 0 : Byte >= 0xf0 ? 2 : 1; }
 
 /// The bytes [Begin, End) of a file.
-struct Span {
+struct TextRange {
     std::string File; ///< An absolute path; empty if there is no place.
     unsigned Begin = 0, End = 0;
     Position From, To;
 };
 
 /// Where the text stands in a file: for a macro's body, at the invocation.
-Span spanOf(clang::CharSourceRange Range, const clang::SourceManager &SM, const clang::LangOptions &Language);
+TextRange spanOf(clang::CharSourceRange Range, const clang::SourceManager &SM,
+                 const clang::LangOptions &Language);
 
 struct Edit {
-    Span Where;
+    TextRange Where;
     std::string Text;
 };
 
 struct Message {
-    Span Where;
+    TextRange Where;
     std::string Text;
     std::vector<Edit> Fix;
     bool IsSure = false; ///< The fix is no guess.
@@ -42,7 +43,7 @@ struct Finding {
     std::string Group; ///< Empty for an error in the C around the directives.
     Message Main;
     std::vector<Message> Notes;
-    Span Inclusion; ///< If it lies in a header: the main file's `#include` that leads there.
+    TextRange Inclusion; ///< If it lies in a header: the main file's `#include` that leads there.
 
     /// The messages that have fixes, each of which mends the finding alone.
     std::vector<const Message *> fixes() const;

@@ -31,10 +31,14 @@ struct Effects {
     /// Static pointers that it stores through, which may lead to mapped arrays or to plain memory.
     std::vector<const clang::Expr *> StaticRoots;
 
+    bool names(const clang::ValueDecl *D) const {
+        return Members.count(D) || Statics.count(llvm::dyn_cast_or_null<clang::VarDecl>(D));
+    }
     bool changesNothing() const {
         return !InputOutput && !SharedScalar && !PlainStore && WrittenParameters.empty() && !WritesMapped;
     }
     bool isPure() const { return changesNothing() && !UnknownCall; }
+    bool onlyComputes() const { return isPure() && !ReadsMemory && !MayStop; }
 };
 
 } // namespace hpf

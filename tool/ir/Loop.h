@@ -50,6 +50,11 @@ struct Loop {
         return Other->isWithin(this) ? this : Parent->commonWith(Other);
     }
     bool isRectangular() const { return First.isInvariant() && Bound.isInvariant() && Step.isInvariant(); }
+    /// Whether it and the loops around it take every value in their ranges.
+    bool takesAllValues() const {
+        return Head.Index && isRectangular() && (Step == 1 || Step == -1) &&
+               (!Parent || Parent->takesAllValues());
+    }
 };
 
 } // namespace hpf

@@ -10,16 +10,20 @@
 
 namespace hpf {
 
+class Dependences;
 struct Mapping;
 struct Program;
 
 /// A pointer that can be evaluated before the nest.
 struct Root {
     const clang::Expr *Value = nullptr;
-    bool TakesAddress = false; ///< The pointer is `&Value`.
+    bool TakesAddress = false;                          ///< The pointer is `&Value`.
+    const clang::VarDecl *Variable = variableOf(Value); ///< Most roots are one, and so quick to compare.
 
     explicit operator bool() const { return Value; }
     bool operator==(const Root &Other) const {
+        if (Variable || Other.Variable)
+            return Variable == Other.Variable && TakesAddress == Other.TakesAddress;
         return Value && Other.Value ? TakesAddress == Other.TakesAddress && sameExpression(Value, Other.Value)
                                     : Value == Other.Value;
     }
@@ -28,6 +32,8 @@ struct Root {
 struct Subscript {
     Poly Value;
     const clang::Expr *Source = nullptr; ///< If the reference itself spells exactly this value.
+    /// For a constant that is part of a block: the least and the greatest there; see findBlocks.
+    std::optional<std::pair<int64_t, int64_t>> Block = std::nullopt;
 };
 
 /// A member of an element, or a subscript of one that is an array.
@@ -51,6 +57,15 @@ struct Address {
 
     /// The part of the reference that names the element, or that points to it; null if no part does.
     const clang::Expr *Element = nullptr;
+
+    bool anySubscript(llvm::function_ref<bool(const Poly &)> Test) const {
+        return llvm::any_of(Subscripts, [&](const Subscript &S) { return Test(S.Value); });
+    }
+    /// Also those of the path.
+    bool anyIndex(llvm::function_ref<bool(const Poly &)> Test) const {
+        return anySubscript(Test) || llvm::any_of(Path, [&](const Selector &S) { return Test(S.Index); });
+    }
+    bool isInvariant() const { return !anyIndex(std::not_fn(&Poly::isInvariant)); }
 };
 
 struct Access {
@@ -124,6 +139,7 @@ struct Nest {
     std::vector<const clang::VarDecl *> Carried;
     std::vector<const clang::Expr *> SureLoads;
     bool HasLabels = false;
+    mutable std::shared_ptr<const Dependences> Graph; ///< See dependencesOf.
 
     /// From `on home`; a `*` is an opaque subscript.
     std::optional<Access> Home;

@@ -45,17 +45,17 @@ Poly Poly::operator*(const Poly &Other) const {
     return Result;
 }
 
+// The constant term comes last.
 int64_t Poly::constantTerm() const {
-    auto Term = Terms.find({});
-    return Term == Terms.end() ? 0 : Term->second;
+    return !Terms.empty() && Terms.rbegin()->first.empty() ? Terms.rbegin()->second : 0;
 }
 
 std::optional<int64_t> Poly::constant() const {
-    return Terms.size() == Terms.count({}) ? std::optional(constantTerm()) : std::nullopt;
+    return Terms.empty() || Terms.begin()->first.empty() ? std::optional(constantTerm()) : std::nullopt;
 }
 
 const Atom *Poly::loneAtom() const {
-    if (Terms.size() != Terms.count({}) + 1)
+    if (Terms.size() != (constantTerm() == 0 ? 1U : 2U))
         return nullptr;
     const auto &[Product, Factor] = *Terms.begin();
     return Product.size() == 1 && Factor == 1 ? Product.front() : nullptr;
@@ -96,6 +96,19 @@ size_t Poly::size() const {
 
 bool Poly::isInvariant() const {
     return !any([](const Atom *A) { return A->Kind == Atom::Index || A->Kind == Atom::Opaque; });
+}
+
+bool Poly::hasOpaque() const {
+    return any([](const Atom *A) { return A->Kind == Atom::Opaque; });
+}
+
+bool Poly::multipliesVariables() const {
+    return llvm::any_of(
+        Terms, [](const auto &Term) { return llvm::count_if(Term.first, std::mem_fn(&Atom::varies)) > 1; });
+}
+
+bool Atom::varies() const {
+    return Kind == Index || Kind == Opaque || !llvm::all_of(Operands, std::mem_fn(&Poly::isInvariant));
 }
 
 Poly Atoms::intern(Atom A) {

@@ -52,6 +52,10 @@ public:
     size_t size() const;
     /// Whether it has one value throughout the nest.
     bool isInvariant() const;
+    /// Whether it rests on a value that we cannot follow.
+    bool hasOpaque() const;
+    /// Whether a term has several factors that change in the nest.
+    bool multipliesVariables() const;
 
     std::map<Monomial, int64_t, MonomialLess> Terms;
 };
@@ -74,6 +78,10 @@ struct Atom {
     std::vector<Poly> Operands;
     unsigned Number = 0;
     size_t Size = 1; ///< Written out in full.
+
+    bool wraps() const { return Kind == Remainder || Kind == Residue; }
+    /// Whether it changes in the nest.
+    bool varies() const;
 };
 
 /// Owns atoms, and makes equal ones the same pointer.

@@ -23,7 +23,7 @@ static Severity severityOf(const Finding &F) {
     return Group->Kind == DiagnosticGroup::Suggestion ? IsHint : IsWarning;
 }
 
-static std::string uriIn(const Document &File, const Span &Where) {
+static std::string uriIn(const Document &File, const TextRange &Where) {
     return Where.File == File.Path ? File.Uri : uriOf(Where.File);
 }
 
@@ -77,7 +77,7 @@ static Object actionOf(const Finding &F, const Message &Fix, const Document &Fil
 }
 
 json::Value notChecked(StringRef Why) {
-    Object Diagnostic{{"range", Span()},
+    Object Diagnostic{{"range", TextRange()},
                       {"severity", static_cast<int>(IsWarning)},
                       {"source", "hpf"},
                       {"message", jsonText("the directives are not checked: " + Why.str())}};

@@ -77,6 +77,6 @@ json::Value toJSON(const Position &Place) {
     return json::Object{{"line", Place.Line}, {"character", Place.Column}};
 }
 
-json::Value toJSON(const Span &Where) { return json::Object{{"start", Where.From}, {"end", Where.To}}; }
+json::Value toJSON(const TextRange &Where) { return json::Object{{"start", Where.From}, {"end", Where.To}}; }
 
 } // namespace hpf

@@ -30,7 +30,7 @@ struct Workspace {
 bool fromJSON(const llvm::json::Value &Value, Position &Place, llvm::json::Path Path);
 llvm::json::Value toJSON(const Position &Place);
 /// The protocol's Range.
-llvm::json::Value toJSON(const Span &Where);
+llvm::json::Value toJSON(const TextRange &Where);
 
 } // namespace hpf
 

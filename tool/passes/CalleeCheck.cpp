@@ -10,18 +10,15 @@ namespace hpf {
 
 /// Whether a pointer to a function has one value throughout the loop, which can be had before it.
 static bool isSettled(const Nest &N, const Expr *Pointer) {
+    auto storesPointer = [](const Access &A) {
+        return A.Store && holdsPointer(A.Source->getType()) && !A.Escapes;
+    };
     return N.isSafeEarly(Pointer) && !anyPart(Pointer, [&](const Stmt *S) {
-               const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-               const auto *Member = dyn_cast<MemberExpr>(S);
-               if (Variable)
-                   return N.U.isDeclaredWithin(Variable, N.Mark.Loop) || changes(N.Mark.Loop, Variable) ||
-                          llvm::is_contained(N.Privates, Variable);
-               return Member ? llvm::any_of(N.Accesses,
-                                            [](const Access &A) {
-                                                return A.Store && holdsPointer(A.Source->getType()) &&
-                                                       !A.Escapes;
-                                            })
-                             : !isa<CastExpr, ParenExpr, UnaryOperator>(S) || storedBy(S);
+               if (const VarDecl *Variable = variableAt(S))
+                   return llvm::is_contained(N.Privates, Variable) ||
+                          N.U.isDeclaredWithin(Variable, N.Mark.Loop) || changes(N.Mark.Loop, Variable);
+               return isa<MemberExpr>(S) ? llvm::any_of(N.Accesses, storesPointer)
+                                         : !isa<CastExpr, ParenExpr, UnaryOperator>(S) || storedBy(S);
            });
 }
 
@@ -84,7 +81,7 @@ private:
 
     /// As in `swap(&x[i], &x[i + 1])`. The members of a struct count separately, so structs are left out.
     bool isShared(Access Passed) const {
-        if (Passed.Source->getType()->getPointeeType()->getBaseElementTypeUnsafe()->isRecordType())
+        if (elementTypeOf(Passed.Source)->isRecordType())
             return false;
         Passed.Escapes = Passed.IsConditional = false;
         return llvm::any_of(N.Accesses, [&](Access Other) {

@@ -5,7 +5,6 @@
 #include "dependence/Overlaps.h"
 #include "passes/CalleeCheck.h"
 #include "program/LibraryTable.h"
-#include "program/Spans.h"
 
 using namespace clang;
 
@@ -19,8 +18,7 @@ std::set<const ValueDecl *> storedNames(const Nest &N, const CallExpr *Call) {
     };
     auto addPlace = [&](const Expr *Place) {
         const auto *Member = dyn_cast<MemberExpr>(Place->IgnoreParenCasts());
-        const VarDecl *Start = variableOf(
-            cast_or_null<Expr>(findPart(Place, [](const Stmt *S) { return isa<DeclRefExpr>(S); })));
+        const VarDecl *Start = leftmostVariable(Place);
         if (!Member)
             addVariable(Start);
         else if (Start && (Start->hasGlobalStorage() || mentions(Call, Start)))
@@ -48,11 +46,9 @@ std::set<const ValueDecl *> storedNames(const Nest &N, const CallExpr *Call) {
     for (const CallUse &Use : N.Calls)
         for (const VarDecl *Variable :
              Use.Call != Call && Use.Does.MappedStore ? Use.Does.Statics : std::set<const VarDecl *>())
-            if (const FunctionDecl *Callee = Use.Call->getDirectCallee();
-                Callee && Callee->hasBody() && !Variable->getType()->isArithmeticType() &&
-                Callee != Call->getDirectCallee() &&
-                llvm::any_of(spansOf(N.P, Callee->getDefinition(), Variable).All,
-                             [](const Span &S) { return S.Writes; }))
+            if (const FunctionDecl *Callee = definitionCalledBy(Use.Call);
+                Callee && !Variable->getType()->isArithmeticType() && Callee != definitionCalledBy(Call) &&
+                spansOf(N.P, Callee, Variable).writes())
                 Names.insert(Variable);
     return Names;
 }
@@ -84,8 +80,7 @@ static bool sharesStoredMember(const FunctionDecl *Function) {
         const Expr *Target = storedBy(Store);
         if (!Target || objectOf(Target))
             return false;
-        const auto *Stored =
-            cast_or_null<MemberExpr>(findPart(Target, [](const Stmt *S) { return isa<MemberExpr>(S); }));
+        const auto *Stored = cast_or_null<MemberExpr>(findPart(Target, llvm::IsaPred<MemberExpr>));
         return !Stored ? Target->getType()->isRecordType() : anyPart(Function->getBody(), [&](const Stmt *S) {
             const auto *Named = dyn_cast<MemberExpr>(S);
             return Named && (Named->getMemberDecl() == Stored->getMemberDecl() || isInUnion(Named)) &&
@@ -99,11 +94,7 @@ namespace {
 class Finder {
 public:
     Finder(const Prover &Prove, const CallUse &Use)
-        : Prove(Prove), N(Prove.N), U(N.U), Use(Use), Name(U.quote(Use.Call->getCallee())) {
-        const FunctionDecl *Callee = Use.Call->getDirectCallee();
-        if (Callee && libraryName(Callee).empty())
-            Definition = Callee->getDefinition();
-    }
+        : Prove(Prove), N(Prove.N), U(N.U), Use(Use), Name(U.quote(Use.Call->getCallee())) {}
 
     std::optional<Obstacle> run() const {
         const Effects &Does = Use.Does;
@@ -164,17 +155,15 @@ private:
         return {Place->getSourceRange(), std::move(Cause), std::move(Remedy)};
     }
 
-    bool followsIndex(const Poly &Value) const { return Value.dependsOn(&N.outermost()) && !isData(Value); }
-
-    static bool isData(const Poly &Value) {
-        return Value.any([](const Atom *A) { return A->Kind == Atom::Opaque; });
+    bool followsIndex(const Poly &Value) const {
+        return Value.dependsOn(&N.outermost()) && !Value.hasOpaque();
     }
 
     /// Whether data decide where the function reads, which no probe can test.
     bool readsAtData(const Span &S) const {
         return !S.Writes && !U.Opts.Trust && !Use.Call->getType()->isPointerType() &&
-               (S.Kind == Span::FromData ||
-                (static_cast<size_t>(S.Parameter) < Use.Values.size() && isData(Use.Values[S.Parameter])));
+               (S.Kind == Span::FromData || (static_cast<size_t>(S.Parameter) < Use.Values.size() &&
+                                             Use.Values[S.Parameter].hasOpaque()));
     }
 
     bool namesStoredMember() const {
@@ -211,7 +200,7 @@ private:
     }
 
     /// Whether the claim is false for one element that a function gets or reads.
-    bool surelyMeetsStore(Access Used) const {
+    bool surelyDependsOnStore(Access Used) const {
         Used.Escapes = Used.IsConditional = false;
         return llvm::any_of(N.Accesses, [&](Access Writer) {
             Writer.Escapes &= Writer.Reach.has_value() && *Writer.Reach != 0;
@@ -239,7 +228,7 @@ private:
             const std::optional<int64_t> Extent = constantExtent(Use.Call, Number);
             return (Own.IsFixed && A.Store) ||
                    (Extent ? Room && Extent > Room : Own.isOneNumber() || IsWhole) ||
-                   (!Own.Type->isRecordType() && surelyMeetsStore(A));
+                   (!Own.Type->isRecordType() && surelyDependsOnStore(A));
         }
         if (!Definition || Number >= Definition->getNumParams())
             return false;
@@ -258,7 +247,7 @@ private:
         if (Room && Own.Type->isRecordType())
             return (Low < 0 || High > *Room) &&
                    (namesStoredMember() || (A.Store && sharesStoredMember(Definition)));
-        return Room && Low < High && (High - Low > *Room || (Low == 0 && surelyMeetsStore(A)));
+        return Room && Low < High && (High - Low > *Room || (Low == 0 && surelyDependsOnStore(A)));
     }
 
     bool isOtherName(const ValueDecl *Name, const Access &Stored) const {
@@ -269,34 +258,28 @@ private:
 
     /// Whether the loop stores only members of the array's elements, and the function names none of them.
     bool usesOtherMembers(const ValueDecl *Array) const {
-        return llvm::all_of(N.Accesses,
-                            [&](const Access &A) {
-                                const Expr *Base = A.Store && A.Place.Base
-                                                       ? A.Place.Base.Value->IgnoreParenCasts()
-                                                       : nullptr;
-                                if (!Base || ((isa<MemberExpr>(Base) ? cast<MemberExpr>(Base)->getMemberDecl()
-                                                                     : variableOf(Base)) != Array &&
-                                              !isOtherName(Array, A)))
-                                    return true;
-                                return !isInUnion(A.Source) &&
-                                       llvm::any_of(A.Place.Path, [&](const Selector &S) {
-                                           return S.Member && !Use.Does.Members.count(S.Member);
-                                       });
-                            }) &&
-               !Use.Does.MappedStore &&
+        auto isApart = [&](const Access &A) {
+            const Expr *Base = A.Store && A.Place.Base ? A.Place.Base.Value->IgnoreParenCasts() : nullptr;
+            if (!Base || (variableOrMemberOf(Base) != Array && !isOtherName(Array, A)))
+                return true;
+            return !isInUnion(A.Source) && llvm::any_of(A.Place.Path, [&](const Selector &S) {
+                return S.Member && !Use.Does.Members.count(S.Member);
+            });
+        };
+        return llvm::all_of(N.Accesses, isApart) && !Use.Does.MappedStore &&
                llvm::none_of(N.Calls, [](const CallUse &Other) { return Other.Does.MappedStore; });
     }
 
     /// An array that the function reaches by its name, or null.
     const ValueDecl *sharedName() const {
         for (const Access &Read : Use.SeenReads)
-            if (surelyMeetsStore(Read) && Read.Place.Base)
+            if (surelyDependsOnStore(Read) && Read.Place.Base)
                 if (const VarDecl *Array = variableOf(Read.Place.Base.Value))
                     return Array;
         std::vector<const ValueDecl *> Found;
         const std::set<const ValueDecl *> Names = storedNames(N, Use.Call);
         for (const ValueDecl *Stored : Names)
-            if ((Use.Does.Members.count(Stored) || Use.Does.Statics.count(dyn_cast<VarDecl>(Stored))) &&
+            if (Use.Does.names(Stored) &&
                 (Use.Reads.empty() ||
                  llvm::any_of(N.Accesses, [&](const Access &A) { return isOtherName(Stored, A); })) &&
                 !usesOtherMembers(Stored))
@@ -305,10 +288,8 @@ private:
             if (!Variable->getType()->isArrayType() && !Variable->getType()->isPointerType())
                 continue;
             const Spans Used = spansOf(N.P, Definition, Variable);
-            const bool IsWritten =
-                (Use.Does.MappedStore && llvm::any_of(Used.All, [](const Span &S) { return S.Writes; })) ||
-                Names.count(Variable);
-            if (IsWritten && leavesOwnElements(Used, Variable->getType()))
+            if (((Use.Does.MappedStore && Used.writes()) || Names.count(Variable)) &&
+                leavesOwnElements(Used, Variable->getType()))
                 Found.push_back(Variable);
         }
         auto isEarlier = [](const ValueDecl *X, const ValueDecl *Y) {
@@ -322,13 +303,13 @@ private:
     const Unit &U;
     const CallUse &Use;
     const std::string Name;
-    const FunctionDecl *Definition = nullptr;
+    const FunctionDecl *Definition = definitionCalledBy(Use.Call);
 };
 
 } // namespace
 
 /// A column's elements lie between those of other iterations, so each call would copy most of the array.
-static std::optional<Obstacle> obstacleInLoans(const Nest &N, const CallUse &Use) {
+static std::optional<Obstacle> obstacleInCopies(const Nest &N, const CallUse &Use) {
     const LibraryFunction *Entry = libraryFunction(Use.Call->getDirectCallee());
     if (!N.U.Opts.Model.Processes || !Entry || Entry->Element == 0)
         return std::nullopt;
@@ -347,7 +328,7 @@ static std::optional<Obstacle> obstacleInLoans(const Nest &N, const CallUse &Use
 
 std::optional<Obstacle> obstacleInCall(const Prover &Prove, const CallUse &Use) {
     std::optional<Obstacle> Found = Finder(Prove, Use).run();
-    return Found ? Found : obstacleInLoans(Prove.N, Use);
+    return Found ? Found : obstacleInCopies(Prove.N, Use);
 }
 
 } // namespace hpf

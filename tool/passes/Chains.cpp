@@ -32,23 +32,18 @@ private:
     /// there.
     bool mayHoldChains(const FunctionDecl *Function) const {
         TokenRange Range = U.Log.range(Function->getBody()->getSourceRange());
-        if (Range.End == 0 || U.Log[Range.Begin].File != U.Log[Range.End - 1].File ||
-            U.Log.Pragmas.lower_bound(Range.Begin) != U.Log.Pragmas.lower_bound(Range.End) ||
+        if (U.Log.Pragmas.lower_bound(Range.Begin) != U.Log.Pragmas.lower_bound(Range.End) ||
             (Function->isInlined() && Function->isExternallyVisible()) || Function->hasAttr<TargetAttr>() ||
             Function->hasAttr<TargetClonesAttr>() || llvm::any_of(P.All, [&](const Directive &D) {
                 return D.Function && !D.Block && !D.Loop &&
                        declaresSameEntity(D.Function, Function); // pure, or extrinsic
             }))
             return false;
-        auto takesStack = [](const Stmt *S) {
-            return isa<CallExpr>(S) &&
-                   libraryName(cast<CallExpr>(S)->getDirectCallee()).starts_with("alloca");
-        };
-        if (anyPart(Function->getBody(), takesStack))
-            return false;
-        return !holdsLine(U.Log, Range,
-                          {"define", "undef", "include", "pragma omp", "pragma GCC", "pragma clang",
-                           "pragma STDC", "pragma unroll", "pragma push_macro", "pragma pop_macro"});
+        auto takesStack = [](const Stmt *S) { return calleeName(S).starts_with("alloca"); };
+        return !anyPart(Function->getBody(), takesStack) &&
+               isPlainText(U.Log, Function->getBody(),
+                           {"define", "undef", "include", "pragma omp", "pragma GCC", "pragma clang",
+                            "pragma STDC", "pragma unroll", "pragma push_macro", "pragma pop_macro"});
     }
 
     const Link *linkAt(const Stmt *S) {
@@ -72,23 +67,20 @@ private:
 
     /// A call that is a statement by itself, of a function that may join the chain.
     bool passes(const Stmt *S) {
-        const auto *Call = dyn_cast<CallExpr>(S);
-        const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-        if (!Callee || !(isa<CompoundStmt>(U.parentOf(S)) || isBody(S)) ||
-            llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
-                return anyPart(Argument, [&](const Stmt *Part) {
-                    return isa<CompoundLiteralExpr, StmtExpr>(Part) ||
-                           (isa<CallExpr>(Part) && Touches.of(Part) == Touch::Elements);
-                });
-            }))
+        auto isUnruly = [&](const Stmt *Part) {
+            return Part != S && (isa<CompoundLiteralExpr, StmtExpr>(Part) ||
+                                 (isa<CallExpr>(Part) && Touches.of(Part) == Touch::Elements));
+        };
+        const FunctionDecl *Callee = calleeOf(S);
+        if (!Callee || !(isa<CompoundStmt>(U.parentOf(S)) || isBody(S)) || anyPart(S, isUnruly))
             return false;
         if (const FunctionDecl *Definition = Callee->getDefinition())
             return canJoin(Definition);
         const FunctionDecl *First = Callee->getFirstDecl();
         return !First->isImplicit() && !U.Context.getSourceManager().isInSystemHeader(First->getLocation()) &&
                !Callee->getName().starts_with("hpf_") &&
-               llvm::any_of(Call->arguments(),
-                            [&](const Expr *Argument) { return mayLeadToArrays(Argument); });
+               llvm::any_of(cast<CallExpr>(S)->arguments(),
+                            [&](const Expr *E) { return mayLeadToArrays(E); });
     }
 
     bool isBody(const Stmt *S) const {
@@ -115,22 +107,15 @@ private:
     }
 
     /// Whether a waiting nest might read the variable after its end.
-    static bool mayDangle(const Decl *D, const Stmt *Scope) {
-        const auto *Variable = dyn_cast<VarDecl>(D);
-        if (!Variable || !Variable->hasLocalStorage() || Variable->getType()->isPointerType())
-            return false;
-        return holdsArray(Variable->getType()) || anyPart(Scope, [&](const Stmt *S) {
-                   const auto *Unary = dyn_cast<UnaryOperator>(S);
-                   return Unary && Unary->getOpcode() == UO_AddrOf &&
-                          objectOf(Unary->getSubExpr()) == Variable;
-               });
+    bool mayDangle(const VarDecl *Variable) const {
+        return Variable->hasLocalStorage() && !Variable->getType()->isPointerType() &&
+               (holdsArray(Variable->getType()) || !U.addressesOf(Variable).empty());
     }
 
     /// A compound literal ends with its block, and is set anew in each trip.
     static bool pointsToLiteral(const Stmt *S) {
-        const auto *Unary = dyn_cast<UnaryOperator>(S);
-        if (Unary && Unary->getOpcode() == UO_AddrOf)
-            return isa<CompoundLiteralExpr>(withoutMembers(Unary->getSubExpr()->IgnoreParens()));
+        if (const Expr *Lvalue = operandOf(S, UO_AddrOf))
+            return isa<CompoundLiteralExpr>(withoutMembers(Lvalue));
         return isa<CompoundLiteralExpr>(S) && holdsArray(cast<Expr>(S)->getType());
     }
 
@@ -148,11 +133,8 @@ private:
             (isa<CompoundStmt>(S) && Touches.actsItself(cast<CompoundStmt>(S))))
             return false;
         return llvm::all_of(evaluatedChildren(S), [&](const Stmt *Part) {
-            const auto *Declaration = dyn_cast<DeclStmt>(Part);
-            if (Declaration &&
-                llvm::any_of(Declaration->decls(), [&](const Decl *D) { return mayDangle(D, S); }))
-                return false;
-            return !(isa<Expr, DeclStmt>(Part) && anyPart(Part, pointsToLiteral)) &&
+            return llvm::none_of(variablesDeclaredBy(Part), [&](const VarDecl *V) { return mayDangle(V); }) &&
+                   !(isa<Expr, DeclStmt>(Part) && anyPart(Part, pointsToLiteral)) &&
                    (!isa<SwitchCase>(Part) || isa<SwitchCase>(S) || isa<SwitchStmt>(U.parentOf(S))) &&
                    isOrderly(Part);
         });
@@ -165,9 +147,8 @@ private:
             !mayHoldChains(Function))
             return Known->second;
         const Stmt *Body = Function->getBody();
-        Known->second =
-            defers(Body) && isOrderly(Body) &&
-            llvm::none_of(Function->parameters(), [&](const Decl *D) { return mayDangle(D, Body); });
+        Known->second = defers(Body) && isOrderly(Body) &&
+                        llvm::none_of(Function->parameters(), [&](const VarDecl *V) { return mayDangle(V); });
         return Known->second;
     }
 

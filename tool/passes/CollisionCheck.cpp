@@ -54,17 +54,10 @@ private:
         if (Relation != Aliasing::IfNotApart || !Assumed || !isAvailableEarly(N, A, A.Place.Base) ||
             !isAvailableEarly(N, B, B.Place.Base))
             return Relation;
-        auto isStart = [&](const Address &Place) {
-            const Objects Behind = objectsBehind(N.P, Place.Base.Value);
-            return !Place.IsTable && !Place.Base.TakesAddress && Behind.AreAll && Behind.IsAtStart;
-        };
-        auto isAlike = [](const Access &X, const Access &Y) {
-            return X.Place.Base == Y.Place.Base && X.Place.IsTable == Y.Place.IsTable;
-        };
         if (llvm::none_of(*Assumed, [&](const Separation &S) {
-                return isAlike(*S.Roots.One, A) && isAlike(*S.Roots.Other, B);
+                return haveOneRoot(*S.Roots.One, A) && haveOneRoot(*S.Roots.Other, B);
             }))
-            Assumed->push_back({{&A, &B, false}, isStart(A.Place) && isStart(B.Place)});
+            Assumed->push_back({{&A, &B, false}, startsObject(N, A.Place) && startsObject(N, B.Place)});
         return Aliasing::None;
     }
 
@@ -83,11 +76,8 @@ private:
             Code.evaluate(Part);
         for (const Expr *Factor : T.Size.Factors)
             Code.evaluate(Factor);
-        const bool HasSize =
-            T.Size.Kind != Breadth::Unknown && llvm::none_of(T.Size.Factors, [&](const Expr *E) {
-                return anyPart(E, [](const Stmt *S) { return storedBy(S); });
-            });
-        if (!HasSize)
+        if (T.Size.Kind == Breadth::Unknown ||
+            llvm::any_of(T.Size.Factors, [&](const Expr *E) { return anyPart(E, storedBy); }))
             return "it is not known how far the called function reaches";
         return Source->refersToVectorElement() ? "it is part of a vector" : nullptr;
     }
@@ -122,10 +112,8 @@ private:
     }
 
     bool mayRead(const CallExpr *Call, const Access &Writer) {
-        return llvm::any_of(
-                   N.Calls,
-                   [&](const CallUse &Use) { return Use.Call == Call && Prove.mayRead(Use, Writer); }) ||
-               llvm::any_of(Pairs.Shared, [&](const Access *A) {
+        auto readsUnseen = [&](const CallUse &Use) { return Use.Call == Call && Prove.mayRead(Use, Writer); };
+        return llvm::any_of(N.Calls, readsUnseen) || llvm::any_of(Pairs.Shared, [&](const Access *A) {
                    return A->Escapes && U.parentOf(A->Source) == Call &&
                           relation(Writer, *A) != Aliasing::None;
                });
@@ -168,8 +156,7 @@ private:
             if (If &&
                 llvm::any_of(Doubted,
                              [&](const Doubt &D) { return isMasked(D.Writer) || isMasked(D.Other); }) &&
-                (isIndirect(N, If->getCond()) ||
-                 anyPart(If->getCond(), [](const Stmt *Part) { return isa<CallExpr>(Part); })))
+                (isIndirect(N, If->getCond()) || anyPart(If->getCond(), llvm::IsaPred<CallExpr>)))
                 Masks.insert(If);
         });
         return Masks;
@@ -186,8 +173,7 @@ private:
             });
         };
         auto isRisky = [&](const Stmt *S) {
-            const auto *Binary = dyn_cast<BinaryOperator>(S);
-            if (Binary && (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem))
+            if (const BinaryOperator *Binary = asBinary(S, BO_Div, BO_Rem))
                 return constantOf(Binary->getRHS(), U.Context).value_or(0) <= 0;
             if (loadedBy(S))
                 return !isa<DeclRefExpr>(loadedBy(S)) && !isMadeAnyway(loadedBy(S));
@@ -202,8 +188,8 @@ private:
 
     /// Whether the expression is the index plus terms without it.
     static bool followsIndex(const Expr *E, const VarDecl *Index) {
-        const auto *Sum = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
-        if (!Sum || !Sum->isAdditiveOp())
+        const BinaryOperator *Sum = asBinary(E->IgnoreParenImpCasts(), BO_Add, BO_Sub);
+        if (!Sum)
             return variableOf(E->IgnoreParenImpCasts()) == Index;
         return mentions(Sum->getLHS(), Index)
                    ? followsIndex(Sum->getLHS(), Index) && !mentions(Sum->getRHS(), Index)
@@ -227,24 +213,21 @@ private:
     bool repeatsItself(const Slice &Code, const Loop &L) {
         if (!L.Parent || !L.Head.Index || L.Head.DoesMore || !Code.Parts.Reached.count(L.For))
             return false;
-        auto isHeaderOf = [&](const Stmt *S, const VarDecl *Variable) {
+        auto isInLoopOver = [&](const Stmt *S, const VarDecl *Variable, bool InHeader) {
             return llvm::any_of(N.Loops, [&](const Loop &Each) {
                 return Each.Head.Index == Variable && !mentions(Each.Head.First, Variable) &&
-                       U.isWithin(S, Each.For) && !U.isWithin(S, Each.For->getBody());
+                       U.isWithin(S, Each.For) && !(InHeader && U.isWithin(S, Each.For->getBody()));
             });
         };
         auto isReadAfterItsLoop = [&](const VarDecl *Variable) {
             return llvm::any_of(Code.Parts.Evaluated, [&](const Stmt *S) {
-                return mentions(S, Variable) && llvm::none_of(N.Loops, [&](const Loop &Each) {
-                           return Each.Head.Index == Variable && !mentions(Each.Head.First, Variable) &&
-                                  U.isWithin(S, Each.For);
-                       });
+                return mentions(S, Variable) && !isInLoopOver(S, Variable, false);
             });
         };
         auto carries = [&](const Stmt *S) {
             const VarDecl *Variable = storedBy(S) ? objectOf(storedBy(S)) : nullptr;
             return Variable && !U.isDeclaredWithin(Variable, L.For->getBody()) &&
-                   (!isHeaderOf(S, Variable) || isReadAfterItsLoop(Variable));
+                   (!isInLoopOver(S, Variable, true) || isReadAfterItsLoop(Variable));
         };
         return !isReadAfterItsLoop(L.Head.Index) && llvm::none_of(Code.Parts.Evaluated, [&](const Stmt *S) {
             return U.isWithin(S, L.For->getBody()) &&
@@ -253,11 +236,7 @@ private:
     }
 
     int64_t grainOf(const Suspect &T) const {
-        const Expr *Source = T.Of->Source;
-        const QualType Type = U.Context.getBaseElementType(
-            T.Of->Escapes
-                ? QualType(Source->IgnoreParenImpCasts()->getType()->getPointeeOrArrayElementType(), 0)
-                : Source->getType());
+        const QualType Type = itemTypeOf(*T.Of);
         return Type->isIncompleteType() ? 1 : U.Context.getTypeAlignInChars(Type).getQuantity();
     }
 
@@ -352,7 +331,7 @@ void planCollisionCheck(const Prover &Prove, Construct &C) {
                        "make the store in the loop itself; or, " + std::string(TrustIt)};
         return;
     }
-    const Doubts Pairs(Prove);
+    const Doubts &Pairs = Prove.doubts();
     const std::vector<Doubt> All = Pairs.about(N.outermost());
     CollisionCheck Check;
     if (!N.outermost().Head.First->HasSideEffects(N.U.Context))

@@ -1,10 +1,10 @@
 // Finds the nests of a file, and plans each.
 #include "passes/CalleeCheck.h"
 #include "passes/CollisionCheck.h"
+#include "passes/Doubts.h"
 #include "passes/ImpliedReductions.h"
 #include "passes/Order.h"
 #include "passes/Planner.h"
-#include "passes/Refutations.h"
 #include "passes/Sweeps.h"
 
 using namespace clang;

@@ -3,7 +3,7 @@
 #include "passes/Doubts.h"
 #include "dependence/Overlaps.h"
 #include "passes/Inspection.h"
-#include "program/LibraryCalls.h"
+#include "passes/Slots.h"
 #include "program/LibraryTable.h"
 
 using namespace clang;
@@ -15,31 +15,25 @@ static const CallExpr *callTaking(const Nest &N, const Access &A) {
 }
 
 /// Whether the function uses the parameter only as `*p`, `p[0]` or `p->member`, or hands it to one that does.
-static bool staysInPointee(const Unit &U, const CallExpr *Call, const Expr *Argument, unsigned Depth = 0) {
+static bool staysInPointee(const Unit &U, const CallExpr *Call, unsigned Number, unsigned Depth = 0) {
     constexpr unsigned Deepest = 4;
-    const FunctionDecl *Callee = Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr;
-    const unsigned Number = llvm::find(Call->arguments(), Argument) - Call->arg_begin();
+    const FunctionDecl *Callee = definitionCalledBy(Call);
     // Such functions reach further only if they are told how far, or through a string.
-    if (!Callee || !libraryName(Callee).empty())
-        return !Argument->getType()->getPointeeType()->isCharType() &&
-               !Argument->getType()->isVoidPointerType() &&
-               (Argument->getType()->getPointeeType()->isRecordType() ||
-                llvm::none_of(Call->arguments(),
-                              [](const Expr *E) { return E->getType()->isIntegerType(); }));
-    if (Depth == Deepest || Number >= Callee->getNumParams())
+    if (const QualType Pointee = Call->getArg(Number)->getType()->getPointeeType(); !Callee)
+        return !Pointee->isCharType() && !Pointee->isVoidType() &&
+               (Pointee->isRecordType() || llvm::none_of(Call->arguments(), [](const Expr *E) {
+                    return E->getType()->isIntegerType();
+                }));
+    const VarDecl *Parameter = Number < Callee->getNumParams() ? Callee->getParamDecl(Number) : nullptr;
+    if (Depth == Deepest || !Parameter || changes(Callee->getBody(), Parameter))
         return false;
-    return !anyPart(Callee->getBody(), [&](const Stmt *S) {
-        if (!isa<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Callee->getParamDecl(Number))
-            return false;
-        while (isa<ParenExpr, ImplicitCastExpr>(U.parentOf(S)))
-            S = U.parentOf(S);
-        const Stmt *Use = U.parentOf(S);
-        if (const auto *Inner = dyn_cast<CallExpr>(Use))
-            return !staysInPointee(U, Inner, cast<Expr>(S), Depth + 1);
-        if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Use))
-            return constantOf(Element->getIdx(), U.Context) != 0;
-        return !isa<MemberExpr>(Use) &&
-               !(isa<UnaryOperator>(Use) && cast<UnaryOperator>(Use)->getOpcode() == UO_Deref);
+    return !anyUse(U, Parameter, [&](const PointerUse &Use) {
+        if (Use.Path.empty())
+            return Use.Kind == PointerUse::Passes
+                       ? !staysInPointee(U, cast<CallExpr>(Use.User), Use.Number, Depth + 1)
+                       : Use.Kind != PointerUse::Tests;
+        const auto *Element = dyn_cast<ArraySubscriptExpr>(Use.Path[0]);
+        return Element ? constantOf(Element->getIdx(), U.Context) != 0 : !pointerOf(Use.Path[0]);
     });
 }
 
@@ -47,12 +41,13 @@ Breadth breadthOf(const Nest &N, const Access &A) {
     if (!A.Escapes)
         return {};
     const CallExpr *Call = callTaking(N, A);
-    const StringRef Name = libraryName(Call->getDirectCallee());
+    const StringRef Name = calleeName(Call);
     if (Call->getNumArgs() == 3 && isMemoryFunction(Name))
         return {Breadth::Counted, {Call->getArg(2)}};
     if (Call->getNumArgs() == 4 && Name == "qsort")
         return {Breadth::Counted, {Call->getArg(1), Call->getArg(2)}};
-    if (!A.Source->getType()->getPointeeType()->isIncompleteType() && staysInPointee(N.U, Call, A.Source))
+    if (!A.Source->getType()->getPointeeType()->isIncompleteType() &&
+        staysInPointee(N.U, Call, llvm::find(Call->arguments(), A.Source) - Call->arg_begin()))
         return {};
     const QualType Type = A.Source->IgnoreParenImpCasts()->getType();
     return {Type->isArrayType() && !Type->isIncompleteType() ? Breadth::Row : Breadth::Unknown};
@@ -84,43 +79,19 @@ static std::pair<Access, Access> comparable(const Nest &N, const Access &A, cons
 
 bool Doubts::mayConflict(const Access &A, const Access &B, const Loop &Carrier) const {
     const auto [One, Other] = comparable(N, A, B);
-    return Prove.Test.mayConflict(One, Other, Carrier);
+    return Test.mayConflict(One, Other, Carrier);
 }
 
 bool Doubts::mayFeed(const Access &Writer, const Access &Read) const {
     const auto [One, Other] = comparable(N, Writer, Read);
     const Loop *Common = Writer.In->commonWith(Read.In);
-    if (&Writer < &Read && Prove.Test.mayOverlap(One, Other, Common))
+    if (&Writer < &Read && Test.mayOverlap(One, Other, Common))
         return true;
     for (; Common->Parent; Common = Common->Parent)
-        if (Common->Head.Index ? Prove.Test.mayConflict(One, Other, *Common, true)
-                               : Prove.Test.mayOverlap(One, Other, Common->Parent))
+        if (Common->Head.Index ? Test.mayConflict(One, Other, *Common, true)
+                               : Test.mayOverlap(One, Other, Common->Parent))
             return true;
     return false;
-}
-
-const Objects &Doubts::objectsOf(const Access &A) const {
-    auto [Entry, IsNew] = Known.try_emplace(&A);
-    if (IsNew)
-        Entry->second = hpf::objectsOf(N, A);
-    return Entry->second;
-}
-
-Doubts::Doubts(const Prover &Prove) : Prove(Prove), N(Prove.N) {
-    auto isOwn = [&](const Objects &Around) {
-        return Around.AreAll &&
-               llvm::all_of(Around.Variables, [&](const VarDecl *V) { return isPrivate(N, V); }) &&
-               llvm::all_of(Around.Allocations, [&](const Expr *E) { return N.U.isWithin(E, N.Mark.Loop); });
-    };
-    auto isHarmless = [&](const Access &Argument) {
-        const CallExpr *Call = callTaking(N, Argument);
-        const Effects Does = N.P.Calls.of(Call);
-        return (Does.isPure() && !Does.ReadsMemory && !Does.ReadsMapped) || N.P.Calls.precedesStop(Call) ||
-               (Call->getDirectCallee() && Call->getDirectCallee()->isNoReturn());
-    };
-    for (const Access &A : N.Accesses)
-        if (!A.Place.IsPrivate && (A.Place.Base || !isOwn(objectsOf(A))) && !(A.Escapes && isHarmless(A)))
-            Shared.push_back(&A);
 }
 
 /// The member of a struct that an lvalue is, if that is a number.
@@ -132,19 +103,12 @@ static const FieldDecl *scalarMemberOf(const Access &A) {
 
 /// Whether C's rules for types keep two accesses through different pointers apart.
 static bool typesKeepApart(const ASTContext &Context, const Access &A, const Access &B) {
-    auto typeOf = [&](const Access &Side) {
-        return Context.getBaseElementType(Side.Escapes ? Side.Source->IgnoreParenImpCasts()
-                                                             ->getType()
-                                                             ->getPointeeOrArrayElementType()
-                                                             ->getCanonicalTypeInternal()
-                                                       : Side.Source->getType());
-    };
     auto isNumber = [](QualType Type) { return Type->isRealType() && !Type->isCharType(); };
     auto walksNumbers = [&](const Access &Side) {
-        return isNumber(typeOf(Side)) && Side.Place.Base && Side.Place.Path.empty() &&
+        return isNumber(itemTypeOf(Side)) && Side.Place.Base && Side.Place.Path.empty() &&
                !Side.Place.Subscripts.empty() && !hasFixedPlace(Side);
     };
-    const QualType One = typeOf(A), Other = typeOf(B);
+    const QualType One = itemTypeOf(A), Other = itemTypeOf(B);
     if (isNumber(One) && isNumber(Other) &&
         (One->isIntegerType() != Other->isIntegerType() ||
          Context.getTypeSize(One) != Context.getTypeSize(Other)))
@@ -161,44 +125,32 @@ Aliasing Doubts::relation(const Access &A, const Access &B) const {
         return Side.Place.Object && Side.Place.Object->getType().isConstant(N.U.Context);
     };
     return isConstant(A) || isConstant(B) || typesKeepApart(N.U.Context, A, B) ||
-                   objectsOf(A).areApartFrom(objectsOf(B))
+                   traitsOf(A).Around.areApartFrom(traitsOf(B).Around)
                ? Aliasing::None
                : Relation;
 }
 
 /// With `Strictly`, also `i * i` and `7 * i % n`, which few can tell to be one to one.
 static bool isIrregular(const Poly &Value, bool Strictly) {
-    auto varies = [](const Atom *A) { return !Poly(A).isInvariant(); };
-    auto multiplies = [&](const Poly &Sum) {
-        return llvm::any_of(Sum.Terms,
-                            [&](const auto &Term) { return llvm::count_if(Term.first, varies) > 1; });
-    };
     auto scales = [&](const Poly &Sum) {
         return llvm::any_of(Sum.Terms, [&](const auto &Term) {
-            return llvm::any_of(Term.first, varies) && (Term.first.size() > 1 || std::abs(Term.second) > 1);
+            return llvm::any_of(Term.first, std::mem_fn(&Atom::varies)) &&
+                   (Term.first.size() > 1 || std::abs(Term.second) > 1);
         });
     };
-    return (Strictly && multiplies(Value)) || Value.any([&](const Atom *A) {
+    return (Strictly && Value.multipliesVariables()) || Value.any([&](const Atom *A) {
         if (A->Kind == Atom::Index)
             return isIrregular(A->Of->First, false) || isIrregular(A->Of->Bound, false) ||
                    isIrregular(A->Of->Step, false);
-        const bool Wraps = A->Kind == Atom::Remainder || A->Kind == Atom::Residue;
         return A->Kind == Atom::Opaque ||
-               (Strictly && (llvm::any_of(A->Operands, multiplies) || (Wraps && scales(A->Operands[0]))));
+               (Strictly && (llvm::any_of(A->Operands, std::mem_fn(&Poly::multipliesVariables)) ||
+                             (A->wraps() && scales(A->Operands[0]))));
     });
 }
 
-bool Doubts::isIrregular(const Access &A) const {
-    std::vector<Poly> Values;
-    for (const Subscript &S : A.Place.Subscripts)
-        Values.push_back(S.Value);
-    if (Values.empty())
-        return true;
-    if (A.Reach)
-        Values.back() = Values.back() - *A.Reach;
-    for (const Selector &S : A.Place.Path)
-        Values.push_back(S.Index);
-    return llvm::any_of(Values, [&](const Poly &Value) { return hpf::isIrregular(Value, A.Store); });
+static bool isIrregular(const Access &A) {
+    return A.Place.Subscripts.empty() ||
+           withoutReach(A).anyIndex([&](const Poly &Value) { return isIrregular(Value, A.Store); });
 }
 
 /// Whether more than indices, variables and constant tables go into it.
@@ -234,16 +186,14 @@ static bool dependsOnMemory(const Nest &N, const Access &A, bool WithAddress) {
 /// As the color of a red-black sweep, whose time tiles a test would cost.
 static bool hasPeriodicMask(const Nest &N, const Access &A) {
     return restsOn(N, A, false, [](const Stmt *S) {
-        const auto *Binary = dyn_cast<BinaryOperator>(S);
-        return isa<CallExpr>(S) || (Binary && (Binary->getOpcode() == BO_Rem || Binary->isBitwiseOp()));
+        return isa<CallExpr>(S) || asBinary(S, BO_Rem, BO_And, BO_Or, BO_Xor);
     });
 }
 
 /// As `if (...) *found = 1`: all that get there store one value to plain memory, which is right in any order.
 static bool raisesFlag(const Nest &N, const Access &A) {
-    const auto *Assignment = dyn_cast<BinaryOperator>(A.Store);
-    return Assignment && Assignment->getOpcode() == BO_Assign && !A.Hint.Mapped && hasFixedPlace(A) &&
-           constantOf(Assignment->getRHS(), N.U.Context);
+    const BinaryOperator *Assignment = asBinary(A.Store, BO_Assign);
+    return Assignment && !A.Hint.Mapped && hasFixedPlace(A) && constantOf(Assignment->getRHS(), N.U.Context);
 }
 
 /// Whether the access stands under `if (i == k)`, for the marked loop's index.
@@ -252,17 +202,12 @@ static bool picksOneIteration(const Nest &N, const Access &A) {
     std::vector<const Expr *> Tests;
     for (const Stmt *S = A.Source; S && S != N.Mark.Loop; S = N.U.parentOf(S))
         if (const auto *If = dyn_cast_or_null<IfStmt>(N.U.parentOf(S)); If && If->getThen() == S)
-            Tests.push_back(If->getCond());
-    for (size_t K = 0; K < Tests.size(); ++K) {
-        const auto *Test = dyn_cast<BinaryOperator>(Tests[K]->IgnoreParenImpCasts());
-        if (Test && Test->getOpcode() == BO_LAnd)
-            Tests.insert(Tests.end(), {Test->getLHS(), Test->getRHS()});
-        if (Test && Test->getOpcode() == BO_EQ &&
-            (variableOf(Test->getLHS()) == Index || variableOf(Test->getRHS()) == Index) &&
-            mentions(Test->getLHS(), Index) != mentions(Test->getRHS(), Index))
-            return true;
-    }
-    return false;
+            llvm::append_range(Tests, conjunctsOf(If->getCond()));
+    return llvm::any_of(Tests, [&](const Expr *Each) {
+        const BinaryOperator *Test = asBinary(Each, BO_EQ);
+        return Test && (variableOf(Test->getLHS()) == Index || variableOf(Test->getRHS()) == Index) &&
+               mentions(Test->getLHS(), Index) != mentions(Test->getRHS(), Index);
+    });
 }
 
 bool Doubts::restsOnMask(const Access &Writer, const Access &Other, const Loop &Carrier) const {
@@ -279,23 +224,22 @@ bool Doubts::restsOnMask(const Access &Writer, const Access &Other, const Loop &
                    !X.Value.any([&](const Atom *A) { return A->Of && A->Of != &Carrier; });
         });
     if (Shifts && !Writer.Escapes && (IsFar || (!hasPeriodicMask(N, Writer) && !hasPeriodicMask(N, Other))) &&
-        whenTheyMeet(N, Prove.Test, One, Two, Carrier))
+        whenDependent(N, One, Two, Carrier))
         return true;
     // Any other mask that is a formula is trusted, unless all iterations that pass it use one cell.
     const bool SharesCell = !Writer.Escapes && !moveTogether(Writer, Writer, Carrier) &&
                             isSamePlace(Writer.Place, Other.Place) &&
                             !(picksOneIteration(N, Writer) && picksOneIteration(N, Other));
-    return !(&Writer == &Other && raisesFlag(N, Writer)) && Prove.Test.mustConflict(One, Two, Carrier) &&
+    return !(&Writer == &Other && raisesFlag(N, Writer)) && Test.mustConflict(One, Two, Carrier) &&
            (SharesCell || dependsOnMemory(N, Writer, false) || dependsOnMemory(N, Other, false));
 }
 
 /// As the read of `a[k[i]] = a[k[i]] / 2`, which collides only where the store does.
 static bool isCoveredByStore(const Nest &N, const Access &Read) {
-    return !Read.Store && !Read.Escapes && llvm::any_of(N.Accesses, [&](const Access &A) {
-        return A.Store && !A.Escapes && N.U.isWithin(Read.Source, A.Store) &&
-               sameExpression(A.Source, Read.Source) &&
-               !anyPart(A.Store, [&](const Stmt *S) { return S != A.Store && storedBy(S); });
-    });
+    for (const Stmt *S = Read.Source; !Read.Store && !Read.Escapes && S; S = N.U.parentOf(S))
+        if (storedBy(S) && sameExpression(storedBy(S), Read.Source))
+            return !anyPart(S, [&](const Stmt *Part) { return Part != S && storedBy(Part); });
+    return false;
 }
 
 /// A table that its function declares or allocates, and fills without a directive.
@@ -303,10 +247,9 @@ static bool isOwnTable(const Nest &N, const Access &A) {
     const VarDecl *Table = variableOf(A.Place.Base.Value);
     if (!Table || !Table->isLocalVarDecl() || N.P.Maps.of(Table))
         return false;
-    const auto *Call =
-        dyn_cast_or_null<CallExpr>(Table->getInit() ? Table->getInit()->IgnoreParenCasts() : nullptr);
+    const Expr *First = Table->getInit() ? Table->getInit()->IgnoreParenCasts() : nullptr;
     return A.Place.Subscripts.back().Value.isInvariant() &&
-           (Table->getType()->isArrayType() || (Call && !libraryName(Call->getDirectCallee()).empty()));
+           (Table->getType()->isArrayType() || !calleeName(First).empty());
 }
 
 /// As `p[i]->x` and `row[i][j]`, where only the table's contents keep iterations apart. The rows of a mapped
@@ -320,7 +263,10 @@ static bool restsOnTable(const Nest &N, const Access &Writer, const Access &Othe
 }
 
 bool Doubts::isInDoubt(const Access &Writer, const Access &Other, const Loop &Carrier) const {
-    auto comesFromData = [&](const Access &A) { return isIrregular(A) && dependsOnMemory(N, A, true); };
+    auto comesFromData = [&](const Access &A) {
+        std::optional<bool> &Answer = traitsOf(A).ComesFromData;
+        return Answer ? *Answer : Answer.emplace(isIrregular(A) && dependsOnMemory(N, A, true));
+    };
     if (!isIrregular(Writer) && !isIrregular(Other))
         return restsOnTable(N, Writer, Other, Carrier) ||
                (aliasing(Writer, Other) == Aliasing::Same && foldsIterations(N, Writer) &&
@@ -331,9 +277,30 @@ bool Doubts::isInDoubt(const Access &Writer, const Access &Other, const Loop &Ca
     return Relation != Aliasing::None && (comesFromData(Writer) || comesFromData(Other));
 }
 
-bool Doubts::stores(const Access &A) const {
-    const FunctionDecl *Callee = A.Escapes ? callTaking(N, A)->getDirectCallee() : nullptr;
-    return A.Store && !(Callee && !Callee->getDefinition() && !libraryFunction(Callee) && hasFixedPlace(A));
+Doubts::Doubts(const Nest &N) : N(N), Test(dependencesOf(N)) {
+    auto isOwn = [&](const Objects &Around) {
+        return Around.AreAll &&
+               llvm::all_of(Around.Variables, [&](const VarDecl *V) { return isPrivate(N, V); }) &&
+               llvm::all_of(Around.Calls, [&](const Expr *E) { return N.U.isWithin(E, N.Mark.Loop); });
+    };
+    auto isHarmless = [&](const CallExpr *Call) {
+        const Effects Does = N.P.Calls.of(Call);
+        return (Does.isPure() && !Does.ReadsMemory && !Does.ReadsMapped) || N.P.Calls.precedesStop(Call) ||
+               (Call->getDirectCallee() && Call->getDirectCallee()->isNoReturn());
+    };
+    for (const Access &A : N.Accesses) {
+        const FunctionDecl *Callee = A.Escapes ? callTaking(N, A)->getDirectCallee() : nullptr;
+        Traits &Its = Known.emplace_back();
+        Its.Around = objectsOf(N, A);
+        Its.IsShared = !A.Place.IsPrivate && (A.Place.Base || !isOwn(Its.Around)) &&
+                       !(A.Escapes && isHarmless(callTaking(N, A)));
+        Its.Stores =
+            A.Store && !(Callee && !Callee->getDefinition() && !libraryFunction(Callee) && hasFixedPlace(A));
+        Its.IsIrregular = hpf::isIrregular(A);
+        Its.IsCoveredByStore = isCoveredByStore(N, A);
+        if (Its.IsShared)
+            Shared.push_back(&A);
+    }
 }
 
 std::vector<Doubts::Pair> Doubts::within(const Loop &Carrier) const {
@@ -342,10 +309,11 @@ std::vector<Doubts::Pair> Doubts::within(const Loop &Carrier) const {
         if (!stores(*Writer) || !Writer->In->isWithin(&Carrier))
             continue;
         // A forall claims no more than that a statement stores to each element once.
-        for (const Access *Other : Shared)
-            if (N.isForall() ? Other == Writer
-                             : Other->In->isWithin(&Carrier) && !(stores(*Other) && Other < Writer) &&
-                                   !isCoveredByStore(N, *Other))
+        for (const Access *Other : Test.partnersOf(*Writer))
+            if (const Traits &Its = traitsOf(*Other);
+                N.isForall() ? Other == Writer
+                             : Its.IsShared && Other->In->isWithin(&Carrier) &&
+                                   !(Its.Stores && Other < Writer) && !Its.IsCoveredByStore)
                 Found.emplace_back(Writer, Other);
     }
     return Found;
@@ -365,10 +333,9 @@ std::vector<Doubt> Doubts::about(const Loop &Carrier) const {
 /// For an argument, the element that it points to. The members of a struct count separately, so not for
 /// those.
 static Access atPointer(Access A) {
-    if (!A.Escapes || A.Place.Subscripts.empty() ||
-        A.Source->getType()->getPointeeType()->getBaseElementTypeUnsafe()->isRecordType())
+    if (!A.Escapes || A.Place.Subscripts.empty() || elementTypeOf(A.Source)->isRecordType())
         return A;
-    A.Place.Subscripts.back().Value = A.Place.Subscripts.back().Value - A.Reach.value_or(0);
+    A.Place = withoutReach(A);
     A.Escapes = false;
     return A;
 }
@@ -377,10 +344,10 @@ static Access atPointer(Access A) {
 static bool calculates(const Access &Writer) {
     const auto *Store = dyn_cast<BinaryOperator>(Writer.Store);
     if (Store && Store->isCompoundAssignmentOp())
-        return Store->getOpcode() != BO_OrAssign && Store->getOpcode() != BO_AndAssign;
+        return !asBinary(Store, BO_OrAssign, BO_AndAssign);
     const Expr *Value = Store ? Store->getRHS()->IgnoreParenCasts() : nullptr;
-    if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(Value))
-        return !Binary->isLogicalOp() && Binary->getOpcode() != BO_Or && Binary->getOpcode() != BO_And;
+    if (isa_and_nonnull<BinaryOperator>(Value))
+        return !asBinary(Value, BO_LAnd, BO_LOr, BO_Or, BO_And);
     return isa_and_nonnull<CallExpr, ConditionalOperator>(Value) &&
            llvm::none_of(Value->children(), [&](const Stmt *Choice) {
                const Expr *Bare = cast<Expr>(Choice)->IgnoreParenCasts();
@@ -395,13 +362,14 @@ std::vector<OpenDistance> Doubts::distancesIn(const Loop &Carrier) const {
         return Found;
     for (const auto &[Writer, Other] : within(Carrier)) {
         // That a function may store through its argument does not show that it does.
-        if (Writer->Escapes && (Other->Escapes || !Other->Store))
+        if ((Writer->Escapes && (Other->Escapes || !Other->Store)) ||
+            aliasing(*Writer, *Other) != Aliasing::Same)
             continue;
         const Access One = atPointer(*Writer), Two = atPointer(*Other);
-        if (aliasing(One, Two) != Aliasing::Same || namesTwoPlanes(One, Two) ||
+        if (namesTwoPlanes(One, Two) ||
             !(moveTogether(One, Two, Carrier) || (!Carrier.Parent && Other != Writer && calculates(*Writer))))
             continue;
-        const std::optional<Poly> When = whenTheyMeet(N, Prove.Test, One, Two, Carrier);
+        const std::optional<Poly> When = whenDependent(N, One, Two, Carrier);
         if (When && llvm::none_of(Found, [&](const OpenDistance &D) { return D.Closes == *When; }))
             Found.push_back(
                 {*When,
@@ -414,90 +382,81 @@ std::vector<OpenDistance> Doubts::distancesIn(const Loop &Carrier) const {
 
 namespace {
 
+using ExprTest = llvm::function_ref<bool(const Expr *)>;
+
 /// What a function's parameters hold in one call.
 struct Invocation {
-    const FunctionDecl *Callee;
     std::set<const VarDecl *> Common; ///< Pointers that are the same in all iterations.
     std::set<const VarDecl *> Data;   ///< Integers from memory.
 };
 
 } // namespace
 
-static bool isData(const Invocation &In, const Stmt *Value, std::set<const VarDecl *> &Seen) {
+static bool isData(const Unit &U, const Invocation &In, const Stmt *Value, std::set<const VarDecl *> &Seen) {
     return anyPart(Value, [&](const Stmt *S) {
         if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(loadedBy(S)))
             return Element->getType()->isIntegerType() &&
                    !(objectOf(Element) && Element->getType().isConstQualified());
-        const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        const VarDecl *Variable = variableAt(S);
         if (!Variable || !Variable->hasLocalStorage() || !Seen.insert(Variable).second)
             return false;
-        return In.Data.count(Variable) || isData(In, Variable->getInit(), Seen) ||
-               anyPart(In.Callee->getBody(), [&](const Stmt *Store) {
-                   return variableOf(storedBy(Store)) == Variable && isData(In, Store, Seen);
+        return In.Data.count(Variable) || llvm::any_of(U.bindingsOf(Variable), [&](const Binding &Each) {
+                   return !calleeOf(Each.At) && isData(U, In, Each.Value ? Each.Value : Each.At, Seen);
                });
     });
 }
 
-static const Expr *findIndirectStore(const Program &P, const Invocation &In, unsigned Depth) {
+/// In the function that is called, given which of its arguments are common and which are data.
+static const Expr *findIndirectStore(const Program &P, const CallExpr *Call, ExprTest IsCommon,
+                                     ExprTest IsData, unsigned Depth = 0) {
     constexpr unsigned Deepest = 4;
+    const FunctionDecl *Callee = calleeOf(Call) ? calleeOf(Call)->getDefinition() : nullptr;
+    if (!Callee || Depth > Deepest)
+        return nullptr;
+    Invocation In;
+    for (auto [Parameter, Argument] : llvm::zip(Callee->parameters(), Call->arguments())) {
+        if (Argument->getType()->isPointerType() && IsCommon(Argument))
+            In.Common.insert(Parameter);
+        if (IsData(Argument))
+            In.Data.insert(Parameter);
+    }
     auto comesFromData = [&](const Expr *E) {
         std::set<const VarDecl *> Seen;
-        return isData(In, E, Seen);
+        return isData(P.U, In, E, Seen);
     };
-    auto isCommon = [&](const Objects &Around) {
-        auto isOfCallee = [&](const ParmVarDecl *V) { return V->getDeclContext() == In.Callee; };
-        if (llvm::any_of(Around.Parameters, isOfCallee))
-            return llvm::any_of(Around.Parameters, [&](const VarDecl *V) { return In.Common.count(V); });
+    auto areCommon = [&](const Objects &Around) {
+        if (llvm::any_of(Callee->parameters(), [&](const VarDecl *V) { return Around.Holders.count(V); }))
+            return llvm::any_of(In.Common, [&](const VarDecl *V) { return Around.Holders.count(V); });
         return !Around.AreAll ||
                llvm::any_of(Around.Variables, [](const VarDecl *V) { return V->hasGlobalStorage(); }) ||
-               llvm::any_of(Around.Allocations,
-                            [&](const Expr *E) { return !P.U.isWithin(E, In.Callee->getBody()); });
+               llvm::any_of(Around.Calls, [&](const Expr *E) { return !P.U.isWithin(E, Callee->getBody()); });
     };
+    auto leadsToCommon = [&](const Expr *Pointer) { return areCommon(P.Calls.objectsBehind(Pointer)); };
     const Expr *Found = nullptr;
-    anyPart(In.Callee->getBody(), [&](const Stmt *S) {
+    anyPart(Callee->getBody(), [&](const Stmt *S) {
         const Expr *Target = storedBy(S);
-        if (Target && !variableOf(Target) && comesFromData(Target) && isCommon(objectsAround(P, Target)))
+        if (Target && !variableOf(Target) && comesFromData(Target) &&
+            areCommon(P.Calls.objectsAround(Target)))
             Found = Target;
-        const auto *Call = dyn_cast<CallExpr>(S);
-        Invocation Inner{
-            Call && Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr, {}, {}};
-        if (!Inner.Callee || Depth == Deepest)
-            return Found != nullptr;
-        for (auto [Parameter, Argument] : llvm::zip(Inner.Callee->parameters(), Call->arguments())) {
-            if (Argument->getType()->isPointerType() && isCommon(objectsBehind(P, Argument)))
-                Inner.Common.insert(Parameter);
-            if (comesFromData(Argument))
-                Inner.Data.insert(Parameter);
-        }
-        Found = findIndirectStore(P, Inner, Depth + 1);
+        else if (const auto *Inner = dyn_cast<CallExpr>(S))
+            Found = findIndirectStore(P, Inner, leadsToCommon, comesFromData, Depth + 1);
         return Found != nullptr;
     });
     return Found;
 }
 
 const Expr *findIndirectStoreInCallee(const Nest &N) {
-    for (const CallUse &Use : N.Calls) {
-        const FunctionDecl *Callee = Use.Call->getDirectCallee();
-        Invocation In{Callee ? Callee->getDefinition() : nullptr, {}, {}};
-        if (!In.Callee || Use.Does.changesNothing())
-            continue;
-        for (auto [Parameter, Argument] : llvm::zip(In.Callee->parameters(), Use.Call->arguments())) {
-            const Expr *Given = Argument;
-            if (llvm::any_of(N.Accesses, [&](const Access &A) {
-                    return A.Source == Given && A.Escapes && !A.Place.IsPrivate && A.Place.Base &&
-                           llvm::none_of(A.Place.Subscripts, [&](const Subscript &S) {
-                               const bool IsLast = &S == &A.Place.Subscripts.back();
-                               return (S.Value - (IsLast ? A.Reach.value_or(0) : 0))
-                                   .dependsOn(&N.outermost());
-                           });
-                }))
-                In.Common.insert(Parameter);
-            if (Given->getType()->isIntegerType() && isIndirect(N, Given))
-                In.Data.insert(Parameter);
-        }
-        if (const Expr *Store = findIndirectStore(N.P, In, 0))
+    auto isCommon = [&](const Expr *Argument) {
+        const Access *A = accessFor(N, Argument);
+        return A && !A->Place.IsPrivate && A->Place.Base &&
+               !withoutReach(*A).anySubscript(
+                   [&](const Poly &Value) { return Value.dependsOn(&N.outermost()); });
+    };
+    auto isData = [&](const Expr *E) { return E->getType()->isIntegerType() && isIndirect(N, E); };
+    for (const CallUse &Use : N.Calls)
+        if (const Expr *Store =
+                Use.Does.changesNothing() ? nullptr : findIndirectStore(N.P, Use.Call, isCommon, isData))
             return Store;
-    }
     return nullptr;
 }
 
@@ -511,7 +470,7 @@ bool isVouchedFor(const Prover &Prove, const Loop &Inner) {
         return false;
     if (!testsClaims(Prove.N))
         return true;
-    const Doubts Pairs(Prove);
+    const Doubts &Pairs = Prove.doubts();
     // As `f(&a[i][j])`, whose function stores, and names more than that element.
     auto reachesNeighbors = [&](const Access *Passed) {
         const FunctionDecl *Callee =
@@ -519,7 +478,7 @@ bool isVouchedFor(const Prover &Prove, const Loop &Inner) {
         if (!Callee || !Callee->hasBody() || !Passed->Store || Passed->Place.Subscripts.empty() ||
             !Inner.Head.Index)
             return false;
-        const Poly Last = Passed->Place.Subscripts.back().Value - Passed->Reach.value_or(0);
+        const Poly Last = withoutReach(*Passed).Subscripts.back().Value;
         return Last.coefficient(Inner.Index.loneAtom()) == Inner.Step && Inner.Step * Inner.Step == 1 &&
                breadthOf(Prove.N, *Passed).Kind == Breadth::Unknown;
     };

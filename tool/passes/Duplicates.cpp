@@ -33,13 +33,10 @@ bool Duplicates::meansItsText(const Construct &C) {
 /// Whether the statement is one file's text, with no directive of ours or of the preprocessor that acts on
 /// what follows it.
 bool Duplicates::hasFixedMeaning(const Stmt *S) const {
-    const TokenLog &Log = P.U.Log;
-    const TokenRange Range = Log.range(S->getSourceRange());
-    if (Range.End == 0 || Log[Range.Begin].File != Log[Range.End - 1].File ||
-        Mappings.lower_bound(Range.Begin) != Mappings.lower_bound(Range.End))
-        return false;
-    return !holdsLine(Log, Range,
-                      {"define", "undef", "include", "line", "pragma push_macro", "pragma pop_macro"});
+    const TokenRange Range = P.U.Log.range(S->getSourceRange());
+    return isPlainText(P.U.Log, S,
+                       {"define", "undef", "include", "line", "pragma push_macro", "pragma pop_macro"}) &&
+           Mappings.lower_bound(Range.Begin) == Mappings.lower_bound(Range.End);
 }
 
 /// A jump that enters a loop, or the statement from outside, would need a label in both copies, and would
@@ -64,7 +61,7 @@ static bool isEnteredAt(const Unit &U, const Stmt *Target, const Stmt *Whole) {
 static bool isOnlyRead(const Unit &U, const VarDecl *Variable, const Stmt *Whole) {
     size_t Names = 0, Loads = 0;
     forEachPart(Whole, [&](const Stmt *S) {
-        Names += isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable;
+        Names += variableAt(S) == Variable;
         Loads += loadedBy(S) && objectOf(loadedBy(S)) == Variable;
     });
     return Names == Loads && U.addressesOf(Variable).empty();
@@ -72,7 +69,7 @@ static bool isOnlyRead(const Unit &U, const VarDecl *Variable, const Stmt *Whole
 
 void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
     ++To.Size;
-    if (const Expr *Lvalue = storedBy(S) ? storedBy(S) : loadedBy(S))
+    if (const Expr *Lvalue = accessedBy(S))
         To.Touches |= P.U.Opts.Model.Processes && P.Pointers.mayBeMapped(Lvalue);
     if (const auto *Call = dyn_cast<CallExpr>(S))
         addCall(Call, To);
@@ -102,8 +99,8 @@ void Duplicates::addCall(const CallExpr *Call, Traits &To) const {
     To.Collects |= !collectiveName(Call).empty() || P.Sites.at(Call);
     To.AsksWhere |= Library == "hpf_my_processor";
     To.CanRepeat &= !Library.starts_with("alloca") && !(Callee && Callee->hasAttr<ReturnsTwiceAttr>());
-    if (Callee && Library.empty() && Callee->getDefinition()) {
-        const Traits &Inner = ofFunction(Callee->getDefinition());
+    if (const FunctionDecl *Definition = definitionCalledBy(Call)) {
+        const Traits &Inner = ofFunction(Definition);
         const bool IsFollowed = followed(Call);
         To.Touches |= IsFollowed && Inner.Touches;
         To.Divides |= IsFollowed && Inner.Divides;
@@ -138,8 +135,7 @@ const Duplicates::Traits &Duplicates::ofFunction(const FunctionDecl *Definition)
     Entry->second.CanRepeat = false;
     Traits Result = of(Definition->getBody());
     const bool IsRecursive = anyPart(Definition->getBody(), [&](const Stmt *S) {
-        const FunctionDecl *Callee = isa<CallExpr>(S) ? cast<CallExpr>(S)->getDirectCallee() : nullptr;
-        auto Known = Functions.find(Callee ? Callee->getDefinition() : nullptr);
+        auto Known = Functions.find(definitionCalledBy(S));
         return Known != Functions.end() && Known->second.Size == 0;
     });
     const bool IsMapper = llvm::any_of(P.All, [&](const Directive &D) {
@@ -159,8 +155,7 @@ const Duplicates::Traits &Duplicates::ofFunction(const FunctionDecl *Definition)
 
 const FunctionDecl *Duplicates::followed(const CallExpr *Call) const {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    const FunctionDecl *Definition =
-        Callee && libraryName(Callee).empty() ? Callee->getDefinition() : nullptr;
+    const FunctionDecl *Definition = definitionCalledBy(Call);
     if (!Definition || Definition->getNumParams() != Call->getNumArgs() || P.Maps.isDeallocator(Callee) ||
         Callee->isImplicit() || Callee->isLocalExternDecl() ||
         (!Callee->hasPrototype() && Call->getNumArgs() > 0))

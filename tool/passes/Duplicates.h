@@ -34,7 +34,7 @@ public:
     const clang::FunctionDecl *followed(const clang::CallExpr *Call) const;
     /// Whether as-written text calls a copy of that function.
     bool isCopied(const clang::CallExpr *Call) const;
-    /// Whether as-written text hands the function its pointers as they are, without a loan.
+    /// Whether as-written text hands the function its pointers as they are, without copy-in.
     bool takesPlainPointers(const clang::CallExpr *Call) const;
 
     const Program &P;

@@ -35,13 +35,11 @@ void EarlyValues::noteStore(const Expr *Lvalue) {
 
 void EarlyValues::noteStoreThrough(const Expr *Pointer) {
     const Expr *Bare = Pointer->IgnoreParenCasts();
-    const auto *Address = dyn_cast<UnaryOperator>(Bare);
-    if (Address && Address->getOpcode() == UO_AddrOf)
-        return noteStore(Address->getSubExpr());
-    if (Bare->getType()->isArrayType())
-        Stores.push_back({U.Context.getBaseElementType(Bare->getType()), nullptr, objectOf(Bare)});
-    else if (Bare->getType()->isPointerType())
-        Stores.push_back({U.Context.getBaseElementType(Bare->getType()->getPointeeType()), nullptr, nullptr});
+    if (const Expr *Lvalue = operandOf(Bare, UO_AddrOf))
+        noteStore(Lvalue);
+    else if (Bare->getType()->isArrayType() || Bare->getType()->isPointerType())
+        Stores.push_back(
+            {elementTypeOf(Bare), nullptr, Bare->getType()->isArrayType() ? objectOf(Bare) : nullptr});
 }
 
 void EarlyValues::noteSureRead(const Expr *Lvalue, unsigned Tally) {
@@ -60,15 +58,15 @@ bool EarlyValues::mayOverwrite(const Place &Read) const {
     if (StoresAnywhere && (IsReachable || Read.Object->hasGlobalStorage()))
         return true;
     return llvm::any_of(Stores, [&](const Place &Store) {
-        const bool MayMeet = Store.Object && Read.Object ? Store.Object == Read.Object
-                             : Store.Object              ? isReachable(Store.Object)
-                                                         : IsReachable;
+        const bool MayOverlap = Store.Object && Read.Object ? Store.Object == Read.Object
+                                : Store.Object              ? isReachable(Store.Object)
+                                                            : IsReachable;
         auto isUntyped = [](const Place &Each) {
             return Each.Type.isNull() || Each.Type->isVoidType() || Each.Type->isRecordType() ||
                    (Each.Type->isCharType() && !Each.Member);
         };
-        if (!MayMeet || isUntyped(Store) || isUntyped(Read))
-            return MayMeet;
+        if (!MayOverlap || isUntyped(Store) || isUntyped(Read))
+            return MayOverlap;
         if (Store.Member && Read.Member)
             return Store.Member == Read.Member;
         return Store.Type->isPointerType() == Read.Type->isPointerType() && Read.Type->isScalarType() &&

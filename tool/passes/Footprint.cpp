@@ -6,7 +6,6 @@
 #include "dependence/Ranges.h"
 #include "passes/Inspection.h"
 #include "passes/Needs.h"
-#include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -19,13 +18,13 @@ namespace {
 constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerGather = 0.6, PerStride = 0.3,
                  PerTrip = 0.1;
 constexpr double PerLoop = 1, PerBranch = 0.3, PerCheapCall = 1, PerCall = 10, PerUnseenCall = 50;
-// And what the runtime adds: an accessor, one that misses its shortcut, a loan, and the rest.
-constexpr double PerElement = 2.5, PerMiss = 10, PerLoan = 50, PerLookup = 4, PerNote = 3,
+// And what the runtime adds: an accessor, one that misses its shortcut, a copy-in, and the rest.
+constexpr double PerElement = 2.5, PerMiss = 10, PerCopyIn = 50, PerLookup = 4, PerNote = 3,
                  PerSharedByte = 0.3;
 
-class Surveyor {
+class FootprintWalker {
 public:
-    Surveyor(const Duplicates &Text, Nest &N, llvm::function_ref<bool(const Construct &)> HasOwnStarts)
+    FootprintWalker(const Duplicates &Text, Nest &N, llvm::function_ref<bool(const Construct &)> HasOwnStarts)
         : Text(Text), N(N), P(N.P), U(P.U), HasOwnStarts(HasOwnStarts), Early(N), Outermost(N),
           Body(N.Scope) {}
 
@@ -39,7 +38,7 @@ public:
         const Loop *Own = N.loopAt(N.Scope);
         Result.HasCountedTrips = Result.Tallies[TallyOf[Own]].Span.has_value();
         if (U.Opts.Model.Processes)
-            Result.Needs = findNeeds(N, Early, Result.Tallies, Seen);
+            Result.Needs = findNeeds(N, Seen);
         return std::move(Result);
     }
 
@@ -69,7 +68,7 @@ private:
         Tally &T = Result.Tallies[Number];
         const Loop &L = *Counted[Number].L;
         auto isKnown = [&](const std::optional<Poly> &Value, bool MustStay) {
-            return Value && isEarly(*Value, Early, Result.Tallies, Seen.IsExact, T.Parent, MustStay);
+            return Value && Seen.isEarly(*Value, T.Parent, MustStay);
         };
         std::optional<Poly> Least, Most;
         if (L.Head.Index) {
@@ -111,16 +110,15 @@ private:
             return call(Call);
         if (const auto *Declaration = dyn_cast<DeclStmt>(S))
             return declaration(Declaration);
-        const auto *Binary = dyn_cast<BinaryOperator>(S);
         const bool Branches =
-            isa<IfStmt, SwitchStmt, AbstractConditionalOperator>(S) || (Binary && Binary->isLogicalOp());
+            isa<IfStmt, SwitchStmt, AbstractConditionalOperator>(S) || asBinary(S, BO_LAnd, BO_LOr);
         if (isa<LabelStmt, SwitchCase>(S))
             Defined.clear();
         for (auto [Number, Part] : llvm::enumerate(evaluatedChildren(S)))
             Branches &&Number > 0 ? conditionally(Part) : statement(Part);
         work(Branches ? PerBranch : 0);
-        if (Binary && !Binary->isCommaOp() && Binary->getOpcode() != BO_Assign)
-            work(operationCost(Binary));
+        if (isa<BinaryOperator>(S) && !asBinary(S, BO_Comma, BO_Assign))
+            work(operationCost(cast<BinaryOperator>(S)));
         if (const Expr *Target = storedBy(S))
             store(cast<Expr>(S), Target);
         else if (const Expr *Source = loadedBy(S))
@@ -132,10 +130,7 @@ private:
     }
 
     double operationCost(const BinaryOperator *E) const {
-        const BinaryOperatorKind Kind = E->isCompoundAssignmentOp()
-                                            ? BinaryOperator::getOpForCompoundAssignment(E->getOpcode())
-                                            : E->getOpcode();
-        if (Kind == BO_Div || Kind == BO_Rem)
+        if (asBinary(E, BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign))
             return PerDivision;
         return E->getLHS()->getType()->isFloatingType() ? PerOperation : PerOperation / 4;
     }
@@ -152,8 +147,8 @@ private:
     void declaration(const DeclStmt *S) {
         for (const Stmt *Part : evaluatedChildren(S))
             statement(Part);
-        for (const Decl *Member : S->decls())
-            if (const auto *Variable = dyn_cast<VarDecl>(Member); Variable && Variable->getInit()) {
+        for (const VarDecl *Variable : variablesDeclaredBy(S))
+            if (Variable->getInit()) {
                 noteAssignment(Variable, Variable->getInit());
                 if (Variable->hasLocalStorage() && !changes(Body, Variable))
                     Values->assign(Variable, Variable->getInit());
@@ -168,10 +163,9 @@ private:
 
     void store(const Expr *Store, const Expr *Target) {
         Early.noteStore(Target);
-        const auto *Assignment = dyn_cast<BinaryOperator>(Store);
         if (!variableOf(Target))
             access(Target, Store);
-        else if (Assignment && Assignment->getOpcode() == BO_Assign)
+        else if (const BinaryOperator *Assignment = asBinary(Store, BO_Assign))
             noteAssignment(variableOf(Target), Assignment->getRHS());
     }
 
@@ -186,7 +180,7 @@ private:
     const Loop *moverOf(const Address &Place) const {
         const Loop *L = Values->Current;
         while (L && !Place.Subscripts.empty() &&
-               llvm::none_of(Place.Subscripts, [&](const Subscript &S) { return S.Value.dependsOn(L); }))
+               !Place.anySubscript([&](const Poly &Value) { return Value.dependsOn(L); }))
             L = L->Parent;
         return L;
     }
@@ -204,11 +198,11 @@ private:
                             [&](const Subscript &S) { return S.Value.dependsOn(&L); });
     }
 
-    bool isLoose(const Expr *Source) const {
+    bool isIrregular(const Expr *Source) const {
         return IsWeighed &&
                (Body == PlanBody
                     ? llvm::any_of(Plan->Loose, [&](const Access *A) { return A->Source == Source; })
-                    : IsInLooseCall);
+                    : IsInIrregularCall);
     }
 
     bool isLookedUp(const Expr *Source) const {
@@ -222,9 +216,7 @@ private:
         const Loop *Mover = moverOf(Place);
         const bool Moves = Mover && Mover == Values->Current;
         const bool Strides = Moves && !Place.IsPrivate && isStrided(Place, *Mover);
-        const bool Gathers = llvm::any_of(Place.Subscripts, [](const Subscript &S) {
-            return S.Value.any([](const Atom *A) { return A->Kind == Atom::Opaque; });
-        });
+        const bool Gathers = Place.anySubscript(std::mem_fn(&Poly::hasOpaque));
         work(!Moves ? PerAccess / 4 : !Strides ? PerAccess : Gathers ? PerGather : PerStride);
         costs().Strides += Plan && Strides && !Gathers ? Weight : 0;
         if (!U.Opts.Model.Processes)
@@ -232,7 +224,7 @@ private:
         if (P.Pointers.mayBeMapped(Lvalue)) {
             const double Extra = Weight * (PerElement + (Strides ? PerMiss : 0));
             costs().Elements += Extra;
-            costs().Overhead += isLoose(Lvalue) ? 2 * Extra : 0;
+            costs().Overhead += isIrregular(Lvalue) ? 2 * Extra : 0;
             costs().Inspection += isLookedUp(Lvalue) ? Weight * PerLookup : 0;
             Seen.Touches.push_back(
                 {spotAt(Place), originOf(pointerOf(Lvalue)), Store != nullptr, false, std::nullopt});
@@ -245,12 +237,9 @@ private:
     }
 
     Spot spotAt(const Address &Place) const {
-        auto isPlain = [](const Poly &Value) {
-            return !Value.any(
-                [](const Atom *A) { return A->Kind != Atom::Index && A->Kind != Atom::Invariant; });
-        };
+        auto isDerived = [](const Atom *A) { return A->Kind != Atom::Index && A->Kind != Atom::Invariant; };
         bool IsExact =
-            isSure() && llvm::all_of(Place.Subscripts, [&](const Subscript &S) { return isPlain(S.Value); });
+            isSure() && !Place.anySubscript([&](const Poly &Value) { return Value.any(isDerived); });
         for (const Loop *L = Values->Current; L; L = L->Parent)
             IsExact &=
                 L->Head.Index && L->isRectangular() && (L->Step == 1 || L->Step == -1) && !L->IsLeftEarly;
@@ -259,34 +248,18 @@ private:
 
     Origin originOf(const Expr *Pointer) const {
         Origin Result;
-        if (!Pointer || !(Pointer->getType()->isPointerType() || Pointer->getType()->isArrayType()) ||
-            !P.Pointers.pointsToMapped(Pointer))
+        if (!Pointer || !P.Pointers.pointsToMapped(Pointer))
             return Result;
-        const Expr *E = Pointer->IgnoreParenCasts();
-        const auto *Unary = dyn_cast<UnaryOperator>(E);
-        const auto *Binary = dyn_cast<BinaryOperator>(E);
-        const auto *Name = dyn_cast<DeclRefExpr>(E);
-        const Expr *Object = E->getType()->isArrayType()                ? E
-                             : Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr()
-                                                                        : nullptr;
-        if (Object && pointerOf(Object))
-            return originOf(pointerOf(Object));
-        if (Unary && Unary->isIncrementDecrementOp())
-            return originOf(Unary->getSubExpr());
-        if (Binary && E->getType()->isPointerType()) {
-            const bool IsLeft = Binary->getLHS()->getType()->isPointerType() && !Binary->isCommaOp() &&
-                                Binary->getOpcode() != BO_Assign;
-            return originOf(IsLeft ? Binary->getLHS() : Binary->getRHS());
-        }
-        if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
-            Result = originOf(Choice->getTrueExpr());
-            Result.add(originOf(Choice->getFalseExpr()));
-        } else if (Name && E->getType()->isPointerType()) {
-            Result.Variables.emplace_back(Name, !Defined.count(variableOf(Name)));
-        } else if (Object || (E->isLValue() && E->getType()->isPointerType())) {
-            Result.Spots.push_back(spotAt(Values->pointer(Object ? Object : E)));
-        } else {
-            Result.IsUnknown = true;
+        for (const Expr *E : leavesOf(Pointer).All) {
+            const Expr *Object = operandOf(E, UO_AddrOf);
+            if (!P.Pointers.pointsToMapped(E))
+                continue;
+            if (variableAt(E) && E->getType()->isPointerType())
+                Result.Variables.emplace_back(cast<DeclRefExpr>(E), !Defined.count(variableAt(E)));
+            else if (Object || E->isLValue())
+                Result.Spots.push_back(spotAt(Values->pointer(Object ? Object : E)));
+            else
+                Result.IsUnknown = true;
         }
         return Result;
     }
@@ -297,8 +270,8 @@ private:
             Early.noteStoreThrough(Pointer);
         if (!U.Opts.Model.Processes || !P.Pointers.pointsToMapped(Pointer))
             return;
-        costs().Elements += Weight * PerLoan;
-        costs().Overhead += isLoose(Pointer) ? Weight * PerLoan : 0;
+        costs().Elements += Weight * PerCopyIn;
+        costs().Overhead += isIrregular(Pointer) ? Weight * PerCopyIn : 0;
         // GNU C counts bytes where the evaluator would count elements.
         const bool AddsBytes = anyPart(Pointer, [](const Stmt *S) {
             return isa<BinaryOperator>(S) && cast<Expr>(S)->getType()->isVoidPointerType();
@@ -308,7 +281,7 @@ private:
     }
 
     void systemCall(const CallExpr *Call) {
-        const StringRef Name = libraryName(Call->getDirectCallee());
+        const StringRef Name = calleeName(Call);
         const bool MovesBytes = isMemoryFunction(Name) && Call->getNumArgs() == 3;
         const bool IsCheap = Name.starts_with("sqrt") || Name.starts_with("fm") || Name.contains("abs") ||
                              Name.starts_with("floor") || Name.starts_with("ceil") || Name == "expect";
@@ -325,8 +298,7 @@ private:
 
     /// A function that the system calls back, such as a comparison, usually stores nothing.
     void unseenStores(const Expr *Callback) {
-        const auto *Name = dyn_cast<DeclRefExpr>(Callback->IgnoreParenCasts());
-        const auto *Function = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+        const FunctionDecl *Function = functionAt(Callback->IgnoreParenCasts());
         if (!Function || !Function->getBody() || anyPart(Function->getBody(), [](const Stmt *S) {
                 const VarDecl *Object = storedBy(S) ? objectOf(storedBy(S)) : nullptr;
                 return isa<CallExpr>(S) || (storedBy(S) && !(Object && Object->hasLocalStorage()));
@@ -343,7 +315,7 @@ private:
         HasLeft |= Callee && Callee->isNoReturn();
         if (Text.takesPlainPointers(Call))
             return systemCall(Call);
-        // It gets loans, or has accessors of its own.
+        // It gets copies, or has accessors of its own.
         work(PerUnseenCall);
         Result.IsOpenEnded |= Plan && !P.Calls.precedesStop(Call);
         const Effects Does = P.Calls.of(Call);
@@ -353,15 +325,14 @@ private:
             Result.Outside.insert(Callee->getCanonicalDecl());
         if (!IsSystem && !Does.isPure())
             Early.noteUnknownStores();
-        for (const Expr *Argument : Call->arguments())
-            if (Argument->getType()->isPointerType() &&
-                !Argument->getType()->getPointeeType().isConstant(U.Context) &&
-                !isa<StringLiteral>(Argument->IgnoreParenCasts()) &&
-                !Argument->getType()->getPointeeType()->isRecordType())
+        for (const Expr *Argument : Call->arguments()) {
+            const QualType Pointee = Argument->getType()->getPointeeType();
+            const Expr *Bare = Argument->IgnoreParenCasts();
+            if (!Pointee.isNull() &&
+                ((!Pointee.isConstant(U.Context) && !isa<StringLiteral>(Bare) && !Pointee->isRecordType()) ||
+                 (IsSystem && isa<UnaryOperator>(Bare))))
                 Early.noteStoreThrough(Argument);
-            else if (Argument->getType()->isPointerType() && IsSystem &&
-                     isa<UnaryOperator>(Argument->IgnoreParenCasts()))
-                Early.noteStoreThrough(Argument);
+        }
     }
 
     void enter(const CallExpr *Call, const FunctionDecl *Callee) {
@@ -374,8 +345,8 @@ private:
                 (Inner.Known.Pointers[Parameter] = Values->pointer(Argument)).IsFlat = true;
         }
         llvm::SaveAndRestore Frame(Values, &Inner);
-        llvm::SaveAndRestore Loose(IsInLooseCall,
-                                   Body == PlanBody ? Plan && !Plan->LocalCalls.count(Call) : IsInLooseCall);
+        llvm::SaveAndRestore Irregular(
+            IsInIrregularCall, Body == PlanBody ? Plan && !Plan->LocalCalls.count(Call) : IsInIrregularCall);
         llvm::SaveAndRestore Within(Body, static_cast<const Stmt *>(Callee->getBody()));
         llvm::SaveAndRestore Before(Defined, Defined);
         const bool HadLeft = HasLeft;
@@ -465,10 +436,8 @@ private:
         auto moves = [&](const Poly &Value) {
             return Value.any([&](const Atom *A) { return A->Of && !A->Of->isWithin(&L); });
         };
-        return moves(L.First) || moves(L.Bound) || llvm::any_of(Touches, [&](const MappedTouch &T) {
-                   return llvm::any_of(T.At.Place.Subscripts,
-                                       [&](const Subscript &S) { return moves(S.Value); });
-               });
+        return moves(L.First) || moves(L.Bound) ||
+               llvm::any_of(Touches, [&](const MappedTouch &T) { return T.At.Place.anySubscript(moves); });
     }
 
     const Duplicates &Text;
@@ -477,8 +446,8 @@ private:
     const Unit &U;
     llvm::function_ref<bool(const Construct &)> HasOwnStarts;
     Footprint Result;
-    Sightings Seen;
     EarlyValues Early;
+    Sightings Seen{Early, Result.Tallies};
     std::vector<Candidate> Counted; ///< For each tally.
     std::map<const Loop *, unsigned> TallyOf;
 
@@ -491,7 +460,7 @@ private:
     std::set<const VarDecl *> Defined; ///< Assigned on every path to here.
     const LoopPlan *Plan = nullptr;    ///< Of the parallel loop around it, which stands in `PlanBody`.
     const Stmt *PlanBody = nullptr;
-    bool IsInLooseCall = false;
+    bool IsInIrregularCall = false;
     bool IsWeighed = false; ///< What dividing that loop adds is this region's to weigh.
 };
 
@@ -505,7 +474,7 @@ Footprint surveyLoop(const Duplicates &Text, const FunctionDecl *Function, const
     N->Implied = std::move(Mark);
     N->Scope = Loop;
     N->Loops.emplace_back(); // No header of these loops is printed, as that of a nest's outermost is.
-    Footprint Result = Surveyor(Text, *N, HasOwnStarts).run();
+    Footprint Result = FootprintWalker(Text, *N, HasOwnStarts).run();
     Result.N = N;
     return Result;
 }

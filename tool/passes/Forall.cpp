@@ -37,7 +37,7 @@ public:
         // One pass over views tells for itself whether two pointers name one array. Only the fused one is
         // tested for collisions.
         if (Steps.size() == 1 && Result.size() == 2 && Result[1].Steps[0].hasCountedBody() &&
-            U.Opts.Model.Processes && Doubts(Prove).about(N.outermost()).empty())
+            U.Opts.Model.Processes && Prove.doubts().about(N.outermost()).empty())
             Result.erase(Result.begin());
         return Result;
     }
@@ -51,12 +51,10 @@ private:
 
     void collect(const Stmt *S, std::vector<const Expr *> &Context) {
         size_t Outer = Context.size();
-        if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
-            for (const Decl *Member : Declaration->decls())
-                if (const auto *Variable = dyn_cast<VarDecl>(Member))
-                    Context.push_back(Variable->getInit());
+        for (const VarDecl *Variable : variablesDeclaredBy(S))
+            Context.push_back(Variable->getInit());
+        if (isa<DeclStmt>(S))
             return;
-        }
         if (const auto *If = dyn_cast<IfStmt>(S))
             Context.push_back(If->getCond());
         if (const auto *Assignment = dyn_cast<Expr>(S))
@@ -81,10 +79,9 @@ private:
     std::set<const Stmt *> omittedFor(const Step &S, bool KeepsAll) const {
         std::set<const Stmt *> Omitted;
         std::vector<const Stmt *> Needed{S.Assignment};
-        auto isNeeded = [&](const Decl *D) {
-            return isa<VarDecl>(D) && (KeepsAll || llvm::any_of(Needed, [&](const Stmt *User) {
-                                           return namesIt(User, cast<VarDecl>(D));
-                                       }));
+        auto isNeeded = [&](const VarDecl *Variable) {
+            return KeepsAll ||
+                   llvm::any_of(Needed, [&](const Stmt *User) { return namesIt(User, Variable); });
         };
         for (const Stmt *Inner = S.Assignment; Inner != N.Mark.Loop; Inner = U.parentOf(Inner)) {
             const Stmt *Outer = U.parentOf(Inner);
@@ -96,8 +93,7 @@ private:
             bool Precedes = false;
             std::vector<const Stmt *> Siblings = statementsIn(Outer);
             for (const Stmt *Sibling : llvm::reverse(Siblings)) {
-                const auto *Declaration = dyn_cast<DeclStmt>(Sibling);
-                if (Precedes && Declaration && llvm::any_of(Declaration->decls(), isNeeded))
+                if (Precedes && llvm::any_of(variablesDeclaredBy(Sibling), isNeeded))
                     Needed.push_back(Sibling);
                 else if (Sibling != Inner && !isFiller(Sibling))
                     Omitted.insert(Sibling);
@@ -133,7 +129,7 @@ private:
                 return std::nullopt;
             for (const Access &Other : N.Accesses)
                 if (&Other != &Writer && !Prove.areApart(Writer, Other, V.Guards, [&] {
-                        return Prove.meetAcrossIterations(Writer, Other, Ordered);
+                        return Prove.carriesDependence(Writer, Other, Ordered);
                     }))
                     return std::nullopt;
         }
@@ -156,12 +152,12 @@ private:
                                         ? aliasing(Writer, Other)
                                         : Aliasing::None;
                 if (Relation == Aliasing::None ||
-                    (Relation == Aliasing::Same && !Prove.meetAcrossIterations(Writer, Other, false)))
+                    (Relation == Aliasing::Same && !Prove.carriesDependence(Writer, Other, false)))
                     continue;
                 Request.Old.insert(&Other);
                 Request.GeneralOnly |= Other.Store != nullptr;
                 Request.Defers |= Relation != Aliasing::Same || !U.Opts.Model.isSerial() ||
-                                  Prove.meetAcrossIterations(Writer, Other, true);
+                                  Prove.carriesDependence(Writer, Other, true);
             }
         }
         Request.Defers |= Request.GeneralOnly;

@@ -3,9 +3,9 @@
 #include "analysis/Reproducible.h"
 #include "analysis/Rules.h"
 #include "dependence/Overlaps.h"
+#include "passes/Prover.h"
 #include "passes/Views.h"
 #include "program/Arguments.h"
-#include "program/Objects.h"
 
 using namespace clang;
 
@@ -35,10 +35,7 @@ static bool mayReach(const Nest &N, const CallUse &Use, const Access &Update, co
         return Around.Variables.count(V) || holdsPointer(V->getType()) ||
                (!Around.AreAll && !V->getType()->isScalarType() && !V->getType().isConstant(N.U.Context));
     };
-    const auto *Member = dyn_cast<MemberExpr>(Item);
-    const bool NamesItem =
-        Member ? Use.Does.Members.count(Member->getMemberDecl()) : Use.Does.Statics.count(variableOf(Item));
-    return NamesItem ||
+    return Use.Does.names(variableOrMemberOf(Item)) ||
            (!N.P.Calls.precedesStop(Use.Call) && (llvm::any_of(Use.Call->arguments(), leadsFurther) ||
                                                   llvm::any_of(Use.Does.Statics, leadsThere)));
 }
@@ -78,22 +75,17 @@ static bool isFaithful(const Nest &N, const Reduction &R) {
     return !R.isLogical() && !R.Unordered && !R.Picks.MayOverflow &&
            !(isReproducibleSum(N.U, R) && (R.isOfMembers() || typeCode(Context, R.Element) == "HPF_BYTES")) &&
            llvm::none_of(R.Stores, [&](const Expr *Store) {
-               const auto *Assignment = dyn_cast<BinaryOperator>(Store);
-               return Assignment && !Assignment->isCompoundAssignmentOp() &&
-                      Assignment->getLHS()->HasSideEffects(Context, false);
+               return asBinary(Store, BO_Assign) && storedBy(Store)->HasSideEffects(Context, false);
            });
 }
 
 /// As `*p` or `p->sum`, which need a clause as a scalar does.
 static bool isScalar(const Access &A) {
-    return llvm::all_of(A.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); }) &&
-           llvm::all_of(A.Place.Path, [](const Selector &S) { return S.Index.isInvariant(); }) &&
-           !isa<ArraySubscriptExpr>(withoutMembers(A.Source->IgnoreParens()));
+    return A.Place.isInvariant() && !isa<ArraySubscriptExpr>(withoutMembers(A.Source->IgnoreParens()));
 }
 
 /// `Group` has all the accesses that may touch what the first one stores to by the same root.
-static std::optional<Reduction> implied(const Nest &N, const Dependences &Test,
-                                        ArrayRef<const Access *> Group) {
+static std::optional<Reduction> implied(const Nest &N, ArrayRef<const Access *> Group) {
     const Access &First = *Group.front();
     const ASTContext &Context = N.U.Context;
     const QualType Type = First.Source->getType();
@@ -111,9 +103,8 @@ static std::optional<Reduction> implied(const Nest &N, const Dependences &Test,
         Elements.push_back(A->Source);
     }
     std::optional<Reduction> R = reductionOf(N.P, N.Mark, Item, Elements);
-    const QualType Stored =
-        Context.getBaseElementType(QualType(Item->getType()->getPointeeOrArrayElementType(), 0));
-    if (!R || !isFaithful(N, *R) || !(R->isOfMembers() || Context.hasSameUnqualifiedType(Stored, Type)))
+    if (!R || !isFaithful(N, *R) ||
+        !(R->isOfMembers() || Context.hasSameUnqualifiedType(elementTypeOf(Item), Type)))
         return std::nullopt;
     auto isUntestable = [&](const Access &Other) {
         return mayBeAlias(N, First, Other) && !isAvailableEarly(N, Other, Other.Place.Base);
@@ -121,7 +112,7 @@ static std::optional<Reduction> implied(const Nest &N, const Dependences &Test,
     if (llvm::any_of(N.Accesses, isUntestable) ||
         llvm::any_of(N.Calls, [&](const CallUse &Use) { return mayReach(N, Use, First, Item); }))
         return std::nullopt;
-    return updatesMayMeet(N, Test, Group) ? R : std::nullopt;
+    return updatesMayConflict(N, Group) ? R : std::nullopt;
 }
 
 std::vector<Reduction> findImpliedReductions(const Program &P, const Directive &Mark) {
@@ -135,7 +126,6 @@ std::vector<Reduction> findImpliedReductions(const Program &P, const Directive &
         !Report.attempt([&] { walkNest(N); }))
         return {};
 
-    const Dependences Test(N);
     std::vector<Reduction> Result;
     std::set<const Access *> Seen;
     for (const Access &Writer : N.Accesses) {
@@ -146,7 +136,7 @@ std::vector<Reduction> findImpliedReductions(const Program &P, const Directive &
             if (&A != &Writer && aliasing(Writer, A) == Aliasing::Same && !membersDiffer(Writer, A))
                 Group.push_back(&A);
         Seen.insert(Group.begin(), Group.end());
-        if (std::optional<Reduction> R = implied(N, Test, Group))
+        if (std::optional<Reduction> R = implied(N, Group))
             Result.push_back(std::move(*R));
     }
     return Result;
@@ -166,14 +156,12 @@ static void addPair(const Nest &N, const Reduction &R, const Access &Update, con
                     AliasCheck &Check) {
     if (!Other.Place.Base || !mayBeAlias(N, Update, Other))
         return;
-    auto startsObject = [&](const Access &A) {
-        const Objects Behind = objectsBehind(N.P, A.Place.Base.Value);
-        return !A.Place.IsTable && (A.Place.Base.TakesAddress || (Behind.AreAll && Behind.IsAtStart));
+    auto isStart = [&](const Address &Place) {
+        return (Place.Base.TakesAddress && !Place.IsTable) || startsObject(N, Place);
     };
-    const bool NeedsProof = mayFollow(N, Update, Other) && !(startsObject(Update) && startsObject(Other));
+    const bool NeedsProof = mayFollow(N, Update, Other) && !(isStart(Update.Place) && isStart(Other.Place));
     for (AliasCheck::Pair &Known : Check.Pairs) {
-        if (Known.Update->Place.Base == Update.Place.Base && Known.Other->Place.Base == Other.Place.Base &&
-            Known.Other->Place.IsTable == Other.Place.IsTable) {
+        if (Known.Update->Place.Base == Update.Place.Base && haveOneRoot(*Known.Other, Other)) {
             Known.NeedsProof |= NeedsProof;
             return;
         }

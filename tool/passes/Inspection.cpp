@@ -9,21 +9,18 @@ namespace hpf {
 
 /// Whether a load that the value is computed from passes the test.
 static bool anySource(const Nest &N, const Expr *Value, llvm::function_ref<bool(const Access &)> Test) {
-    std::vector<const Expr *> Left{Value};
+    SmallVector<const Expr *> Left{Value};
     std::set<const VarDecl *> Seen;
     auto passes = [&](const Stmt *S) {
-        const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        const VarDecl *Variable = variableAt(S);
         if (isPrivate(N, Variable) && Seen.insert(Variable).second)
             llvm::append_range(Left, definitionsOf(N, Variable));
         const Access *A = loadedBy(S) ? accessAt(N, loadedBy(S)) : nullptr;
         return A && !A->Place.IsPrivate && Test(*A);
     };
-    while (!Left.empty()) {
-        const Expr *Next = Left.back();
-        Left.pop_back();
-        if (anyPart(Next, passes))
+    while (!Left.empty())
+        if (anyPart(Left.pop_back_val(), passes))
             return true;
-    }
     return false;
 }
 
@@ -159,7 +156,7 @@ private:
     const Loop *stableIn(const Expr *E) const {
         const Loop *Deepest = &N.outermost();
         bool Varies = anyPart(E, [&](const Stmt *S) {
-            const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+            const VarDecl *Variable = variableAt(S);
             if (!isPrivate(N, Variable))
                 return false;
             const Loop *L = loopThatSets(Variable, cast<Expr>(S));
@@ -183,13 +180,12 @@ private:
         if (!precedes(U, Earlier, Later) || U.isWithin(Later, Earlier))
             return false;
         for (const Stmt *S = Earlier, *Outer = U.parentOf(S);; S = Outer, Outer = U.parentOf(S)) {
-            const auto *Binary = dyn_cast<BinaryOperator>(Outer);
-            bool Branches = isa<IfStmt, AbstractConditionalOperator, SwitchStmt, ForStmt, WhileStmt>(Outer) ||
-                            (Binary && Binary->isLogicalOp());
+            const bool Branches =
+                isa<IfStmt, AbstractConditionalOperator, SwitchStmt, ForStmt, WhileStmt>(Outer) ||
+                asBinary(Outer, BO_LAnd, BO_LOr);
             bool IsHead = S == evaluatedChildren(Outer).front() && !isa<ForStmt>(Outer);
             if ((Branches && !IsHead) || isa<DoStmt>(Outer) ||
-                (isa<CompoundStmt>(Outer) &&
-                 anyPart(Outer, [](const Stmt *Part) { return isa<SwitchCase>(Part); })))
+                (isa<CompoundStmt>(Outer) && anyPart(Outer, llvm::IsaPred<SwitchCase>)))
                 return false;
             if (U.isWithin(Later, Outer))
                 return true;
@@ -222,13 +218,12 @@ private:
         if (!C.Of || !indexOf(C) || C.Hint.Rank > 1 || C.Hint.Scattered || (C.Alone.Flags & HPF_OLD) ||
             !llvm::all_of(Plan.Levels, [](const Level &L) { return L.IsDense; }))
             return false;
-        auto isScattered = [](const Access &A) {
-            return A.Place.Subscripts.empty() || llvm::any_of(A.Place.Subscripts, [](const Subscript &S) {
-                       return S.Value.any([](const Atom *Part) {
-                           return Part->Kind == Atom::Index ? !Part->Of->isRectangular()
-                                                            : !Poly(Part).isInvariant();
-                       });
-                   });
+        auto jumps = [](const Atom *A) {
+            return A->Kind == Atom::Index ? !A->Of->isRectangular() : A->varies();
+        };
+        auto isScattered = [&](const Access &A) {
+            return A.Place.Subscripts.empty() ||
+                   A.Place.anySubscript([&](const Poly &Value) { return Value.any(jumps); });
         };
         auto runsAlong = [&](const Loop &L) {
             return L.Head.Index && !L.isRectangular() && (L.Step == 1 || L.Step == -1) &&
@@ -330,7 +325,7 @@ private:
             join(C, Result.Lookups.size());
             return nullptr;
         }
-        if (!Around || anyPart(C.Unit, [](const Stmt *S) { return storedBy(S); }))
+        if (!Around || anyPart(C.Unit, storedBy))
             return "it is part of a loop's header, or its subscripts have side effects";
         if (!IsInterval && !Around->isWithin(Plan.Levels.back().L))
             return "it stands between two loops that are both divided";

@@ -58,8 +58,7 @@ private:
         // The code between nests exchanges pointers freely.
         auto isPointer = [](const ValueDecl *D) { return D->getType()->isPointerType(); };
         auto computes = [&](const CallUse &Use) {
-            return Use.Does.isPure() && !Use.Does.ReadsMemory && !Use.Does.MayStop &&
-                   llvm::none_of(Use.Does.Members, isPointer) &&
+            return Use.Does.onlyComputes() && llvm::none_of(Use.Does.Members, isPointer) &&
                    llvm::none_of(Use.Does.Statics, [&](const VarDecl *V) {
                        return isPointer(V) && !V->getType().isConstant(U.Context);
                    });
@@ -76,8 +75,7 @@ private:
         auto isUnsettled = [&](const Access &A) {
             return (!A.Store && !A.Escapes && isCapturedMember(A.Source) &&
                     Touches.ofLvalue(A.Source, false) == Touch::Elements) ||
-                   Touches.of(A.Place.Base.Value) == Touch::Elements ||
-                   llvm::any_of(A.Place.Subscripts, [&](const Subscript &S) { return loads(S.Value); });
+                   Touches.of(A.Place.Base.Value) == Touch::Elements || A.Place.anySubscript(loads);
         };
         return llvm::any_of(N.Accesses, isUnsettled) || llvm::any_of(N.Loops, [&](const Loop &L) {
                    return loads(L.First) || loads(L.Bound) || loads(L.Step);

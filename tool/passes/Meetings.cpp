@@ -161,27 +161,25 @@ private:
 
     /// `u[i * m + j]` is compared as `u[i][j]`, provided that no two values of j are `m` apart.
     void splitFlat(Meeting &M) {
-        std::optional<View> One = shapeOf(N, M.One), Two = shapeOf(N, M.Two);
-        auto sameStride = [](const SubscriptPlan &X, const SubscriptPlan &Y) { return X.Stride == Y.Stride; };
-        if (M.One.Place.Subscripts.size() != 1 || !One || !Two || One->Subscripts.size() < 2 ||
-            !std::equal(One->Subscripts.begin(), One->Subscripts.end(), Two->Subscripts.begin(),
-                        Two->Subscripts.end(), sameStride))
+        if (M.One.Place.Subscripts.size() != 1 || M.One.Place.Base.TakesAddress ||
+            rankOf(M.One.Place.Base, false) != 1)
             return;
-        Meeting Split = M;
-        Split.One.Place.Subscripts = One->References[0].Subscripts;
-        Split.Two.Place.Subscripts = Two->References[0].Subscripts;
+        const Delinearized One = Prove.Test.delinearize(M.One), Two = Prove.Test.delinearize(M.Two);
+        if (One.Strides.empty() || One.Strides != Two.Strides)
+            return;
         std::vector<Poly> Margins;
-        for (size_t Dim = 1; Dim < One->Subscripts.size(); ++Dim) {
-            const Poly &Outer = One->Subscripts[Dim - 1].Stride, &Inner = One->Subscripts[Dim].Stride;
+        for (size_t Dim = 1; Dim <= One.Strides.size(); ++Dim) {
+            const Poly Outer = One.Strides[Dim - 1], Inner = Dim < One.Strides.size() ? One.Strides[Dim] : 1;
             if (!isAvailableEarly(N, M.One, Outer) ||
-                !spans(Split.One, Split.Two, Dim,
+                !spans(One.Split, Two.Split, Dim,
                        [&](const Poly &Span) { Margins.push_back(Outer - (Span + 1) * Inner); }))
                 return;
         }
         if (llvm::any_of(Margins, [](const Poly &Margin) { return Margin.constant().value_or(0) < 0; }))
             return;
         llvm::for_each(Margins, [&](const Poly &Margin) { require(Margin); });
-        M = Split;
+        M.One = One.Split;
+        M.Two = Two.Split;
     }
 
     bool compare(const Access &Writer, const Access &Other) {
@@ -194,12 +192,14 @@ private:
         if (Relation != Aliasing::Same)
             return Prove.areApart(Writer, Other, Guards,
                                   [&] { return !isSamePlace(Writer.Place, Other.Place); });
+        const bool HaveOneRank = Writer.Place.Subscripts.size() == Other.Place.Subscripts.size();
+        if (HaveOneRank && !staysInRows(Writer, Other))
+            return false;
+        if (differInConstants(Writer, Other))
+            return true;
         Meeting M{&Writer, &Other, Writer, Other};
-        if (Writer.Place.Subscripts.size() == Other.Place.Subscripts.size()) {
-            if (!staysInRows(Writer, Other))
-                return false;
+        if (HaveOneRank)
             splitFlat(M);
-        }
         if (Prove.Test.mayOverlap(M.One, M.Two))
             Found.push_back(std::move(M));
         return true;

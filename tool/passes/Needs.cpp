@@ -12,34 +12,27 @@ void Origin::add(const Origin &Other) {
     IsUnknown |= Other.IsUnknown;
 }
 
-/// Whether a tally surely has trips if `Guard` has.
-static bool hasRun(unsigned Number, const std::vector<Tally> &Tallies, const std::vector<bool> &IsExact,
-                   unsigned Guard) {
+bool Sightings::hasRun(unsigned Number, unsigned Guard) const {
     while (Guard > Number)
         Guard = Tallies[Guard].Parent;
     return Guard == Number && IsExact[Number];
 }
 
-static bool isEarly(const Expr *E, const EarlyValues &Early, const std::vector<Tally> &Tallies,
-                    const std::vector<bool> &IsExact, unsigned Guard, bool MustStay) {
-    return Early.isSafe(E, [&](unsigned Number) { return hasRun(Number, Tallies, IsExact, Guard); }) &&
+bool Sightings::isEarly(const Expr *E, unsigned Guard, bool MustStay) const {
+    return Early.isSafe(E, [&](unsigned Number) { return hasRun(Number, Guard); }) &&
            (!MustStay || Early.isStable(E));
 }
 
-bool isEarly(const Poly &Value, const EarlyValues &Early, const std::vector<Tally> &Tallies,
-             const std::vector<bool> &IsExact, unsigned Guard, bool MustStay) {
-    return Value.isInvariant() && !Value.any([&](const Atom *A) {
-        return A->Kind == Atom::Invariant && !isEarly(A->Source, Early, Tallies, IsExact, Guard, MustStay);
-    });
+bool Sightings::isEarly(const Poly &Value, unsigned Guard, bool MustStay) const {
+    return Value.isInvariant() &&
+           !Value.any([&](const Atom *A) { return A->Source && !isEarly(A->Source, Guard, MustStay); });
 }
 
 namespace {
 
 class NeedFinder {
 public:
-    NeedFinder(const Nest &N, const EarlyValues &Early, const std::vector<Tally> &Tallies,
-               const Sightings &Seen)
-        : N(N), Early(Early), Tallies(Tallies), Seen(Seen) {}
+    NeedFinder(const Nest &N, const Sightings &Seen) : N(N), Early(Seen.Early), Seen(Seen) {}
 
     std::vector<Need> run() {
         for (const MappedTouch &T : Seen.Touches) {
@@ -56,7 +49,7 @@ private:
     bool tableExists(const Expr *Table, unsigned Guard) const {
         auto shows = [&](const Spot &At) {
             return At.IsSure && At.Place.IsTable && At.Place.Base == Root{Table} &&
-                   hasRun(At.Tally, Tallies, Seen.IsExact, Guard);
+                   Seen.hasRun(At.Tally, Guard);
         };
         return llvm::any_of(Seen.Touches, [&](const MappedTouch &T) { return shows(T.At); });
     }
@@ -64,19 +57,16 @@ private:
     /// The tally nearest to the region whose trips make the need computable.
     std::optional<unsigned> guardOf(const Need &New, unsigned Innermost) const {
         auto isEarlyAt = [&](unsigned Guard) {
-            auto stays = [&](const Poly &Value) {
-                return isEarly(Value, Early, Tallies, Seen.IsExact, Guard, true);
-            };
+            auto stays = [&](const Poly &Value) { return Seen.isEarly(Value, Guard, true); };
             return (!(New.Flags & HPF_TABLE) || tableExists(New.Root, Guard)) &&
-                   isEarly(New.Root, Early, Tallies, Seen.IsExact, Guard, true) &&
-                   stays(New.Bytes.value_or(0)) && llvm::all_of(New.Hull, [&](const auto &Ends) {
-                       return stays(Ends.first) && stays(Ends.second);
-                   });
+                   Seen.isEarly(New.Root, Guard, true) && stays(New.Bytes.value_or(0)) &&
+                   llvm::all_of(New.Hull,
+                                [&](const auto &Ends) { return stays(Ends.first) && stays(Ends.second); });
         };
         if (isEarlyAt(0))
             return 0;
         std::optional<unsigned> Result;
-        for (unsigned Guard = Innermost; Guard > 0; Guard = Tallies[Guard].Parent)
+        for (unsigned Guard = Innermost; Guard > 0; Guard = Seen.Tallies[Guard].Parent)
             if (Seen.IsExact[Guard] && isEarlyAt(Guard))
                 Result = Guard;
         return Result;
@@ -129,7 +119,7 @@ private:
         if (!Early.changesOnlyByName(Variable) && !Early.isStable(Name))
             return false;
         if (MayBeOld && (Early.isOutside(Name) || Variable->hasGlobalStorage())) {
-            if (!isEarly(Name, Early, Tallies, Seen.IsExact, 0, false))
+            if (!Seen.isEarly(Name, 0, false))
                 return false;
             add({Name, Flags | HPF_UNBOUNDED, {}, std::nullopt, 0});
         }
@@ -165,7 +155,6 @@ private:
 
     const Nest &N;
     const EarlyValues &Early;
-    const std::vector<Tally> &Tallies;
     const Sightings &Seen;
     std::vector<Need> Needs;
     int Flags = 0;
@@ -174,9 +163,6 @@ private:
 
 } // namespace
 
-std::vector<Need> findNeeds(const Nest &N, const EarlyValues &Early, const std::vector<Tally> &Tallies,
-                            const Sightings &Seen) {
-    return NeedFinder(N, Early, Tallies, Seen).run();
-}
+std::vector<Need> findNeeds(const Nest &N, const Sightings &Seen) { return NeedFinder(N, Seen).run(); }
 
 } // namespace hpf

@@ -35,18 +35,22 @@ struct MappedTouch {
 
 /// All that a walk through the loop has found.
 struct Sightings {
-    std::vector<MappedTouch> Touches;
-    std::map<const clang::VarDecl *, Origin> Assigned; ///< What the loop gives to each pointer variable.
+    /// Whether a tally surely has trips if `Guard` has.
+    bool hasRun(unsigned Number, unsigned Guard) const;
+    /// Whether the value can be computed before the loop if tally `Guard` has trips; and stays, if it
+    /// `MustStay`.
+    bool isEarly(const clang::Expr *E, unsigned Guard, bool MustStay) const;
+    bool isEarly(const Poly &Value, unsigned Guard, bool MustStay) const;
+
+    const EarlyValues &Early;
+    const std::vector<Tally> &Tallies;
+    std::vector<MappedTouch> Touches = {};
+    std::map<const clang::VarDecl *, Origin> Assigned = {}; ///< What the loop gives to each pointer variable.
     /// For each tally, whether it surely has no trips when it is counted to have none.
-    std::vector<bool> IsExact;
+    std::vector<bool> IsExact = {};
 };
 
-/// Whether the value can be computed before the loop if tally `Guard` has trips; and stays, if it `MustStay`.
-bool isEarly(const Poly &Value, const EarlyValues &Early, const std::vector<Tally> &Tallies,
-             const std::vector<bool> &IsExact, unsigned Guard, bool MustStay);
-
-std::vector<Need> findNeeds(const Nest &N, const EarlyValues &Early, const std::vector<Tally> &Tallies,
-                            const Sightings &Seen);
+std::vector<Need> findNeeds(const Nest &N, const Sightings &Seen);
 
 } // namespace hpf
 

@@ -49,7 +49,7 @@ std::optional<std::vector<Guard>> guardsToRepeat(const Prover &Prove) {
                    Use.Does.WritesMapped || Use.Does.UnknownCall;
         }))
         return std::nullopt;
-    const Doubts Pairs(Prove);
+    const Doubts &Pairs = Prove.doubts();
     std::vector<Guard> Guards;
     for (const Access *Writer : Pairs.Shared)
         if (Writer->Store && !addGuards(Prove, Pairs, *Writer, Guards))
@@ -70,11 +70,10 @@ static bool isSteady(const LoopPlan &Plan, const Access &Store) {
         if (varies(L->First) || varies(L->Bound) || varies(L->Step))
             return false;
     // A function of the library that gets the address of a number sets it, as modf and sincos do.
-    const bool SetsNumber = Store.Escapes && Store.Place.Object->getType()->isScalarType() &&
-                            !libraryName(cast<CallExpr>(Store.Store)->getDirectCallee()).empty();
+    const bool SetsNumber =
+        Store.Escapes && Store.Place.Object->getType()->isScalarType() && !calleeName(Store.Store).empty();
     return !Store.IsConditional && (!Store.Escapes || SetsNumber) && !Store.Place.Subscripts.empty() &&
-           llvm::none_of(Store.Place.Subscripts, [&](const Subscript &S) { return varies(S.Value); }) &&
-           llvm::none_of(Store.Place.Path, [&](const Selector &S) { return varies(S.Index); });
+           !Store.Place.anyIndex(varies);
 }
 
 bool leavesLastCopy(const LoopPlan &Plan, const VarDecl *Variable) {

@@ -272,7 +272,7 @@ private:
         std::map<StringRef, const VarDecl *> Outer;
         std::vector<const VarDecl *> Inner;
         forEachPart(N.Mark.Loop, [&](const Stmt *S) {
-            const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+            const VarDecl *Variable = variableAt(S);
             if (Variable && U.isDeclaredWithin(Variable, N.Mark.Loop))
                 Inner.push_back(Variable);
             else if (Variable)
@@ -339,10 +339,8 @@ private:
     /// Whether all the mapped memory that a call can reach is handed to it through views, and a second copy
     /// of the function would behave as the first.
     bool seesOnlyViews(const CallUse &Use) const {
-        const FunctionDecl *Callee =
-            Use.Call->getDirectCallee() ? Use.Call->getDirectCallee()->getDefinition() : nullptr;
-        if (!Callee || !libraryName(Callee).empty() || Callee->getReturnType()->isPointerType() ||
-            Callee == N.Mark.Function ||
+        const FunctionDecl *Callee = definitionCalledBy(Use.Call);
+        if (!Callee || Callee->getReturnType()->isPointerType() || Callee == N.Mark.Function ||
             U.Log.position(Callee->getFirstDecl()->getLocation()) >
                 U.Log.position(N.Mark.Function->getLocation()))
             return false;
@@ -355,7 +353,7 @@ private:
                llvm::none_of(
                    Use.Does.Statics,
                    [&](const VarDecl *V) { return N.P.Maps.arrayOf(V) || holdsPointer(V->getType()); }) &&
-               llvm::none_of(N.P.All, [&](const Directive &D) { return D.Function == Callee && D.Block; });
+               !N.P.hasDirectives(Callee);
     }
 
     /// For a function such as `lap(u, i, j)`: adds a view for each element that it reads, or else none.

@@ -8,6 +8,12 @@ using namespace clang;
 
 namespace hpf {
 
+const Doubts &Prover::doubts() const {
+    if (!Doubted)
+        Doubted = std::make_shared<Doubts>(N);
+    return *Doubted;
+}
+
 bool Prover::areApart(const Access &Writer, const Access &Other, std::vector<Guard> &Guards,
                       llvm::function_ref<bool()> Conflicts) const {
     Aliasing Relation = aliasing(Writer, Other);
@@ -15,17 +21,12 @@ bool Prover::areApart(const Access &Writer, const Access &Other, std::vector<Gua
         return Relation == Aliasing::None || (Relation == Aliasing::Same && !Conflicts());
     if (!isAvailableEarly(N, Writer, Writer.Place.Base) || !isAvailableEarly(N, Other, Other.Place.Base))
         return false;
-    auto pointee = [](const Access &A) {
-        return A.Place.Base.Value->getType()->getPointeeOrArrayElementType()->getCanonicalTypeUnqualified();
-    };
     bool MayBeEqual = Writer.Place.IsTable == Other.Place.IsTable && !Writer.Place.Base.TakesAddress &&
-                      !Other.Place.Base.TakesAddress && pointee(Writer) == pointee(Other) && !Conflicts();
+                      !Other.Place.Base.TakesAddress && rowTypeOf(Writer.Place) == rowTypeOf(Other.Place) &&
+                      !Conflicts();
     auto Known = llvm::find_if(Guards, [&](const Guard &G) {
-        auto is = [&](const Access &A, const Access &B) {
-            return G.One->Place.Base == A.Place.Base && G.Other->Place.Base == B.Place.Base &&
-                   G.One->Place.IsTable == A.Place.IsTable && G.Other->Place.IsTable == B.Place.IsTable;
-        };
-        return is(Writer, Other) || is(Other, Writer);
+        return (haveOneRoot(*G.One, Writer) && haveOneRoot(*G.Other, Other)) ||
+               (haveOneRoot(*G.One, Other) && haveOneRoot(*G.Other, Writer));
     });
     if (Known == Guards.end())
         Guards.push_back({&Writer, &Other, MayBeEqual});
@@ -51,15 +52,19 @@ bool Prover::mayRead(const CallUse &Use, const Access &Writer) const {
 
 bool isSamePlace(const Address &A, const Address &B) {
     return !A.Subscripts.empty() &&
-           std::equal(A.Subscripts.begin(), A.Subscripts.end(), B.Subscripts.begin(), B.Subscripts.end(),
-                      [](const Subscript &X, const Subscript &Y) { return X.Value == Y.Value; }) &&
-           std::equal(A.Path.begin(), A.Path.end(), B.Path.begin(), B.Path.end(),
-                      [](const Selector &X, const Selector &Y) {
-                          return X.Member == Y.Member && X.Index == Y.Index;
-                      });
+           llvm::equal(A.Subscripts, B.Subscripts,
+                       [](const Subscript &X, const Subscript &Y) { return X.Value == Y.Value; }) &&
+           llvm::equal(A.Path, B.Path, [](const Selector &X, const Selector &Y) {
+               return X.Member == Y.Member && X.Index == Y.Index;
+           });
 }
 
-bool Prover::meetAcrossIterations(const Access &Writer, const Access &Other, bool Ordered) const {
+bool startsObject(const Nest &N, const Address &Place) {
+    const Objects Behind = N.P.Calls.objectsBehind(Place.Base.Value);
+    return !Place.IsTable && !Place.Base.TakesAddress && Behind.AreAll && Behind.IsAtStart;
+}
+
+bool Prover::carriesDependence(const Access &Writer, const Access &Other, bool Ordered) const {
     // A statement of a forall never stores twice to one place, whatever its subscripts are.
     if (N.isForall() && Writer.In == Other.In && !Other.Escapes &&
         (&Writer == &Other || (isSamePlace(Writer.Place, Other.Place) &&
@@ -102,9 +107,9 @@ bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards) const {
         for (const CallUse &Use : N.Calls)
             if (Use.In->isWithin(&L) && mayRead(Use, Writer))
                 return false;
-        for (const Access &Other : N.Accesses)
-            if (Other.In->isWithin(&L) &&
-                !areApart(Writer, Other, Guards, [&] { return Test.mayConflict(Writer, Other, L); }))
+        for (const Access *Other : Test.partnersOf(Writer))
+            if (Other->In->isWithin(&L) &&
+                !areApart(Writer, *Other, Guards, [&] { return Test.mayConflict(Writer, *Other, L); }))
                 return false;
     }
     return true;

@@ -66,13 +66,9 @@ private:
 
     /// A declaration that every pass can make anew.
     bool isRepeatable(const Stmt *S) const {
-        const auto *Declaration = dyn_cast<DeclStmt>(S);
-        auto isScalar = [](const Decl *D) {
-            return !isa<VarDecl>(D) ||
-                   (cast<VarDecl>(D)->hasLocalStorage() && cast<VarDecl>(D)->getType()->isScalarType());
-        };
+        auto isScalar = [](const VarDecl *V) { return V->hasLocalStorage() && V->getType()->isScalarType(); };
         auto hinders = [&](const Stmt *Part) {
-            const VarDecl *Variable = isa<DeclRefExpr>(Part) ? variableOf(cast<Expr>(Part)) : nullptr;
+            const VarDecl *Variable = variableAt(Part);
             return storedBy(Part) || isa<CallExpr, StmtExpr, CompoundLiteralExpr>(Part) ||
                    (loadedBy(Part) && !variableOf(loadedBy(Part)) && !isFixedPointer(loadedBy(Part))) ||
                    (Variable &&
@@ -80,7 +76,7 @@ private:
                      (U.isDeclaredWithin(Variable, For->getBody()) && U.declarationOf(Variable) != S &&
                       !isRepeatable(U.declarationOf(Variable)))));
         };
-        return Declaration && llvm::all_of(Declaration->decls(), isScalar) && !anyPart(S, hinders);
+        return isa<DeclStmt>(S) && llvm::all_of(variablesDeclaredBy(S), isScalar) && !anyPart(S, hinders);
     }
 
     bool isInside(const Stmt *S, const Group &G) const {
@@ -106,7 +102,7 @@ private:
         auto leaks = [&](const Stmt *S, const Group &G) {
             if (jumpTarget(U, S) == For)
                 return true;
-            const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+            const VarDecl *Variable = variableAt(S);
             if (Variable && U.isDeclaredWithin(Variable, For->getBody()) &&
                 !isInside(U.declarationOf(Variable), G) && !isRepeatable(U.declarationOf(Variable)))
                 return true;
@@ -118,18 +114,17 @@ private:
                    llvm::any_of(Groups,
                                 [&](const Group &Other) { return &Other != &G && needs(Other, Variable); });
         };
-        return llvm::none_of(Groups, [&](const Group &G) {
-            return llvm::any_of(G,
-                                [&](const Stmt *Member) {
-                                    return anyPart(Member, [&](const Stmt *S) { return leaks(S, G); });
-                                }) ||
-                   llvm::any_of(N.Accesses, [&](const Access &A) {
-                       bool IsKnown = A.Place.Base || A.Place.Object;
-                       return isInside(A.Source, G) &&
-                              (!IsKnown ||
-                               (A.Place.IsPrivate && !isInside(U.declarationOf(A.Place.Object), G)));
-                   });
-        });
+        for (const Group &G : Groups) {
+            for (const Stmt *Member : G)
+                if (anyPart(Member, [&](const Stmt *S) { return leaks(S, G); }))
+                    return false;
+            for (const Access &A : N.Accesses)
+                if (isInside(A.Source, G) &&
+                    (!(A.Place.Base || A.Place.Object) ||
+                     (A.Place.IsPrivate && !isInside(U.declarationOf(A.Place.Object), G))))
+                    return false;
+        }
+        return true;
     }
 
     /// None unless the loop is a long recurrence, and gains from an order other than the written one.

@@ -1,5 +1,8 @@
+// False claims that an odd value makes: two pointers into one array, two planes that are one, or a stride
+// shorter than its row. Most loops over pointers hold such a pair, and a second form would cost them their
+// teams and time tiles. So a formula tests them before the loop is divided, and stops the run.
+//
 // Only accesses that every iteration makes count, so a formula that holds proves the claim false.
-#include "passes/Refutations.h"
 #include "dependence/Overlaps.h"
 #include "passes/Doubts.h"
 #include "passes/Views.h"
@@ -45,14 +48,9 @@ static std::optional<Poly> whenRowsOverlap(const Nest &N, const Access &Writer) 
 
 /// Whether the same subscripts would name the same element, if the two roots were equal.
 static bool areAlike(const Nest &N, const Access &A, const Access &B) {
-    auto pointee = [](const Access &Side) {
-        return Side.Place.Base.Value->getType()
-            ->getPointeeOrArrayElementType()
-            ->getCanonicalTypeUnqualified();
-    };
     return !A.Place.Base.TakesAddress && !B.Place.Base.TakesAddress && A.Place.IsTable == B.Place.IsTable &&
-           N.U.Context.typesAreCompatible(pointee(A), pointee(B)) && isAvailableEarly(N, A, A.Place.Base) &&
-           isAvailableEarly(N, B, B.Place.Base);
+           N.U.Context.typesAreCompatible(rowTypeOf(A.Place), rowTypeOf(B.Place)) &&
+           isAvailableEarly(N, A, A.Place.Base) && isAvailableEarly(N, B, B.Place.Base);
 }
 
 static std::optional<Refutation> refute(const Prover &Prove, const Doubts &Pairs, const Access &Writer,
@@ -78,7 +76,7 @@ static std::optional<Refutation> refute(const Prover &Prove, const Doubts &Pairs
     if (Slope && !Writer.In->Parent && !Other.In->Parent && isSamePlace(Writer.Place, Moved) &&
         hasFixedPath(Other))
         return Refutation{&Writer, &Other, One[0].Value - Two[0].Value, Slope};
-    return at(whenTheyMeet(N, Prove.Test, Writer, Other, N.outermost()));
+    return at(whenDependent(N, Writer, Other, N.outermost()));
 }
 
 /// A stencil has many pairs with the same roots and planes, and one of them tells. Of two that walk side by
@@ -99,14 +97,15 @@ std::vector<Refutation> findRefutations(const Prover &Prove) {
     std::vector<Refutation> Found;
     if (!testsClaims(N) || N.isForall() || N.HasLabels)
         return Found;
-    const Doubts Pairs(Prove);
+    const Doubts &Pairs = Prove.doubts();
     auto isSure = [&](const Access *A) {
         return !A->IsConditional && !A->Escapes && A->Place.Base && !Pairs.isIrregular(*A);
     };
     const auto Sure = llvm::to_vector(llvm::make_filter_range(Pairs.Shared, isSure));
     for (const Access *Writer : Sure)
         for (const Access *Other : Sure)
-            if (Writer->Store && !(Other->Store && Other < Writer) && !isCovered(Found, *Writer, *Other))
+            if (Writer->Store && !(Other->Store && Other < Writer) && !differInConstants(*Writer, *Other) &&
+                !isCovered(Found, *Writer, *Other))
                 if (std::optional<Refutation> Each = refute(Prove, Pairs, *Writer, *Other))
                     Found.push_back(*Each);
     return Found;

@@ -118,10 +118,10 @@ private:
         for (const Stmt *Outer = U.parentOf(Start); Outer; Outer = U.parentOf(Outer)) {
             if (!isLoop(Outer) || isOnce(Outer) || Text.constructAt(Outer))
                 continue;
-            const Duplicates::Traits Has = Text.of(Outer);
-            if (Host && !isInsideTeam(Host) &&
-                (count(Outer) > count(Host) || !Has.CanRepeat || Has.Collects || Has.CallsUnseen))
-                break;
+            if (Host && !isInsideTeam(Host))
+                if (const Duplicates::Traits Has = Text.of(Outer);
+                    count(Outer) > count(Host) || !Has.CanRepeat || Has.Collects || Has.CallsUnseen)
+                    break;
             Host = Outer;
         }
         return Host;
@@ -175,11 +175,7 @@ private:
         return anyPart(S, [](const Stmt *Loop) {
             return isLoop(Loop) &&
                    !anyPart(Loop, [&](const Stmt *Part) { return Part != Loop && isLoop(Part); }) &&
-                   anyPart(Loop, [](const Stmt *Part) {
-                       const FunctionDecl *Callee =
-                           isa<CallExpr>(Part) ? cast<CallExpr>(Part)->getDirectCallee() : nullptr;
-                       return worldCall(Callee) != nullptr;
-                   });
+                   anyPart(Loop, [](const Stmt *Part) { return worldCall(calleeOf(Part)); });
         });
     }
 

@@ -69,14 +69,12 @@ void Slice::reachThrough(const Stmt *Outer, const Stmt *Inner) {
     if (isa<ForStmt, WhileStmt, DoStmt, SwitchStmt>(Outer))
         addHeader(Outer);
     // All declarations of the block stay, and so do their extents.
-    if (const auto *Block = dyn_cast<CompoundStmt>(Outer))
-        for (const Stmt *Child : Block->body())
-            for (const Stmt *Part : isa<DeclStmt>(Child) && Plan->includes(Child)
-                                        ? evaluatedChildren(Child)
-                                        : SmallVector<const Stmt *, 4>())
-                if (llvm::none_of(cast<DeclStmt>(Child)->decls(), [&](const Decl *D) {
-                        return isa<VarDecl>(D) && cast<VarDecl>(D)->getInit() == Part;
-                    }))
+    for (const Stmt *Child :
+         isa<CompoundStmt>(Outer) ? evaluatedChildren(Outer) : SmallVector<const Stmt *, 4>())
+        if (isa<DeclStmt>(Child) && Plan->includes(Child))
+            for (const Stmt *Part : evaluatedChildren(Child))
+                if (llvm::none_of(variablesDeclaredBy(Child),
+                                  [&](const VarDecl *V) { return V->getInit() == Part; }))
                     evaluate(Part);
 }
 
@@ -122,7 +120,7 @@ void Slice::evaluate(const Stmt *S) {
 
 void Slice::addPart(const Stmt *S) {
     const Nest &N = *Plan->N;
-    if (const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr) {
+    if (const VarDecl *Variable = variableAt(S)) {
         if (N.isReduced(Variable))
             Problem = "it depends on a reduction variable";
         else if (isPrivate(N, Variable))
@@ -150,29 +148,24 @@ void Slice::addPart(const Stmt *S) {
 
 /// Whether the expression makes a pointer that is not just subscripted.
 static bool makesPointerTo(const Unit &U, const Stmt *S, const VarDecl *Variable) {
-    const auto *Unary = dyn_cast<UnaryOperator>(S);
     const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
-    if (Unary && Unary->getOpcode() == UO_AddrOf)
-        return objectOf(Unary->getSubExpr()) == Variable;
+    if (const Expr *Lvalue = operandOf(S, UO_AddrOf))
+        return objectOf(Lvalue) == Variable;
     return Cast && Cast->getCastKind() == CK_ArrayToPointerDecay &&
            objectOf(Cast->getSubExpr()) == Variable && !isa<ArraySubscriptExpr>(U.parentOf(S));
 }
 
 /// The call that gets this pointer and cannot hand it back, or null.
 static const CallExpr *borrowerOf(const Unit &U, const Stmt *Pointer) {
-    while (isa<ParenExpr, CastExpr>(U.parentOf(Pointer)))
-        Pointer = U.parentOf(Pointer);
-    const auto *Call = dyn_cast<CallExpr>(U.parentOf(Pointer));
+    const auto *Call = dyn_cast<CallExpr>(U.userOf<CastExpr>(Pointer));
     return Call && (!holdsPointer(Call->getType()) || U.isDiscarded(Call)) ? Call : nullptr;
 }
 
 /// Whether the argument points into a private variable, and no further.
 static bool isOwnArgument(const Nest &N, const Expr *Argument) {
-    const Expr *E = Argument->IgnoreParenCasts();
-    const auto *Unary = dyn_cast<UnaryOperator>(E);
-    const VarDecl *Variable = Unary && Unary->getOpcode() == UO_AddrOf ? objectOf(Unary->getSubExpr())
-                              : E->getType()->isArrayType()            ? objectOf(E)
-                                                                       : nullptr;
+    const Expr *E = Argument->IgnoreParenCasts(),
+               *Object = E->getType()->isArrayType() ? E : operandOf(E, UO_AddrOf);
+    const VarDecl *Variable = Object ? objectOf(Object) : nullptr;
     return isPrivate(N, Variable) && !holdsPointer(Variable->getType());
 }
 

@@ -13,6 +13,13 @@ std::optional<int64_t> Slot::bytes(const ASTContext &Context) const {
     return Count.constantTerm() * Context.getTypeSizeInChars(Type).getQuantity();
 }
 
+Address withoutReach(const Access &A) {
+    Address Place = A.Place;
+    if (A.Reach)
+        Place.Subscripts.back().Value = Place.Subscripts.back().Value - *A.Reach;
+    return Place;
+}
+
 const Access *accessFor(const Nest &N, const Expr *Argument) {
     auto Found =
         llvm::find_if(N.Accesses, [&](const Access &A) { return A.Escapes && A.Source == Argument; });
@@ -51,7 +58,7 @@ static Poly strideOf(const Nest &N, const Access &A, const Poly &Value) {
     return Common;
 }
 
-/// Whether the call gets a second pointer into the same row, whose loan must not overlap this one's.
+/// Whether the call gets a second pointer into the same row, whose copy must not overlap this one's.
 static bool hasNeighbor(const Nest &N, const Access &A) {
     return llvm::any_of(N.Accesses, [&](const Access &B) {
         const std::vector<Subscript> &One = A.Place.Subscripts, &Other = B.Place.Subscripts;
@@ -66,28 +73,22 @@ static bool hasNeighbor(const Nest &N, const Access &A) {
 }
 
 Slot slotOf(const Nest &N, const Access &Passed) {
-    const Address &Place = Passed.Place;
-    std::vector<Poly> Values;
-    for (const Subscript &S : Place.Subscripts)
-        Values.push_back(S.Value);
-    if (Passed.Reach)
-        Values.back() = Values.back() - *Passed.Reach;
-    auto isInvariant = [](const Poly &Value) { return Value.isInvariant(); };
+    const Address Place = withoutReach(Passed);
+    const std::vector<Subscript> &Values = Place.Subscripts;
 
     Slot Result;
     const QualType Written = Passed.Source->IgnoreParenCasts()->getType();
     Result.Type = Written->isArrayType() ? Written : Written->getPointeeType();
     if (Result.Type.isNull() || Result.Type->isIncompleteType() || !Result.Type->isConstantSizeType())
         Result.Type = N.U.Context.CharTy;
-    Result.IsFixed = !Values.empty() && llvm::all_of(Values, isInvariant) &&
-                     llvm::all_of(Place.Path, [](const Selector &S) { return S.Index.isInvariant(); });
+    Result.IsFixed = !Values.empty() && Place.isInvariant();
     if (!Place.Base || Place.Base.TakesAddress || Values.empty() || !Place.Path.empty() ||
         Values.size() > rankOf(Place.Base, Place.IsTable))
         return Result;
 
     // Zeros at the end only lead to the start of a row.
     size_t Last = Values.size() - 1;
-    while (Last > 0 && Values[Last] == 0)
+    while (Last > 0 && Values[Last].Value == 0)
         --Last;
     Result.Stars = Last + 1;
     Result.Type = Place.Base.Value->getType();
@@ -98,11 +99,12 @@ Slot slotOf(const Nest &N, const Access &Passed) {
         return {1, 0, N.U.Context.CharTy, false, Result.IsFixed};
     Result.IsTableRow = Place.IsTable && Last == 0 && isAvailableEarly(N, Passed, Place.Base);
     if (!Result.IsTableRow && !hasNeighbor(N, Passed))
-        Result.Count = strideOf(N, Passed, Values[Last]);
+        Result.Count = strideOf(N, Passed, Values[Last].Value);
     const Loop &Outer = N.outermost();
-    const std::optional<Poly> Scale = Values[Last].coefficient(Outer.Index.loneAtom());
-    Result.IsTight = Scale && *Scale != 0 && (Values[Last] - *Scale * Outer.Index).isInvariant() &&
-                     std::all_of(Values.begin(), Values.begin() + static_cast<ptrdiff_t>(Last), isInvariant);
+    const std::optional<Poly> Scale = Values[Last].Value.coefficient(Outer.Index.loneAtom());
+    Result.IsTight = Scale && *Scale != 0 && (Values[Last].Value - *Scale * Outer.Index).isInvariant() &&
+                     llvm::all_of(ArrayRef(Values).take_front(Last),
+                                  [](const Subscript &S) { return S.Value.isInvariant(); });
     return Result;
 }
 

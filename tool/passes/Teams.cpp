@@ -48,22 +48,18 @@ static bool fitsTeam(const Construct &C) {
 
 /// Whether every thread may run this part of the code between the nests.
 static bool isRepeatable(const Program &P, const Stmt *S) {
-    if (const auto *Call = dyn_cast<CallExpr>(S)) {
-        const FunctionDecl *Callee = Call->getDirectCallee();
-        return Callee && !libraryName(Callee).empty() && !libraryName(Callee).starts_with("hpf_") &&
-               P.Calls.of(Call).isPure() && !P.Calls.of(Call).ReadsMemory && !P.Calls.of(Call).MayStop &&
-               !Call->getType()->isPointerType();
-    }
-    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-        return llvm::none_of(Declaration->decls(), [](const Decl *D) {
-            return isa<VarDecl>(D) &&
-                   (!cast<VarDecl>(D)->hasLocalStorage() || !cast<VarDecl>(D)->getType()->isScalarType());
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+        return !calleeName(S).empty() && !calleeName(S).starts_with("hpf_") &&
+               P.Calls.of(Call).onlyComputes() && !Call->getType()->isPointerType();
+    if (isa<DeclStmt>(S))
+        return llvm::all_of(variablesDeclaredBy(S), [](const VarDecl *V) {
+            return V->hasLocalStorage() && V->getType()->isScalarType();
         });
     if (const Expr *Loaded = loadedBy(S))
         return !Loaded->getType().isVolatileQualified() &&
                !(P.U.Opts.Model.Processes && P.Pointers.mayBeMapped(Loaded));
-    if (const auto *Unary = dyn_cast<UnaryOperator>(S); Unary && Unary->getOpcode() == UO_AddrOf)
-        return pointerOf(Unary->getSubExpr());
+    if (const Expr *Lvalue = operandOf(S, UO_AddrOf))
+        return pointerOf(Lvalue);
     return storedBy(S) ? variableOf(storedBy(S)) != nullptr
                        : !isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt, SwitchCase, AsmStmt,
                               AtomicExpr, VAArgExpr, CompoundLiteralExpr>(S);

@@ -32,15 +32,13 @@ Touch TouchAnalysis::ofLvalue(const Expr *Lvalue, bool Stores) const {
 Touch TouchAnalysis::ofCall(const CallExpr *Call) const {
     const FunctionDecl *Callee = Call->getDirectCallee();
     if (StringRef Name = libraryName(Callee); !Name.empty()) {
-        Effects Does = P.Calls.of(Call);
-        bool Computes = Does.isPure() && !Does.ReadsMemory && !Does.MayStop && !Name.starts_with("hpf_") &&
-                        !Name.starts_with("fe") && !Name.contains("csr") &&
-                        Call->getType()->isArithmeticType();
+        const bool Computes = P.Calls.of(Call).onlyComputes() && !Name.starts_with("hpf_") &&
+                              !Name.starts_with("fe") && !Name.contains("csr") &&
+                              Call->getType()->isArithmeticType();
         return Computes ? Touch::Nothing : Touch::Elements;
     }
     const FunctionDecl *Definition = Callee ? Callee->getDefinition() : nullptr;
-    if (!Definition || Definition->isWeak() ||
-        llvm::any_of(P.All, [&](const Directive &D) { return D.Function == Definition && D.Block; }))
+    if (!Definition || Definition->isWeak() || P.hasDirectives(Definition))
         return Touch::Elements;
     // A recursive call finds the entry that stands here meanwhile.
     auto [Known, IsNew] = Functions.try_emplace(Definition, Touch::Elements);
@@ -50,9 +48,7 @@ Touch TouchAnalysis::ofCall(const CallExpr *Call) const {
 }
 
 bool TouchAnalysis::actsItself(const CompoundStmt *Block) const {
-    auto ends = [&](const Decl *D) {
-        return D->hasAttr<CleanupAttr>() || (isa<VarDecl>(D) && P.Maps.arrayOf(cast<VarDecl>(D)));
-    };
+    auto ends = [&](const VarDecl *V) { return V->hasAttr<CleanupAttr>() || P.Maps.arrayOf(V); };
     auto acts = [&](const Directive &D) {
         auto hasTable = [](const Dimension &Dim) {
             return Dim.Kind == Format::GenBlock || Dim.Kind == Format::Indirect;
@@ -64,15 +60,13 @@ bool TouchAnalysis::actsItself(const CompoundStmt *Block) const {
                 llvm::any_of(D.Operands, [&](const Operand &O) { return of(O.Value) == Touch::Elements; }));
     };
     return llvm::any_of(P.All, acts) || llvm::any_of(Block->body(), [&](const Stmt *S) {
-               return isa<DeclStmt>(S) && llvm::any_of(cast<DeclStmt>(S)->decls(), ends);
+               return llvm::any_of(variablesDeclaredBy(S), ends);
            });
 }
 
 Touch TouchAnalysis::ofNode(const Stmt *S) const {
-    if (const Expr *Loaded = loadedBy(S))
-        return ofLvalue(Loaded, false);
-    if (const Expr *Stored = storedBy(S))
-        return ofLvalue(Stored, true);
+    if (const Expr *Lvalue = accessedBy(S))
+        return ofLvalue(Lvalue, storedBy(S));
     if (const auto *Call = dyn_cast<CallExpr>(S))
         return ofCall(Call);
     const auto *Block = dyn_cast<CompoundStmt>(S);

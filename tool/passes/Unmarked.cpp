@@ -4,6 +4,7 @@
 #include "analysis/Rules.h"
 #include "passes/Planner.h"
 #include "passes/Sweeps.h"
+#include "program/Callees.h"
 #include "source/Lines.h"
 #include <llvm/ADT/Sequence.h>
 #include <llvm/Support/Regex.h>
@@ -148,10 +149,8 @@ private:
             return isa<CallExpr>(S) && P.Calls.of(cast<CallExpr>(S)).InputOutput;
         };
         return Index && mentions(For->getBody(), Index) && !anyPart(For, talks) &&
-               anyPart(For->getBody(), [&](const Stmt *S) {
-                   const Expr *Touched = storedBy(S) ? storedBy(S) : loadedBy(S);
-                   return Touched && P.Pointers.mayBeMapped(Touched);
-               });
+               anyPart(For->getBody(),
+                       [&](const Stmt *S) { return accessedBy(S) && P.Pointers.mayBeMapped(accessedBy(S)); });
     }
 
     const Program &P;
@@ -163,15 +162,10 @@ private:
 bool isLeftAlone(const Program &P, const FunctionDecl *Function) {
     const TokenLog &Log = P.U.Log;
     TokenRange Range = Log.range(Function->getBody()->getSourceRange());
-    if (Range.End == 0 || Log[Range.Begin].File != Log[Range.End - 1].File ||
-        Log.Pragmas.lower_bound(Range.Begin) != Log.Pragmas.lower_bound(Range.End))
-        return true;
-    return holdsLine(Log, Range, {"pragma omp"}) ||
+    return !isPlainText(Log, Function->getBody(), {"pragma omp"}) ||
+           Log.Pragmas.lower_bound(Range.Begin) != Log.Pragmas.lower_bound(Range.End) ||
            (Function->isInlined() && Function->isExternallyVisible()) ||
-           llvm::any_of(P.All, [&](const Directive &D) {
-               return D.Kind == DirectiveKind::Extrinsic &&
-                      D.Function->getCanonicalDecl() == Function->getCanonicalDecl();
-           });
+           extrinsicKind(Function) != Extrinsic::No;
 }
 
 } // namespace
@@ -182,9 +176,7 @@ void planUnmarked(const Program &P, std::vector<Construct> &Constructs) {
         "^fe(get|set|test|clear|raise|hold|update|enable)(round|env|except)");
     bool UsesEnvironment = false;
     P.U.forEachPartOfProgram([&](const Stmt *S) {
-        const auto *Name = dyn_cast<DeclRefExpr>(S);
-        const auto *Callee = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
-        UsesEnvironment |= Callee && Environment.match(libraryName(Callee));
+        UsesEnvironment |= functionAt(S) && Environment.match(libraryName(functionAt(S)));
     });
     if (UsesEnvironment)
         return;

@@ -1,5 +1,6 @@
 // Describes references to the runtime, as views.
 #include "passes/Views.h"
+#include "dependence/Dependences.h"
 #include "dependence/Ranges.h"
 #include "passes/Entries.h"
 #include <numeric>
@@ -65,16 +66,13 @@ std::optional<View> shapeOf(const Nest &N, const Access &A) {
         V.Flags |= HPF_TABLE;
     }
     V.Flags |= Place.IsFlat || A.Reach ? HPF_FLAT : 0;
-    if (std::vector<Poly> Strides =
-            V.ElementStars == 1 && !V.IsPositional ? flatStrides(N, A) : std::vector<Poly>();
-        !Strides.empty()) {
-        std::vector<Poly> Parts = splitFlat(Values[0].Value, Strides);
-        Values.assign(Parts.size(), {});
-        V.Subscripts.assign(Parts.size(), V.Subscripts[0]);
-        for (size_t K = 0; K < Parts.size(); ++K) {
-            Values[K].Value = Parts[K];
-            V.Subscripts[K].Stride = K < Strides.size() ? Strides[K] : 1;
-        }
+    if (const Delinearized Flat =
+            V.ElementStars == 1 && !V.IsPositional ? dependencesOf(N).delinearize(A) : Delinearized();
+        !Flat.Strides.empty()) {
+        Values = Flat.Split.Place.Subscripts;
+        V.Subscripts.resize(Values.size(), V.Subscripts[0]);
+        for (auto [S, Stride] : llvm::zip(V.Subscripts, Flat.Strides))
+            S.Stride = Stride;
         V.Flags |= HPF_FLAT;
     } else if (Values.size() == 1 && A.Hint.Rank != 1) {
         V.Flags |= HPF_FLAT;
@@ -165,12 +163,7 @@ static int64_t describe(const LoopPlan &Plan, const Poly &Value, SubscriptPlan &
 }
 
 /// Whether every value in the ranges of the loops around the access is really taken.
-static bool isTight(const Access &A) {
-    for (const Loop *L = A.In; L; L = L->Parent)
-        if (!L->Head.Index || !L->isRectangular() || (L->Step != 1 && L->Step != -1))
-            return false;
-    return !A.IsConditional && !A.Escapes;
-}
+static bool isTight(const Access &A) { return A.In->takesAllValues() && !A.IsConditional && !A.Escapes; }
 
 bool describeSubscripts(const LoopPlan &Plan, View &V) {
     Reference &Ref = V.References.front();
@@ -197,6 +190,40 @@ bool describeSubscripts(const LoopPlan &Plan, View &V) {
                    ? HPF_FLAT
                    : 0;
     return Usable;
+}
+
+/// The subscripts that choose an element's owner.
+static std::vector<Poly> distributedPart(const Access &A) {
+    std::vector<Poly> Values;
+    for (auto [Bit, S] : llvm::enumerate(llvm::reverse(A.Place.Subscripts)))
+        if (Bit < MaxRank && (A.Hint.Distributed >> Bit & 1))
+            Values.push_back(S.Value);
+    return Values;
+}
+
+/// Whether the view is likely to be sent to its owner without being fetched first, which takes exact
+/// subscripts.
+static bool overwritesAfar(const Nest &N, const View &V) {
+    if (!(V.Flags & HPF_OVERWRITES) || !N.U.Opts.Model.Processes)
+        return false;
+    const auto Home = llvm::find_if(N.Accesses, [](const Access &A) { return A.Store && A.Hint.Mapped; });
+    return Home != N.Accesses.end() &&
+           distributedPart(N.Home ? *N.Home : *Home) != distributedPart(*V.References.front().Of) &&
+           llvm::none_of(N.Accesses, [&](const Access &A) { return A.Reads && A.Place.Base == V.Base; });
+}
+
+/// Lets the view stand for the whole block of its reference, so that the others there can join it. A forall
+/// copies less if its subscripts stay exact.
+static void widenToBlock(const LoopPlan &Plan, View &V) {
+    if (!V.isAccessed() || (Plan.Flags & HPF_DEFERS) || overwritesAfar(*Plan.N, V))
+        return;
+    for (auto [S, Value] : llvm::zip(V.Subscripts, V.References.front().Subscripts))
+        if (Value.Block && Value.Block->first != Value.Block->second) {
+            S.Low = Value.Block->first;
+            S.High = Value.Block->second;
+            Value.Source = nullptr;
+            V.Flags &= ~HPF_OVERWRITES;
+        }
 }
 
 static void chooseForms(const LoopPlan &Plan, View &V) {
@@ -227,14 +254,20 @@ static std::optional<std::vector<int64_t>> distance(const View &Into, const View
         !Into.isAccessed() || !V.isAccessed() || ((Into.Flags ^ V.Flags) & (HPF_TABLE | HPF_OLD)))
         return std::nullopt;
     std::vector<int64_t> Offsets = V.References.front().Offsets;
-    for (auto [X, Y, Offset] : llvm::zip(Into.Subscripts, V.Subscripts, Offsets)) {
+    for (auto [X, Y, Value, Offset] :
+         llvm::zip(Into.Subscripts, V.Subscripts, V.References.front().Subscripts, Offsets)) {
         auto key = [](const SubscriptPlan &S) {
             return std::tie(S.Flags, S.Level, S.Scale, S.Operand, S.From, S.To, S.ElseScale, S.ElseOffset,
                             S.Stars, S.Stride);
         };
-        std::optional<int64_t> Shift = (Y.Low - X.Low).constant();
-        if (key(X) != key(Y) || !Shift || Y.High - X.High != *Shift || std::abs(*Shift) > Near ||
-            (*Shift != 0 && (X.Flags & ~HPF_UNIT)))
+        if (key(X) != key(Y))
+            return std::nullopt;
+        if (X.Low == Y.Low && X.High == Y.High)
+            continue;
+        // Two blocks stay apart, since a window would also hold what lies between them.
+        const std::optional<int64_t> Shift = (Y.Low - X.Low).constant();
+        if ((X.Flags & ~HPF_UNIT) || Value.Block || !Shift || Y.High - X.High != *Shift ||
+            std::abs(*Shift) > Near)
             return std::nullopt;
         Offset += *Shift;
     }
@@ -246,6 +279,7 @@ static std::optional<std::vector<int64_t>> distance(const View &Into, const View
 }
 
 std::optional<unsigned> addView(LoopPlan &Plan, View V, bool MayPrint) {
+    widenToBlock(Plan, V);
     chooseForms(Plan, V);
     // A callee adds its part of the last subscript itself.
     Subscript &Last = V.References.front().Subscripts.back();

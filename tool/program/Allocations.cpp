@@ -1,28 +1,22 @@
 // Finds the allocations that are assigned to mapped pointers.
 #include "program/Allocations.h"
+#include "program/PointsTo.h"
 
 using namespace clang;
 
 namespace hpf {
 
-void forEachInitializedField(const InitListExpr *List,
-                             llvm::function_ref<void(const FieldDecl *, const Expr *)> Visit) {
-    const RecordDecl *Record = List->getType()->getAsRecordDecl();
-    if (!Record || List->getNumInits() == 0)
-        return;
-    if (const FieldDecl *Chosen = List->getInitializedFieldInUnion())
-        return Visit(Chosen, List->getInit(0));
-    unsigned Number = 0;
-    for (const FieldDecl *Field : Record->fields())
-        if (!Field->isUnnamedBitField() && Number < List->getNumInits())
-            Visit(Field, List->getInit(Number++));
-}
-
 Allocations::Allocations(const Unit &U, const Mappings &Maps) : U(U), Maps(Maps) {
-    for (const FunctionDecl *Each : U.Functions) {
-        Function = Each;
-        forEachPart(Function->getBody(), [&](const Stmt *S) { visit(S); });
+    for (const auto &[To, Value, At] : U.Bindings) {
+        if (asBinary(At, BO_Assign))
+            assigned(storedBy(At), Value);
+        else if (isa_and_nonnull<DeclStmt, InitListExpr>(At))
+            add({Maps.of(To), dyn_cast<VarDecl>(To)}, Value);
     }
+    U.forEachPartOfProgram([&](const Stmt *S) {
+        if (const CallExpr *Call = operandOf(S, UO_AddrOf) ? memalignOf(U, S) : nullptr)
+            add(pointerNamed(operandOf(S, UO_AddrOf)), Call);
+    });
     for (const Mapping &M : Maps.all()) {
         if (M.Form == Mapping::Template && M.Layout && !isReady(M, M.Shape.D->Tokens.Begin))
             Pending.insert(&M);
@@ -59,14 +53,6 @@ bool Allocations::isReady(const Mapping &M, unsigned Position) const {
            (M.Form == Mapping::Template || isVisible(M.Shape, Position));
 }
 
-bool Allocations::allocates(const Expr *E) const {
-    const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    return Maps.isAllocator(Callee) ||
-           llvm::is_contained({"malloc", "calloc", "aligned_alloc", "memalign", "realloc"},
-                              libraryName(Callee));
-}
-
 /// The site that an allocation would be if it were assigned to `E`; without a mapping if that is not mapped.
 Allocation Allocations::pointerNamed(const Expr *E) const {
     Allocation Site;
@@ -74,25 +60,6 @@ Allocation Allocations::pointerNamed(const Expr *E) const {
     Site.Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts());
     Site.Map = Maps.of(Site.Member ? Site.Member->getMemberDecl() : Site.Variable);
     return Site;
-}
-
-void Allocations::visit(const Stmt *S) {
-    if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
-        Assignment && Assignment->getOpcode() == BO_Assign)
-        assigned(Assignment->getLHS()->IgnoreParens(), Assignment->getRHS());
-    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-        for (const Decl *Member : Declaration->decls())
-            if (const auto *Variable = dyn_cast<VarDecl>(Member); Variable && Variable->getInit())
-                add({Maps.of(Variable), Variable}, Variable->getInit());
-    if (const auto *List = dyn_cast<InitListExpr>(S))
-        forEachInitializedField(
-            List, [&](const FieldDecl *Field, const Expr *Value) { add({Maps.of(Field)}, Value); });
-
-    const auto *Call = dyn_cast<CallExpr>(S);
-    if (Call && libraryName(Call->getDirectCallee()) == "posix_memalign" && Call->getNumArgs() == 3)
-        if (const auto *Address = dyn_cast<UnaryOperator>(Call->getArg(0)->IgnoreParenCasts());
-            Address && Address->getOpcode() == UO_AddrOf)
-            add(pointerNamed(Address->getSubExpr()), Call);
 }
 
 void Allocations::assigned(const Expr *Target, const Expr *Value) {
@@ -111,21 +78,16 @@ void Allocations::assigned(const Expr *Target, const Expr *Value) {
 /// `a[i] = block + i * m` gives a's mapping to what is allocated for `block` in this function.
 void Allocations::addBlock(Allocation Site, const Expr *Value) {
     forEachPart(Value, [&](const Stmt *S) {
-        const VarDecl *Named = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        const VarDecl *Named = variableAt(S);
         if (Named && !Maps.of(Named) &&
             U.Context.hasSameType(Named->getType(), Site.Map->Decl->getType()->getPointeeType()))
             Site.Block = Named;
     });
     if (!Site.Block)
         return;
-    if (Site.Block->getInit())
-        add(Site, Site.Block->getInit());
-    forEachPart(Function->getBody(), [&](const Stmt *S) {
-        const auto *Assignment = dyn_cast<BinaryOperator>(S);
-        if (Assignment && Assignment->getOpcode() == BO_Assign &&
-            variableOf(Assignment->getLHS()) == Site.Block)
-            add(Site, Assignment->getRHS());
-    });
+    for (const Binding &Each : U.bindingsOf(Site.Block))
+        if (Each.Value && !calleeOf(Each.At) && U.functionAround(Each.At) == U.functionAround(Value))
+            add(Site, Each.Value);
 }
 
 void Allocations::add(Allocation Site, const Expr *Value) {
@@ -141,14 +103,15 @@ void Allocations::add(Allocation Site, const Expr *Value) {
     if (const auto *Binary = dyn_cast<BinaryOperator>(Value)) {
         if (Binary->getOpcode() == BO_Assign || Binary->isCommaOp())
             add(Site, Binary->getRHS());
-        else if (allocates(Binary->getLHS()) || allocates(Binary->getRHS()))
+        else if (allocates(Binary->getLHS()->IgnoreParenCasts()) ||
+                 allocates(Binary->getRHS()->IgnoreParenCasts()))
             U.Report.error(Value->getSourceRange(),
                            "an allocation cannot be offset before it is assigned to " + quoted(M->Name) +
                                "; offset a copy of the pointer");
         return;
     }
     const auto *Call = dyn_cast<CallExpr>(Value);
-    if (!Call || !(allocates(Call) || libraryName(Call->getDirectCallee()) == "posix_memalign"))
+    if (!allocates(Call))
         return;
     unsigned Position = U.Log.position(Call->getBeginLoc());
     Site.Pending = M->Layout.D->Block && !isReady(*M, Position);
@@ -167,12 +130,13 @@ void Allocations::add(Allocation Site, const Expr *Value) {
 /// A directive's expressions are copied to the allocation, where they must mean the same.
 void Allocations::checkNames(const Allocation &Site, const CallExpr *Call) const {
     const Mapping &M = *Site.Map;
-    if (M.Layout.D->atFileScope() || Site.Pending)
+    if (M.Layout.D->atFileScope() || Site.Pending || !U.functionAround(Call))
         return;
     if (Site.Member && Site.Member->getBase()->HasSideEffects(U.Context))
         U.Report.error(Site.Member->getSourceRange(),
                        "the struct that takes a mapped allocation must be named without side effects");
     unsigned Position = U.Log.position(Call->getBeginLoc());
+    const FunctionDecl *Function = U.functionAround(Call);
     auto hides = [&](const Decl *Other, const ValueDecl *Meant) {
         const auto *Variable = dyn_cast<VarDecl>(Other);
         if (!Variable || Variable->getDeclName() != Meant->getDeclName() ||

@@ -2,6 +2,7 @@
 #ifndef HPF_PROGRAM_ALLOCATIONS_H
 #define HPF_PROGRAM_ALLOCATIONS_H
 
+#include "program/LibraryCalls.h"
 #include "program/Mappings.h"
 
 namespace hpf {
@@ -31,10 +32,9 @@ public:
     /// Whether a clause can be evaluated at this token.
     bool isVisible(Clause C, unsigned Position) const;
     /// Whether this is a call of malloc or its like, whatever takes the result.
-    bool allocates(const clang::Expr *E) const;
+    bool allocates(const clang::Stmt *S) const { return isHeapCall(S) || Maps.isAllocator(calleeOf(S)); }
 
 private:
-    void visit(const clang::Stmt *S);
     void assigned(const clang::Expr *Target, const clang::Expr *Value);
     void add(Allocation Site, const clang::Expr *Value);
     void addBlock(Allocation Site, const clang::Expr *Value);
@@ -44,14 +44,9 @@ private:
 
     const Unit &U;
     const Mappings &Maps;
-    const clang::FunctionDecl *Function = nullptr;
     llvm::DenseMap<const clang::CallExpr *, Allocation> Sites;
     std::set<const Mapping *> Pending;
 };
-
-/// Calls `Visit` with each member and value in a struct's initializer.
-void forEachInitializedField(const clang::InitListExpr *List,
-                             llvm::function_ref<void(const clang::FieldDecl *, const clang::Expr *)> Visit);
 
 } // namespace hpf
 

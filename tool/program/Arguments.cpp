@@ -26,20 +26,13 @@ StringRef typeCode(const ASTContext &Context, QualType Type) {
     return "HPF_BYTES";
 }
 
-const FunctionDecl *functionAround(const Unit &U, const Stmt *S) {
-    auto Found =
-        llvm::find_if(U.Functions, [&](const FunctionDecl *F) { return U.isWithin(S, F->getBody()); });
-    return Found == U.Functions.end() ? nullptr : *Found;
-}
-
 /// Whether an extent means the same anywhere in the function as at the token `Since`. Where it stands outside
 /// the function, there is no such token, and its variables are the program's to keep right.
 static bool keepsValue(const Unit &U, const Expr *E, const FunctionDecl *Function,
                        std::optional<unsigned> Since) {
     if (!E || !Function || E->HasSideEffects(U.Context))
         return false;
-    return !anyPart(E, [&](const Stmt *Part) {
-        const VarDecl *Variable = isa<DeclRefExpr>(Part) ? variableOf(cast<Expr>(Part)) : nullptr;
+    return !anyVariable(E, [&](const VarDecl *Variable) {
         auto hides = [&](const Decl *Local) {
             return isa<VarDecl>(Local) && Local->getCanonicalDecl() != Variable &&
                    cast<VarDecl>(Local)->getDeclName() == Variable->getDeclName();
@@ -47,8 +40,8 @@ static bool keepsValue(const Unit &U, const Expr *E, const FunctionDecl *Functio
         auto changesLater = [&](const Stmt *S) {
             return isa<Expr>(S) && U.Log.position(S->getBeginLoc()) > *Since && changes(S, Variable);
         };
-        return Variable && (llvm::any_of(Function->decls(), hides) ||
-                            (Since && anyPart(Function->getBody(), changesLater)));
+        return llvm::any_of(Function->decls(), hides) ||
+               (Since && anyPart(Function->getBody(), changesLater));
     });
 }
 
@@ -78,7 +71,7 @@ static void addExtentsOfParameter(const Unit &U, const ParmVarDecl *Parameter, A
 }
 
 static void addExtentsOfShape(const Unit &U, Clause Shape, ArrayArgument &Result) {
-    const FunctionDecl *Function = functionAround(U, Result.Value);
+    const FunctionDecl *Function = U.functionAround(Result.Value);
     std::optional<unsigned> Since = Shape.D->Block ? std::optional(Shape.D->Tokens.Begin) : std::nullopt;
     for (const Dimension &Dim : Shape.E->Dims) {
         if (!Dim.Value || !keepsValue(U, Dim.Value->Value, Function, Since))
@@ -106,16 +99,13 @@ ArrayArgument describeArgument(const Program &P, const Expr *Argument) {
     }
     Result.Element = U.Context.getBaseElementType(Type);
 
-    const auto *Member = dyn_cast<MemberExpr>(Value);
-    const ValueDecl *Named = Member ? Member->getMemberDecl() : variableOf(Value);
+    const ValueDecl *Named = variableOrMemberOf(Value);
     if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Named); Parameter && !Result.IsTable)
         addExtentsOfParameter(U, Parameter, Result);
-    auto M = llvm::find_if(P.Maps.all(), [&](const Mapping &Each) { return Named && Each.Decl == Named; });
-    if (Result.Extents.empty() && M != P.Maps.all().end() && M->Shape)
+    const Mapping *M = P.Maps.find(Named);
+    if (Result.Extents.empty() && M && M->Shape)
         addExtentsOfShape(U, M->Shape, Result);
-    Result.Rank = !Result.Extents.empty()                ? Result.Extents.size()
-                  : M != P.Maps.all().end() && M->Layout ? M->Rank
-                                                         : 0;
+    Result.Rank = !Result.Extents.empty() ? Result.Extents.size() : M && M->Layout ? M->Rank : 0;
     return Result;
 }
 

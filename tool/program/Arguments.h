@@ -1,4 +1,4 @@
-// What the source says about an array that is handed to the library or to an extrinsic function.
+// What a call hands to a routine of the library or to an extrinsic function, and what must come back.
 #ifndef HPF_PROGRAM_ARGUMENTS_H
 #define HPF_PROGRAM_ARGUMENTS_H
 
@@ -28,8 +28,38 @@ struct ArrayArgument {
 /// For an expression of array or pointer type.
 ArrayArgument describeArgument(const Program &P, const clang::Expr *Argument);
 
-/// The definition that a statement is in, or null.
-const clang::FunctionDecl *functionAround(const Unit &U, const clang::Stmt *S);
+/// A call of a routine of <hpf/routines.h>. The members follow those of hpf_request.
+struct RoutineCall {
+    std::string Name;
+    llvm::StringRef Family; ///< The runtime's function is hpf_library_<Family>.
+    llvm::StringRef Op;
+    std::vector<llvm::StringRef> Flags;
+    std::optional<ArrayArgument> Result, Source, Mask, Other;
+    std::vector<ArrayArgument> Indices;
+    const clang::Expr *Dim = nullptr, *Shift = nullptr, *Exclusive = nullptr, *Boundary = nullptr;
+};
+
+/// For a call that has a routineName. Reports whatever can be seen to be wrong, and then returns nothing.
+std::optional<RoutineCall> analyzeRoutine(const Program &P, const clang::CallExpr *Call);
+
+/// An argument of an extrinsic function that points to data.
+struct PassedPointer {
+    ArrayArgument Array;
+    bool IsWritten = false;
+
+    /// For a serial function that may store to plain memory: how far that reaches.
+    enum { Unknown, Object, OneElement, Declared, Shaped, Block } Reach = Unknown;
+    const clang::Expr *Whole = nullptr; ///< Object: the lvalue that the argument points into.
+    /// Declared: the parameter's first extent, which may name other parameters; or else its constant.
+    const clang::Expr *Length = nullptr;
+    int64_t FixedLength = 0;
+};
+
+/// One for each argument. Reports those that cannot be passed, and a result that cannot come back.
+std::vector<std::optional<PassedPointer>> analyzeExtrinsicCall(const Program &P, const clang::CallExpr *Call);
+
+/// Reports the mapped arrays that the body of an extrinsic function names itself.
+void checkExtrinsicBody(const Program &P, const clang::FunctionDecl *Definition);
 
 } // namespace hpf
 

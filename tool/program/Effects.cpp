@@ -1,8 +1,7 @@
 // Summarizes the effects of functions from their bodies.
-#include "program/Effects.h"
 #include "program/Callees.h"
-#include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
+#include "program/Summaries.h"
 #include <clang/AST/Attr.h>
 #include <clang/Basic/Builtins.h>
 
@@ -27,7 +26,19 @@ const FunctionDecl *functionOf(const Expr *E) {
     E = E->IgnoreParenCasts();
     if (const auto *Unary = dyn_cast<UnaryOperator>(E))
         return functionOf(Unary->getSubExpr());
-    return isa<DeclRefExpr>(E) ? dyn_cast<FunctionDecl>(cast<DeclRefExpr>(E)->getDecl()) : nullptr;
+    return functionAt(E);
+}
+
+std::set<const FunctionDecl *> calleesOf(const Stmt *S) {
+    std::set<const FunctionDecl *> Found;
+    for (SmallVector<const Stmt *> Left{S}; !Left.empty();)
+        forEachPart(Left.pop_back_val(), [&](const Stmt *Part) {
+            const FunctionDecl *Function = functionAt(Part);
+            if (Function && Found.insert(Function->getCanonicalDecl()).second &&
+                libraryName(Function).empty())
+                Left.push_back(Function->getBody());
+        });
+    return Found;
 }
 
 /// Adds what does not depend on arguments.
@@ -47,42 +58,37 @@ static void merge(Effects &Into, const Effects &From) {
 }
 
 static bool stops(const Stmt *S) {
-    const auto *Call = dyn_cast_or_null<CallExpr>(S);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    const FunctionDecl *Callee = calleeOf(S);
     if (!Callee || hasEffect(Callee, LibraryFunction::KeepsState))
         return false;
     const auto *Body = dyn_cast_or_null<CompoundStmt>(Callee->getBody());
-    const auto *Last = Body ? dyn_cast_or_null<CallExpr>(Body->body_back()) : nullptr;
-    return Callee->isNoReturn() ||
-           (Last && Last->getDirectCallee() && Last->getDirectCallee()->isNoReturn() &&
-            !anyPart(Body, [](const Stmt *Part) { return isa<ReturnStmt>(Part); }));
+    const FunctionDecl *Last = Body ? calleeOf(Body->body_back()) : nullptr;
+    return Callee->isNoReturn() || (Last && Last->isNoReturn() && !anyPart(Body, llvm::IsaPred<ReturnStmt>));
 }
 
-class EffectAnalysis::Summarizer {
+class FunctionSummaries::Summarizer {
 public:
-    Summarizer(const EffectAnalysis &Owner, const FunctionDecl *Function)
+    Summarizer(const FunctionSummaries &Owner, const FunctionDecl *Function)
         : Owner(Owner), Function(Function) {}
 
     Effects run() {
         forEachPart(Function->getBody(), [&](const Stmt *S) { visit(S); });
         // The directive vouches for pointers that we cannot follow.
-        auto namesStatic = [](const Stmt *S) {
-            const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-            return Variable && Variable->hasGlobalStorage() && !Variable->getType()->isArithmeticType();
+        auto isStatic = [](const VarDecl *V) {
+            return V->hasGlobalStorage() && !V->getType()->isArithmeticType();
         };
-        if (Owner.isDeclaredPure(Function) && !anyPart(Result.PlainStore, namesStatic))
+        if (Owner.isDeclaredPure(Function) && !anyVariable(Result.PlainStore, isStatic))
             Result.PlainStore = nullptr;
         return Result;
     }
 
 private:
     void visit(const Stmt *S) {
-        if (const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-            Variable && Variable->hasGlobalStorage())
+        if (const VarDecl *Variable = variableAt(S); Variable && Variable->hasGlobalStorage())
             Result.Statics.insert(Variable);
         if (const auto *Member = dyn_cast<MemberExpr>(S))
             Result.Members.insert(Member->getMemberDecl());
-        if (const Expr *Lvalue = storedBy(S) ? storedBy(S) : loadedBy(S)) {
+        if (const Expr *Lvalue = accessedBy(S)) {
             const VarDecl *Object = objectOf(Lvalue);
             Result.ReadsMapped |= Owner.Pointers.mayBeMapped(Lvalue);
             Result.ReadsMemory |= !Object || (Object->hasGlobalStorage() && holdsArray(Object->getType()) &&
@@ -112,91 +118,49 @@ private:
 
     void storeThrough(const Expr *Pointer, const Expr *Place) {
         Result.WritesMapped |= Owner.Pointers.pointsToMapped(Pointer);
-        Followed.clear();
-        trace(Pointer, Place);
-    }
-
-    /// Finds what a pointer that is stored through may point into.
-    void trace(const Expr *Pointer, const Expr *Place) {
-        const Expr *E = Pointer->IgnoreParenCasts();
-        const auto *Unary = dyn_cast<UnaryOperator>(E);
-        if (const auto *Binary = dyn_cast<BinaryOperator>(E)) {
-            bool Left = Binary->getLHS()->getType()->isPointerType() && !Binary->isCommaOp();
-            return trace(Left ? Binary->getLHS() : Binary->getRHS(), Place);
-        }
-        if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
-            trace(Choice->getTrueExpr(), Place);
-            return trace(Choice->getFalseExpr(), Place);
-        }
-        if (Unary && Unary->isIncrementDecrementOp())
-            return trace(Unary->getSubExpr(), Place);
-        if (E->getType()->isArrayType() || (Unary && Unary->getOpcode() == UO_AddrOf))
-            return traceObject(E->getType()->isArrayType() ? E : Unary->getSubExpr(), Pointer, Place);
-        if (const VarDecl *Variable = variableOf(E); Variable && Variable->hasLocalStorage())
-            return traceVariable(Variable, Place);
-        bool Own = !E->getType()->isPointerType() || Owner.returnsOwnMemory(E);
-        const bool IsMapped = Owner.Pointers.pointsToMapped(Pointer);
-        if (!Own)
+        const Objects Behind = pointsTo(Owner.U, Pointer, Through::Locals);
+        std::vector<const Expr *> Unknown = Behind.Untraced;
+        llvm::append_range(Unknown, Behind.Calls);
+        for (const Expr *Leaf : Unknown) {
+            if (!Leaf->getType()->isPointerType() || Owner.returnsOwnMemory(Leaf))
+                continue;
+            const bool IsMapped = Owner.Pointers.pointsToMapped(Leaf);
             (IsMapped ? Result.MappedStore : Result.PlainStore) = Place;
-        if (IsMapped && variableOf(E))
-            Result.StaticRoots.push_back(E);
+            if (IsMapped && variableOf(Leaf))
+                Result.StaticRoots.push_back(Leaf);
+        }
+        for (const VarDecl *Object : Behind.Variables)
+            if (Object->hasGlobalStorage())
+                (Owner.Maps.arrayOf(Object)          ? Result.MappedStore
+                 : Object->getType()->isScalarType() ? Result.SharedScalar
+                                                     : Result.PlainStore) = Place;
+        for (const VarDecl *Holder : Behind.Holders)
+            if (const auto *Parameter = dyn_cast<ParmVarDecl>(Holder))
+                Result.WrittenParameters.insert(Parameter->getFunctionScopeIndex());
+        if (Behind.HasAddressedHolder)
+            Result.PlainStore = Place;
     }
 
-    void traceObject(const Expr *Lvalue, const Expr *Pointer, const Expr *Place) {
-        const VarDecl *Object = objectOf(Lvalue);
-        if (!Object && pointerOf(Lvalue))
-            trace(pointerOf(Lvalue), Place);
-        else if (Object && Object->hasGlobalStorage() && Owner.Pointers.pointsToMapped(Pointer))
-            Result.MappedStore = Place;
-        else if (Object && Object->hasGlobalStorage())
-            (Object->getType()->isScalarType() ? Result.SharedScalar : Result.PlainStore) = Place;
-    }
-
-    void traceVariable(const VarDecl *Variable, const Expr *Place) {
-        if (!Followed.insert(Variable).second)
-            return;
-        if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
-            Result.WrittenParameters.insert(Parameter->getFunctionScopeIndex());
-        else if (Variable->getInit())
-            trace(Variable->getInit(), Place);
-        forEachPart(Function->getBody(), [&](const Stmt *S) {
-            const auto *Assignment = dyn_cast<BinaryOperator>(S);
-            const auto *Address = dyn_cast<UnaryOperator>(S);
-            if (Assignment && Assignment->getOpcode() == BO_Assign &&
-                variableOf(Assignment->getLHS()) == Variable)
-                trace(Assignment->getRHS(), Place);
-            else if (Address && Address->getOpcode() == UO_AddrOf &&
-                     variableOf(Address->getSubExpr()) == Variable)
-                Result.PlainStore = Place;
-        });
-    }
-
-    const EffectAnalysis &Owner;
+    const FunctionSummaries &Owner;
     const FunctionDecl *Function;
     Effects Result;
-    std::set<const VarDecl *> Followed;
 };
 
-EffectAnalysis::EffectAnalysis(const Unit &U, const Directives &All, const Flow &Pointers)
-    : U(U), Pointers(Pointers) {
+FunctionSummaries::FunctionSummaries(const Unit &U, const Directives &All, const Mappings &Maps,
+                                     const Flow &Pointers)
+    : U(U), Maps(Maps), Pointers(Pointers) {
     for (const Directive &D : All)
         if (D.Kind == DirectiveKind::Pure)
             DeclaredPure.insert(D.Function->getCanonicalDecl());
-        else if (D.Kind == DirectiveKind::Allocator)
-            for (const Entity &E : D.Entities)
-                if (const auto *Function = dyn_cast_or_null<FunctionDecl>(E.Id.Decl))
-                    Allocators.insert(Function->getCanonicalDecl());
-    U.forEachPartOfProgram([&](const Stmt *S) {
-        const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-        ReadsSignOfGamma |= Variable && Variable->getName() == "signgam";
-    });
+    U.forEachPartOfProgram(
+        [&](const Stmt *S) { ReadsSignOfGamma |= variableAt(S) && variableAt(S)->getName() == "signgam"; });
 }
 
-bool EffectAnalysis::precedesStop(const Stmt *S) const {
+bool FunctionSummaries::precedesStop(const Stmt *S) const {
     for (const Stmt *Inner = nullptr; S && !isLoop(S); Inner = S, S = U.parentOf(S)) {
         const auto *Block = dyn_cast<CompoundStmt>(S);
-        const auto *Comma = dyn_cast<BinaryOperator>(S);
-        if (stops(S) || (Comma && Comma->isCommaOp() && stops(Comma->getRHS())))
+        const BinaryOperator *Comma = asBinary(S, BO_Comma);
+        if (stops(S) || (Comma && stops(Comma->getRHS())))
             return true;
         if (!Block)
             continue;
@@ -207,7 +171,7 @@ bool EffectAnalysis::precedesStop(const Stmt *S) const {
     return false;
 }
 
-bool EffectAnalysis::mayBeAllocator(const FunctionDecl *Function) const {
+bool FunctionSummaries::mayBeAllocator(const FunctionDecl *Function) const {
     auto mayBeReturned = [](const ParmVarDecl *Parameter) {
         const QualType Pointee = Parameter->getType()->getPointeeType();
         return holdsPointer(Parameter->getType()) &&
@@ -217,39 +181,54 @@ bool EffectAnalysis::mayBeAllocator(const FunctionDecl *Function) const {
            llvm::none_of(Function->parameters(), mayBeReturned);
 }
 
-bool EffectAnalysis::returnsOwnMemory(const Expr *E, unsigned Depth) const {
-    const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
-    return Call && Call->getDirectCallee() && returnsOwnMemory(Call->getDirectCallee(), Depth);
-}
-
-bool EffectAnalysis::returnsOwnMemory(const FunctionDecl *Callee, unsigned Depth) const {
+bool FunctionSummaries::returnsOwnMemory(const FunctionDecl *Callee, unsigned Depth) const {
     constexpr unsigned Deepest = 4;
-    if (Depth == Deepest)
+    if (!Callee || Depth == Deepest)
         return false;
     if (libraryFunction(Callee))
         return hasEffect(Callee, LibraryFunction::Allocates);
     if (!libraryName(Callee).empty())
-        return Allocators.count(Callee->getCanonicalDecl()) ||
+        return Maps.isAllocator(Callee) ||
                (mayBeAllocator(Callee) && !isFromSystem(Callee) && !isDeclaredPure(Callee) &&
                 !Callee->hasAttr<PureAttr>() && !Callee->hasAttr<ConstAttr>());
-    const Stmt *Body = Callee->getBody();
-    auto isOwn = [&](const Expr *Value) {
-        return !Value || Value->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull) ||
-               returnsOwnMemory(Value, Depth + 1);
-    };
-    return !anyPart(Body, [&](const Stmt *S) {
-        const Expr *Result = isa<ReturnStmt>(S) ? cast<ReturnStmt>(S)->getRetValue() : nullptr;
-        const VarDecl *Local = Result ? variableOf(Result->IgnoreParenCasts()) : nullptr;
-        if (!Local || !Local->isLocalVarDecl() || !Local->hasLocalStorage())
-            return !isOwn(Result);
-        return !isOwn(Local->getInit()) || anyPart(Body, [&](const Stmt *Part) {
-            return isa<BinaryOperator>(Part) && variableOf(storedBy(Part)) == Local &&
-                   !isOwn(cast<BinaryOperator>(Part)->getRHS());
+    // A static variable that keeps the block would lead to the allocation inside, and so seem to lead
+    // elsewhere.
+    auto isKept = [&](const auto *Source) {
+        bool IsAssigned = false;
+        forEachUse(U, Source, [&](const PointerUse &Use) {
+            IsAssigned |= Use.Kind == PointerUse::Escapes && variableOf(storedBy(Use.User));
         });
+        return IsAssigned;
+    };
+    auto isOwn = [&](const CallExpr *Call) {
+        return (isHeapCall(Call) || returnsOwnMemory(calleeOf(Call), Depth + 1)) && !isKept(Call);
+    };
+    return llvm::all_of(U.bindingsOf(Callee), [&](const Binding &Result) {
+        const Objects Behind = pointsTo(U, Result.Value, Through::Locals);
+        return Behind.AreAll && Behind.Variables.empty() && llvm::all_of(Behind.Calls, isOwn) &&
+               llvm::none_of(Behind.Holders, isKept);
     });
 }
 
-const Effects &EffectAnalysis::summary(const FunctionDecl *Definition) const {
+Objects FunctionSummaries::objectsBehind(const Expr *Pointer) const {
+    Objects Found = pointsTo(U, Pointer, Through::File);
+    for (const CallExpr *Call : Found.Calls) {
+        Found.AreAll &= isHeapCall(Call) || returnsOwnMemory(Call);
+        Found.IsAtStart &= !calleeName(Call).empty();
+    }
+    return Found;
+}
+
+Objects FunctionSummaries::objectsAround(const Expr *Lvalue) const {
+    if (const Expr *Pointer = pointerOf(Lvalue))
+        return objectsBehind(Pointer);
+    Objects Found;
+    if ((Found.AreAll = objectOf(Lvalue)))
+        Found.Variables = {objectOf(Lvalue)};
+    return Found;
+}
+
+const Effects &FunctionSummaries::summary(const FunctionDecl *Definition) const {
     auto [Entry, IsNew] = Summaries.try_emplace(Definition);
     if (!IsNew) {
         IsRecursive |= InProgress.count(Definition) > 0;
@@ -285,7 +264,7 @@ static bool isIntrinsic(const FunctionDecl *Function) {
 
 /// For a function that has no body here. Unless the table says more, it may write through any pointer that is
 /// not to `const`.
-void EffectAnalysis::addArguments(const CallExpr *Call, bool IsPure, Effects &Result) const {
+void FunctionSummaries::addArguments(const CallExpr *Call, bool IsPure, Effects &Result) const {
     const LibraryFunction *Entry = libraryFunction(Call->getDirectCallee());
     for (auto [Number, Argument] : llvm::enumerate(Call->arguments())) {
         const QualType Pointee = Argument->getType()->getPointeeType();
@@ -304,7 +283,7 @@ void EffectAnalysis::addArguments(const CallExpr *Call, bool IsPure, Effects &Re
             Result.WrittenParameters.insert(Number);
             Result.WritesMapped |= IsMapped;
         }
-        if (!Parameter || isMemoryFunction(libraryName(Call->getDirectCallee())))
+        if (!Parameter || isMemoryFunction(calleeName(Call)))
             continue;
         if (Parameter->Use == LibraryParameter::Continues
                 ? Pointers.rowHint(Argument).Mapped
@@ -314,8 +293,8 @@ void EffectAnalysis::addArguments(const CallExpr *Call, bool IsPure, Effects &Re
 }
 
 /// `Function` is null for a pointer, and `Call` for a call that the library makes.
-Effects EffectAnalysis::ofFunction(const FunctionDecl *Function, const Expr *Callee,
-                                   const CallExpr *Call) const {
+Effects FunctionSummaries::ofFunction(const FunctionDecl *Function, const Expr *Callee,
+                                      const CallExpr *Call) const {
     const StringRef Name = libraryName(Function);
     const LibraryFunction *Entry = libraryFunction(Function);
     const FunctionDecl *Definition = Function ? Function->getDefinition() : nullptr;
@@ -347,11 +326,11 @@ Effects EffectAnalysis::ofFunction(const FunctionDecl *Function, const Expr *Cal
     return Result;
 }
 
-Effects EffectAnalysis::ofCallee(const Expr *Callee, const CallExpr *Call) const {
+Effects FunctionSummaries::ofCallee(const Expr *Callee, const CallExpr *Call) const {
     const FunctionDecl *Function = Call ? Call->getDirectCallee() : functionOf(Callee);
     Effects Result = ofFunction(Function, Callee, Call);
     // A call through a pointer may reach any function of its type whose address is taken.
-    for (const FunctionDecl *Candidate : Pointers.addressTaken()) {
+    for (const FunctionDecl *Candidate : U.AddressTaken) {
         if (Function ||
             !U.Context.typesAreCompatible(Candidate->getType(), Callee->getType()->getPointeeType()))
             continue;
@@ -374,13 +353,13 @@ static Effects ofCollective(const CallExpr *Call) {
     return Result;
 }
 
-Effects EffectAnalysis::of(const CallExpr *Call) const {
+Effects FunctionSummaries::of(const CallExpr *Call) const {
     if (!collectiveName(Call).empty())
         return ofCollective(Call);
     const FunctionDecl *Callee = Call->getDirectCallee();
     Effects Result = ofCallee(Call->getCallee(), Call);
-    for (auto It = Result.WrittenParameters.begin(); It != Result.WrittenParameters.end();)
-        It = *It < Call->getNumArgs() ? std::next(It) : Result.WrittenParameters.erase(It);
+    std::set<unsigned> &Written = Result.WrittenParameters;
+    Written.erase(Written.lower_bound(Call->getNumArgs()), Written.end());
 
     // On the way to ending the program, anything goes but standard output, which only one process has.
     if (precedesStop(Call) && !llvm::is_contained({"printf", "puts", "putchar"}, libraryName(Callee))) {

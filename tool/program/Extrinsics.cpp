@@ -1,5 +1,5 @@
 // Finds how much memory an extrinsic function may change through each argument.
-#include "program/Extrinsics.h"
+#include "program/Arguments.h"
 #include "program/Callees.h"
 
 using namespace clang;
@@ -8,26 +8,16 @@ namespace hpf {
 
 /// The variable, member or literal that a pointer is seen to point into, or null.
 static const Expr *objectBehind(const Expr *Pointer) {
-    const Expr *E = Pointer->IgnoreParenCasts();
-    if (const auto *Sum = dyn_cast<BinaryOperator>(E); Sum && Sum->isAdditiveOp())
-        return objectBehind(Sum->getLHS()->getType()->isPointerType() ? Sum->getLHS() : Sum->getRHS());
-    const auto *Address = dyn_cast<UnaryOperator>(E);
-    if (Address && Address->getOpcode() == UO_AddrOf)
-        E = Address->getSubExpr()->IgnoreParens();
-    else if (!E->getType()->isArrayType())
-        return nullptr;
-    if (isa<DeclRefExpr, MemberExpr>(E))
-        return E->getType()->isIncompleteType() ? nullptr : E;
-    return pointerOf(E) ? objectBehind(pointerOf(E)) : nullptr;
+    const Expr *Start = startOf(Pointer),
+               *E = Start->getType()->isArrayType() ? Start : operandOf(Start, UO_AddrOf);
+    return isa_and_nonnull<DeclRefExpr, MemberExpr>(E) && !E->getType()->isIncompleteType() ? E : nullptr;
 }
 
 /// `a` for `&a[0][0]`, if that is an array.
 static const Expr *arrayStartingAt(const Unit &U, const Expr *Pointer) {
-    const auto *Address = dyn_cast<UnaryOperator>(Pointer->IgnoreParenImpCasts());
-    if (!Address || Address->getOpcode() != UO_AddrOf)
-        return Pointer;
     const Expr *Found = Pointer;
-    for (const auto *Element = dyn_cast<ArraySubscriptExpr>(Address->getSubExpr()->IgnoreParens());
+    for (const auto *Element =
+             dyn_cast_or_null<ArraySubscriptExpr>(operandOf(Pointer->IgnoreParenImpCasts(), UO_AddrOf));
          Element && constantOf(Element->getIdx(), U.Context) == 0 &&
          Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType();
          Element = dyn_cast<ArraySubscriptExpr>(Found))
@@ -43,65 +33,24 @@ static const Expr *rowsStartingAt(const Unit &U, const Expr *Row) {
                : Row;
 }
 
-static const Stmt *userOf(const Unit &U, const Stmt *S) {
-    do
-        S = U.parentOf(S);
-    while (isa<ParenExpr, ImplicitCastExpr>(S) && !(loadedBy(S) && !loadedBy(S)->getType()->isPointerType()));
-    return S;
-}
-
-/// Whether each use of the parameter tests it, or passes `Accepts`, which gets the expression around it.
-static bool allUses(const Unit &U, const FunctionDecl *Definition, const ParmVarDecl *Parameter,
-                    llvm::function_ref<bool(const Stmt *)> Accepts) {
-    return !anyPart(Definition->getBody(), [&](const Stmt *S) {
-        if (!isa<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Parameter)
-            return false;
-        const Stmt *User = userOf(U, S);
-        const auto *Unary = dyn_cast<UnaryOperator>(User);
-        const auto *Binary = dyn_cast<BinaryOperator>(User);
-        bool IsTest = isa<IfStmt>(User) || (Unary && Unary->getOpcode() == UO_LNot) ||
-                      (Binary && (Binary->isEqualityOp() || Binary->isLogicalOp()));
-        return !IsTest && !Accepts(User);
-    });
-}
-
-static bool isDereference(const Stmt *S) {
-    return isa<MemberExpr>(S) || (isa<UnaryOperator>(S) && cast<UnaryOperator>(S)->getOpcode() == UO_Deref);
-}
-
 /// Whether the body reaches only `*p` and `p->member` through the parameter.
 static bool touchesOneElement(const Unit &U, const FunctionDecl *Definition, const ParmVarDecl *Parameter) {
-    return allUses(U, Definition, Parameter, isDereference);
-}
-
-/// Whether the body only loads elements through the parameter.
-static bool onlyReads(const Unit &U, const FunctionDecl *Definition, const ParmVarDecl *Parameter) {
-    return allUses(U, Definition, Parameter, [&](const Stmt *User) {
-        while (isDereference(User) || isa<ArraySubscriptExpr>(User))
-            User = userOf(U, User);
-        return loadedBy(User) != nullptr;
+    return !changes(Definition->getBody(), Parameter) && !anyUse(U, Parameter, [](const PointerUse &Use) {
+        return Use.Kind != PointerUse::Tests &&
+               (Use.Path.empty() || !(isa<MemberExpr>(Use.Path[0]) || operandOf(Use.Path[0], UO_Deref)));
     });
 }
 
-/// Whether the variable only ever holds what malloc and its kin return.
-static bool holdsBlock(const Unit &U, const VarDecl *Variable) {
-    if (!Variable || isa<ParmVarDecl>(Variable) || Variable->isExternallyVisible())
-        return false;
-    auto isBlock = [&](const Expr *Value) {
-        const auto *Call = Value ? dyn_cast<CallExpr>(Value->IgnoreParenCasts()) : nullptr;
-        return !Value || Value->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull) ||
-               (Call && llvm::is_contained({"malloc", "calloc", "realloc", "aligned_alloc"},
-                                           libraryName(Call->getDirectCallee())));
-    };
-    bool Holds = isBlock(Variable->getAnyInitializer());
-    U.forEachPartOfProgram([&](const Stmt *S) {
-        const auto *Unary = dyn_cast<UnaryOperator>(S);
-        const auto *Binary = dyn_cast<BinaryOperator>(S);
-        if (variableOf(Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr() : storedBy(S)) ==
-            Variable)
-            Holds &= Binary && Binary->getOpcode() == BO_Assign && isBlock(Binary->getRHS());
-    });
-    return Holds;
+static bool onlyReads(const Unit &U, const ParmVarDecl *Parameter) {
+    return !anyUse(U, Parameter, [](const PointerUse &Use) { return Use.Kind > PointerUse::Loads; });
+}
+
+/// Whether the argument is a variable that only ever holds what malloc and its kin return.
+static bool holdsBlock(const Unit &U, const Expr *Argument) {
+    const Objects Behind = pointsTo(U, Argument, Through::File);
+    return Behind.AreAll && Behind.IsAtStart && Behind.Variables.empty() && Behind.Holders.size() == 1 &&
+           variableOf(Argument) && !isa<ParmVarDecl>(variableOf(Argument)) &&
+           llvm::all_of(Behind.Calls, isHeapCall);
 }
 
 /// `double x[n][m]`, where `n` needs nothing but other arguments.
@@ -137,13 +86,13 @@ static void findReach(const Program &P, const CallExpr *Call, unsigned Number, P
         Passed.Reach = PassedPointer::Object;
     } else if (!Passed.Array.Extents.empty() && !Argument->HasSideEffects(U.Context)) {
         Passed.Reach = PassedPointer::Shaped;
-    } else if (holdsBlock(U, variableOf(Argument))) {
+    } else if (holdsBlock(U, Argument)) {
         Passed.Reach = PassedPointer::Block;
     } else if (HasItsType && findDeclaredReach(U, Parameter, Passed)) {
         Passed.Reach = PassedPointer::Declared;
     } else if (HasItsType && Definition && touchesOneElement(U, Definition, Parameter)) {
         Passed.Reach = PassedPointer::OneElement;
-    } else if (Definition && Parameter && onlyReads(U, Definition, Parameter)) {
+    } else if (Definition && Parameter && onlyReads(U, Parameter)) {
         Passed.IsWritten = false;
     } else if (!P.Pointers.pointsToMapped(Argument)) {
         U.Report.error("hpf-invalid-call", Argument->getSourceRange(),
@@ -168,7 +117,7 @@ std::vector<std::optional<PassedPointer>> analyzeExtrinsicCall(const Program &P,
     const FunctionDecl *Callee = Call->getDirectCallee();
     bool IsSerial = extrinsicKind(Callee) == Extrinsic::Serial;
     // Within another extrinsic function, this is an ordinary call.
-    bool ComesBack = IsSerial && extrinsicKind(functionAround(U, Call)) == Extrinsic::No;
+    bool ComesBack = IsSerial && extrinsicKind(U.functionAround(Call)) == Extrinsic::No;
     auto refuse = [&](const Expr *Where, const Twine &Text) {
         U.Report.error("hpf-invalid-call", Where->getSourceRange(), quoted(Callee->getName()) + " " + Text);
     };
@@ -182,8 +131,7 @@ std::vector<std::optional<PassedPointer>> analyzeExtrinsicCall(const Program &P,
             refuse(
                 Argument,
                 "runs on one process, so it cannot take a struct that holds pointers; pass them one by one");
-        if (!Type->isPointerType() || Type->isFunctionPointerType() ||
-            Argument->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull))
+        if (!Type->isPointerType() || Type->isFunctionPointerType() || U.isNull(Argument))
             continue;
         PassedPointer &Passed = Result[Number].emplace();
         Passed.Array = describeArgument(P, arrayStartingAt(U, Argument));
@@ -204,7 +152,7 @@ std::vector<std::optional<PassedPointer>> analyzeExtrinsicCall(const Program &P,
 
 void checkExtrinsicBody(const Program &P, const FunctionDecl *Definition) {
     forEachPart(Definition->getBody(), [&](const Stmt *S) {
-        const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+        const VarDecl *Variable = variableAt(S);
         if (const Mapping *M = Variable && Variable->isFileVarDecl() ? P.Maps.of(Variable) : nullptr;
             M && M->Layout)
             P.U.Report.error("hpf-invalid-call", S->getSourceRange(),

@@ -1,6 +1,7 @@
 // Follows pointers to mapped arrays through a file.
 #include "program/Flow.h"
 #include "program/Callees.h"
+#include "program/LibraryTable.h"
 
 using namespace clang;
 
@@ -8,22 +9,24 @@ namespace hpf {
 
 Flow::Flow(const Unit &U, const Mappings &Maps, const Allocations &Sites) : U(U), Maps(Maps) {
     fresh();
-    std::set<const Expr *> Callees;
+    // Assignments and arguments flow when their expressions get their nodes.
+    for (const auto &[To, Value, At] : U.Bindings)
+        if (!isa_and_nonnull<Expr>(At) ||
+            (isa<InitListExpr>(At) && !isRoutineArguments(cast<Expr>(At)->getType())))
+            initialize(cell(To), Value);
     U.forEachPartOfProgram([&](const Stmt *S) {
-        if (const auto *Call = dyn_cast<CallExpr>(S))
-            Callees.insert(Call->getCallee()->IgnoreParenImpCasts());
-        const auto *Name = dyn_cast<DeclRefExpr>(S);
-        if (const auto *Function =
-                Name && !Callees.count(Name) ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr)
-            AddressTaken.insert(Function->getCanonicalDecl());
+        if (const auto *E = dyn_cast<Expr>(S);
+            E && (E->getType()->isPointerType() || E->getType()->isArrayType()))
+            value(E);
+        else if (const auto *Call = dyn_cast<CallExpr>(S))
+            call(Call);
     });
-    for (const VarDecl *Variable : U.Globals) {
-        initialize(cell(Variable), Variable->getInit());
-        forEachPart(Variable->getInit(), [&](const Stmt *S) { visit(S, nullptr); });
-    }
-    for (const FunctionDecl *Function : U.Functions)
-        forEachPart(Function->getBody(), [&](const Stmt *S) { visit(S, Function); });
-    seed(Sites);
+    auto seed = [&](Node N, const Mapping *M) { Nodes[N].Arrays.insert(M); };
+    for (const Mapping &M : Maps.all())
+        if (M.Decl && M.isMapped() && M.Form != Mapping::Array)
+            seed(M.Form == Mapping::Rows ? pointee(cell(M.Decl)) : cell(M.Decl), &M);
+    for (const auto &[Call, Site] : Sites.all())
+        seed(value(Call), Site.Map);
     propagate();
     computeHints();
 }
@@ -160,8 +163,7 @@ static bool mayPointInto(QualType Part, QualType Whole, const ASTContext &Contex
 void Flow::keepArguments(const CallExpr *Call, Node Result) {
     using Pointer = std::pair<Node, QualType>; // with the type that it points to
     const FunctionDecl *Callee = Call->getDirectCallee();
-    const bool IsSystems = Callee && (Callee->getBuiltinID() || U.Context.getSourceManager().isInSystemHeader(
-                                                                    Callee->getFirstDecl()->getLocation()));
+    const bool IsSystems = Callee && (Callee->getBuiltinID() || isFromSystem(Callee));
     std::vector<Pointer> Given, Held, Returned;
     for (const Expr *Argument : Call->arguments()) {
         const QualType Pointee = Argument->getType()->getPointeeType();
@@ -206,11 +208,11 @@ Flow::Node Flow::call(const CallExpr *Call) {
     const FunctionDecl *Callee = Call->getDirectCallee();
     if (extrinsicKind(Callee) != Extrinsic::No) // It gets plain memory.
         return Result;
-    if (Callee && Callee->getDefinition() && libraryName(Callee).empty()) {
-        pass(Call, Callee->getDefinition(), Result);
+    if (const FunctionDecl *Definition = definitionCalledBy(Call)) {
+        pass(Call, Definition, Result);
         return Result;
     }
-    for (const FunctionDecl *Candidate : AddressTaken)
+    for (const FunctionDecl *Candidate : U.AddressTaken)
         if (const FunctionDecl *Body = Callee ? nullptr : Candidate->getDefinition();
             Body && Body->getNumParams() == Call->getNumArgs())
             pass(Call, Body, Result);
@@ -230,36 +232,6 @@ void Flow::initialize(Node Cell, const Expr *Value) {
                 initialize(Cell, Item);
     } else if (Value && Value->getType()->isPointerType()) {
         flow(value(Value), Cell);
-    }
-}
-
-void Flow::visit(const Stmt *S, const FunctionDecl *Function) {
-    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-        for (const Decl *Member : Declaration->decls())
-            if (const auto *Variable = dyn_cast<VarDecl>(Member))
-                initialize(cell(Variable), Variable->getInit());
-    if (const auto *Return = dyn_cast<ReturnStmt>(S))
-        initialize(cell(Function), Return->getRetValue());
-    const auto *E = dyn_cast<Expr>(S);
-    if (const auto *List = dyn_cast<InitListExpr>(S); List && !isRoutineArguments(List->getType()))
-        forEachInitializedField(
-            List, [&](const FieldDecl *Field, const Expr *Value) { initialize(cell(Field), Value); });
-    else if (E && (E->getType()->isPointerType() || E->getType()->isArrayType()))
-        value(E);
-    else if (const auto *Call = dyn_cast<CallExpr>(S))
-        call(Call);
-}
-
-void Flow::seed(const Allocations &Sites) {
-    for (const Mapping &M : Maps.all()) {
-        if (!M.Decl || !M.isMapped() || M.Form == Mapping::Array)
-            continue;
-        Node N = M.Form == Mapping::Rows ? pointee(cell(M.Decl)) : cell(M.Decl);
-        Nodes[N].Arrays.insert(&M);
-    }
-    for (const auto &[Call, Site] : Sites.all()) {
-        Node N = value(Call);
-        Nodes[N].Arrays.insert(Site.Map);
     }
 }
 

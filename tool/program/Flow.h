@@ -27,10 +27,6 @@ public:
     bool mayBeMapped(const clang::Expr *Lvalue) const;
     /// Whether the parameter may take a mapped array, or a table of its rows.
     bool accepts(const clang::ParmVarDecl *Parameter) const;
-    const std::set<const clang::FunctionDecl *> &addressTaken() const { return AddressTaken; }
-    bool isAddressTaken(const clang::FunctionDecl *F) const {
-        return AddressTaken.count(F->getCanonicalDecl());
-    }
 
 private:
     using Node = unsigned;
@@ -53,8 +49,6 @@ private:
     void keepArguments(const clang::CallExpr *Call, Node Result);
     void pass(const clang::CallExpr *Call, const clang::FunctionDecl *Callee, Node Result);
     void initialize(Node Cell, const clang::Expr *Value);
-    void visit(const clang::Stmt *S, const clang::FunctionDecl *Function);
-    void seed(const Allocations &Sites);
     void propagate();
     void computeHints();
     LayoutHint hintOf(Clause C) const;
@@ -67,9 +61,12 @@ private:
     std::vector<std::pair<Node, Node>> Edges;
     llvm::DenseMap<const clang::Decl *, Node> Cells; ///< A function's is its result.
     llvm::DenseMap<const clang::Expr *, Node> Values;
-    std::set<const clang::FunctionDecl *> AddressTaken;
     llvm::DenseMap<const Mapping *, LayoutHint> Hints;
 };
+
+/// Gives the warnings of -Whpf-unmapped: a mapped pointer that is given plain memory works, but distributes
+/// nothing.
+void warnOfUnmapped(const Unit &U, const Mappings &Maps, const Allocations &Sites, const Flow &Pointers);
 
 } // namespace hpf
 

@@ -1,6 +1,5 @@
 // Follows each use of a static variable through members, pointers, local copies and calls.
 #include "program/Globals.h"
-#include "analysis/Unmarked.h"
 #include "program/Callees.h"
 #include "program/LibraryTable.h"
 #include "program/Symbols.h"
@@ -13,50 +12,30 @@ using namespace clang;
 namespace hpf {
 namespace {
 
-using References = llvm::DenseMap<const VarDecl *, std::vector<const DeclRefExpr *>>;
-
-/// The nearest parent that is not a parenthesis or, if asked, a cast. Moves `E` up to its child.
-const Stmt *userOf(const Unit &U, const Expr *&E, bool SkipsCasts = false) {
-    const Stmt *User = U.parentOf(E);
-    for (; User && (isa<ParenExpr>(User) || (SkipsCasts && isa<CastExpr>(User))); User = U.parentOf(E))
-        E = cast<Expr>(User);
-    return User;
-}
-
 /// Whether the value is null, or the start of a block from malloc that is stored nowhere else.
-bool isFreshBlock(const Unit &U, const References &All, const Expr *Value, unsigned Depth = 0) {
+bool isFreshBlock(const Unit &U, const Expr *Value, unsigned Depth = 0) {
     constexpr unsigned Deepest = 4;
-    if (!Value || Value->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull))
-        return true;
-    auto isFresh = [&](const Expr *Source) {
-        return Depth < Deepest && isFreshBlock(U, All, Source, Depth + 1);
-    };
-    if (const auto *Call = dyn_cast<CallExpr>(Value->IgnoreParenCasts())) {
-        const FunctionDecl *Callee = Call->getDirectCallee();
-        if (!Callee || !libraryName(Callee).empty())
-            return llvm::is_contained({"malloc", "calloc", "realloc", "aligned_alloc", "strdup", "strndup"},
-                                      libraryName(Callee));
-        return !anyPart(Callee->getBody(), [&](const Stmt *S) {
-            return isa<ReturnStmt>(S) && !isFresh(cast<ReturnStmt>(S)->getRetValue());
+    auto isStoredOnce = [&](const auto *Source) {
+        unsigned Copies = 0;
+        forEachUse(U, Source, [&](const PointerUse &Use) {
+            Copies += Use.Kind == PointerUse::Returns || Use.Kind == PointerUse::Escapes ||
+                      (Use.Kind == PointerUse::Copies && storedBy(Use.User));
         });
-    }
-    const VarDecl *Local = variableOf(Value->IgnoreParenCasts());
-    if (!Local || !Local->isLocalVarDecl() || !Local->hasLocalStorage() ||
-        !Local->getType()->isPointerType() || !U.addressesOf(Local).empty() || !isFresh(Local->getInit()))
-        return false;
-    unsigned Copies = 0;
-    for (const Expr *Use : All.lookup(Local)) {
-        const Stmt *User = userOf(U, Use, true);
-        const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
-        const bool Assigns = Binary && Binary->getOpcode() == BO_Assign;
-        if (User && variableOf(storedBy(User)) == Local) {
-            if (!Assigns || !isFresh(Binary->getRHS()))
-                return false;
-        } else {
-            Copies += Assigns || isa_and_nonnull<ReturnStmt, InitListExpr>(User);
-        }
-    }
-    return Copies <= 1;
+        return Copies <= 1;
+    };
+    auto allocates = [&](const CallExpr *Call) {
+        const FunctionDecl *Callee = definitionCalledBy(Call);
+        if (!Callee)
+            return isHeapCall(Call) || llvm::is_contained({"strdup", "strndup"}, calleeName(Call));
+        return Depth < Deepest &&
+               llvm::all_of(
+                   U.bindingsOf(Callee),
+                   [&](const Binding &Result) { return isFreshBlock(U, Result.Value, Depth + 1); });
+    };
+    const Objects Behind = pointsTo(U, Value, Through::Locals);
+    return Behind.AreAll && Behind.IsAtStart && Behind.Variables.empty() &&
+           llvm::all_of(Behind.Calls, allocates) && llvm::all_of(Behind.Calls, isStoredOnce) &&
+           llvm::all_of(Behind.Holders, isStoredOnce);
 }
 
 bool leadsToWritable(QualType Type) {
@@ -72,8 +51,8 @@ bool leadsToWritable(QualType Type) {
 /// Adds the deeds of one use of a variable.
 class UseFollower {
 public:
-    UseFollower(const Unit &U, const References &All, std::string Symbol, std::set<std::string> &Deeds)
-        : U(U), All(All), Symbol(std::move(Symbol)), Deeds(Deeds) {}
+    UseFollower(const Unit &U, std::string Symbol, std::set<std::string> &Deeds)
+        : U(U), Symbol(std::move(Symbol)), Deeds(Deeds) {}
 
     /// Where an lvalue lies, or a pointer leads.
     struct Place {
@@ -85,30 +64,33 @@ public:
         }
     };
 
-    void lvalue(const Expr *E, Place At) {
-        const Stmt *User = userOf(U, E);
-        const auto *Unary = dyn_cast_or_null<UnaryOperator>(User);
-        const auto *Cast = dyn_cast_or_null<CastExpr>(User);
-        if (const auto *Member = dyn_cast_or_null<MemberExpr>(User))
-            return lvalue(Member, enter(At, Member));
-        if ((Unary && Unary->getOpcode() == UO_AddrOf) ||
-            (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay))
-            return pointer(cast<Expr>(User), At);
-        if (!User || (!loadedBy(User) && !storedBy(User)))
-            return escape(E->getType(), At);
-        if (storedBy(User))
-            store(User, E->getType(), At);
-        if (E->getType()->isPointerType())
-            pointer(cast<Expr>(User), {true, At.Member});
-        else if (leadsToWritable(E->getType()) && !U.isDiscarded(cast<Expr>(User)))
-            add('>', At.IsBehind ? At.Member : "");
+    template <class Start> void follow(const Start *From, Place At) {
+        forEachUse(U, From, [&](const PointerUse &Use) { add(Use, At); });
     }
 
     bool Changes = false;
 
 private:
-    static Place enter(Place At, const MemberExpr *Member) {
-        return At.IsBehind ? At : Place{false, Member->getMemberDecl()->getName()};
+    void add(const PointerUse &Use, Place At) {
+        for (const Expr *Step : Use.Path)
+            if (const auto *Member = dyn_cast<MemberExpr>(Step); Member && !At.IsBehind)
+                At.Member = Member->getMemberDecl()->getName();
+        const QualType Type = Use.Operand->getType();
+        if (Use.Kind == PointerUse::Stores)
+            store(Use.User, Type, At);
+        if (Use.accesses()) {
+            if (Type->isPointerType())
+                follow(cast<Expr>(Use.User), {true, At.Member});
+            else if (leadsToWritable(Type) && !U.isDiscarded(cast<Expr>(Use.User)))
+                add('>', At.IsBehind ? At.Member : "");
+        } else if (Use.Copy && U.addressesOf(Use.Copy).empty()) {
+            if (Followed.emplace(Use.Copy, At).second)
+                follow(Use.Copy, At);
+        } else if (Use.Kind == PointerUse::Passes) {
+            argument(cast<CallExpr>(Use.User), Use, At);
+        } else if (Use.Kind != PointerUse::Tests) {
+            escape(Type->isPointerType() && !Use.Operand->isLValue() ? Type->getPointeeType() : Type, At);
+        }
     }
 
     void add(char Kind, StringRef Member = "") {
@@ -124,10 +106,9 @@ private:
         if (At.IsBehind)
             return add('>', At.Member);
         add('=');
-        const auto *Assignment = dyn_cast<BinaryOperator>(Store);
+        const BinaryOperator *Assignment = asBinary(Store, BO_Assign);
         if (holdsPointer(Type) &&
-            !(Type->isPointerType() && Assignment && Assignment->getOpcode() == BO_Assign &&
-              isFreshBlock(U, All, Assignment->getRHS())))
+            !(Type->isPointerType() && Assignment && isFreshBlock(U, Assignment->getRHS())))
             add('!', memberFor(Type, At));
     }
 
@@ -145,63 +126,19 @@ private:
             add('>', memberFor(Type, At));
     }
 
-    void pointer(const Expr *E, Place At) {
-        const Stmt *User = userOf(U, E);
-        const auto *Result = dyn_cast_or_null<Expr>(User);
-        const auto *Unary = dyn_cast_or_null<UnaryOperator>(User);
-        const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
-        if (U.isDiscarded(E))
-            return;
-        if (const auto *Member = dyn_cast_or_null<MemberExpr>(User))
-            return lvalue(Member, enter(At, Member));
-        if (isa_and_nonnull<ArraySubscriptExpr>(User) || (Unary && Unary->getOpcode() == UO_Deref))
-            return lvalue(Result, At);
-        if (const auto *Call = dyn_cast_or_null<CallExpr>(User))
-            return E == Call->getCallee() ? void() : argument(Call, E, At);
-        if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(User)) {
-            for (const Decl *D : Declaration->decls())
-                if (isa<VarDecl>(D) && cast<VarDecl>(D)->getInit() == E)
-                    copy(cast<VarDecl>(D), E, At);
-            return;
-        }
-        if (Binary && Binary->getOpcode() == BO_Assign)
-            copy(variableOf(Binary->getLHS()), E, At);
-        if (!User || isa<ReturnStmt, InitListExpr, CompoundStmt, AsmStmt, AtomicExpr>(User))
-            escape(E->getType()->getPointeeType(), At);
-        else if (Result && Result->getType()->isPointerType())
-            pointer(Result, At);
-    }
-
-    void copy(const VarDecl *Local, const Expr *Pointer, Place At) {
-        if (!Local || !Local->hasLocalStorage() || !Local->getType()->isPointerType() ||
-            !U.addressesOf(Local).empty())
-            return escape(Pointer->getType()->getPointeeType(), At);
-        if (!Followed.emplace(Local, At).second)
-            return;
-        for (const Expr *Use : All.lookup(Local)) {
-            const Stmt *User = userOf(U, Use);
-            if (isa_and_nonnull<Expr>(User) && (loadedBy(User) || storedBy(User)))
-                pointer(cast<Expr>(User), At);
-        }
-    }
-
-    void argument(const CallExpr *Call, const Expr *Pointer, Place At) {
+    void argument(const CallExpr *Call, const PointerUse &Use, Place At) {
         const FunctionDecl *Callee = Call->getDirectCallee();
         const StringRef Name = libraryName(Callee);
-        const unsigned Number = llvm::find(Call->arguments(), Pointer) - Call->arg_begin();
-        if (Callee && Name.empty() && Number < Callee->getDefinition()->getNumParams())
-            return copy(Callee->getDefinition()->getParamDecl(Number), Pointer, At);
-        const bool IsPrinted = Name.contains("printf") && Number >= Callee->getNumParams();
+        const bool IsPrinted = Name.contains("printf") && Use.Number >= Callee->getNumParams();
         if (!IsPrinted && Name != "free" && Name != "realloc")
-            escape(Pointer->getType()->getPointeeType(), At, !Callee || !isFromSystem(Callee));
+            escape(Use.Operand->getType()->getPointeeType(), At, !Callee || !isFromSystem(Callee));
         // As strchr's, the result may point into the same object.
         if (Callee && libraryFunction(Callee) && !hasEffect(Callee, LibraryFunction::Allocates) &&
             Call->getType()->isPointerType())
-            pointer(Call, At);
+            follow(Call, At);
     }
 
     const Unit &U;
-    const References &All;
     const std::string Symbol;
     std::set<std::string> &Deeds;
     std::set<std::pair<const VarDecl *, Place>> Followed;
@@ -222,14 +159,13 @@ void addInitialPointers(const Unit &U, const Expr *Value, const std::string &Sym
     const auto *List = dyn_cast<InitListExpr>(Value->IgnoreParens());
     const RecordDecl *Record = Value->getType()->getAsRecordDecl();
     if (List && Record && !Record->isUnion()) {
-        unsigned Number = 0;
-        for (const FieldDecl *Field : Record->fields())
-            if (!Field->isUnnamedBitField() && Number < List->getNumInits())
-                addInitialPointers(U, List->getInit(Number++), Symbol, Field->getName(), Deeds);
+        forEachInitializedField(List, [&](const FieldDecl *Field, const Expr *Part) {
+            addInitialPointers(U, Part, Symbol, Field->getName(), Deeds);
+        });
     } else if (List) {
         for (const Expr *Part : List->inits())
             addInitialPointers(U, Part, Symbol, Member, Deeds);
-    } else if (!Value->IgnoreParenCasts()->isNullPointerConstant(U.Context, Expr::NPC_ValueDependentIsNull)) {
+    } else if (!U.isNull(Value)) {
         Deeds.insert("!" + Symbol + (Record || Member.empty() ? "" : "." + Member.str()));
     }
 }
@@ -244,18 +180,13 @@ std::string globalSymbol(const Unit &U, const VarDecl *Variable) {
 
 GlobalUses::GlobalUses(const Program &P) {
     const Unit &U = P.U;
-    References All;
-    U.forEachPartOfProgram([&](const Stmt *S) {
-        if (const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr)
-            All[Variable].push_back(cast<DeclRefExpr>(S));
-        CallsSerial |=
-            isa<CallExpr>(S) && extrinsicKind(cast<CallExpr>(S)->getDirectCallee()) == Extrinsic::Serial;
-    });
+    U.forEachPartOfProgram(
+        [&](const Stmt *S) { CallsSerial |= extrinsicKind(calleeOf(S)) == Extrinsic::Serial; });
     // The compiler optimizes a static variable better if nothing takes its address, so those that only
     // `main` and its helpers change are left out.
     std::set<const FunctionDecl *> Open;
     for (const FunctionDecl *Function : U.Functions)
-        if ((Function->isExternallyVisible() && !Function->isMain()) || P.Pointers.isAddressTaken(Function) ||
+        if ((Function->isExternallyVisible() && !Function->isMain()) || P.U.isAddressTaken(Function) ||
             extrinsicKind(Function) == Extrinsic::Serial) {
             Open.insert(Function->getCanonicalDecl());
             Open.merge(calleesOf(Function->getBody()));
@@ -270,20 +201,19 @@ GlobalUses::GlobalUses(const Program &P) {
                     if (!Call->getDirectCallee())
                         Own.insert("*");
                 }
-                const auto *Name = dyn_cast<DeclRefExpr>(S);
-                const auto *Function = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+                const FunctionDecl *Function = functionAt(S);
                 if (Function && !isFromSystem(Function) && !Function->getBuiltinID() &&
                     !Function->getName().starts_with("hpf_"))
                     Own.insert((extrinsicKind(Function) == Extrinsic::Serial ? "^"
                                 : Called.count(S)                            ? "("
                                                                              : "&") +
                                symbolOf(U, Function));
-                const VarDecl *Variable = Name ? variableOf(Name) : nullptr;
+                const VarDecl *Variable = variableAt(S);
                 if (!Variable || !mayHoldState(P, Variable))
                     return;
                 const std::string Symbol = globalSymbol(U, Variable);
-                UseFollower Follower(U, All, Symbol, Own);
-                Follower.lvalue(Name, {});
+                UseFollower Follower(U, Symbol, Own);
+                Follower.follow(cast<Expr>(S), {});
                 // What its pointers start out at is within the function's reach too.
                 if (Own.insert("<" + Symbol).second && Variable->getAnyInitializer()) {
                     addInitialPointers(U, Variable->getAnyInitializer(), Symbol, "", Own);

@@ -1,6 +1,5 @@
 // Guesses how the arrays behind a pointer lie, from every directive that may apply to them.
 #include "program/Flow.h"
-#include "program/Validation.h"
 
 using namespace clang;
 

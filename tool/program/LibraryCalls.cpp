@@ -1,6 +1,5 @@
 // The C library's functions that the runtime stands in for.
 #include "program/LibraryCalls.h"
-#include "program/Signatures.h"
 #include "source/Syntax.h"
 
 using namespace clang;
@@ -48,6 +47,11 @@ const WorldCall *worldCall(const FunctionDecl *Function) {
 
 bool isMemoryFunction(StringRef Name) {
     return llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"}, Name);
+}
+
+bool isHeapCall(const Stmt *S) {
+    return llvm::is_contained({"malloc", "calloc", "aligned_alloc", "memalign", "posix_memalign", "realloc"},
+                              calleeName(S));
 }
 
 } // namespace hpf

@@ -31,20 +31,11 @@ const Stmt *Liveness::firstRead(const CFGBlock *From, const CFGBlock *Until, con
         for (auto Element = Block->begin(); Element != Block->end() && !Assigned; ++Element) {
             std::optional<CFGStmt> Step = Element->getAs<CFGStmt>();
             const Stmt *S = Step ? Step->getStmt() : nullptr;
-            if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(S))
-                Assigned = llvm::is_contained(Declaration->decls(), Variable);
-            else if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(S))
-                Assigned =
-                    Assignment->getOpcode() == BO_Assign && variableOf(Assignment->getLHS()) == Variable;
-            if (!isa_and_nonnull<DeclRefExpr>(S) || variableOf(cast<Expr>(S)) != Variable ||
-                (Counts && !Counts(S)))
-                continue;
-            const Stmt *User = U.parentOf(S);
-            while (isa_and_nonnull<ParenExpr>(User))
-                User = U.parentOf(User);
-            const auto *Assignment = dyn_cast_or_null<BinaryOperator>(User);
-            if (!Assignment || Assignment->getOpcode() != BO_Assign ||
-                Assignment->getLHS()->IgnoreParens() != S)
+            auto assigns = [&](const Stmt *Store) {
+                return asBinary(Store, BO_Assign) && variableOf(storedBy(Store)) == Variable;
+            };
+            Assigned = assigns(S) || llvm::is_contained(variablesDeclaredBy(S), Variable);
+            if (variableAt(S) == Variable && (!Counts || Counts(S)) && !assigns(U.userOf(S)))
                 return S;
         }
         for (const CFGBlock *Next : Block->succs())
@@ -74,10 +65,7 @@ const Stmt *Liveness::addressTaken(const FunctionDecl *Function, const Stmt *Wit
                                    bool InCalls) const {
     for (const Stmt *S : U.addressesOf(Variable)) {
         // Input and output functions, scanf above all, keep no pointer.
-        const Stmt *User = U.parentOf(S);
-        while (isa_and_nonnull<ParenExpr, CastExpr>(User))
-            User = U.parentOf(User);
-        const auto *Call = dyn_cast_or_null<CallExpr>(User);
+        const auto *Call = dyn_cast_or_null<CallExpr>(U.userOf<CastExpr>(S));
         if (U.isWithin(S, Function->getBody()) && !U.isWithin(S, Within) &&
             !(Call && (!InCalls || worldCall(Call->getDirectCallee()))))
             return S;
@@ -86,9 +74,8 @@ const Stmt *Liveness::addressTaken(const FunctionDecl *Function, const Stmt *Wit
 }
 
 bool Liveness::isReadAfter(const FunctionDecl *Function, const ForStmt *Loop, const VarDecl *Variable) const {
-    const CFGBlock *Test = testOf(Function, Loop);
-    return !Test || Variable->hasGlobalStorage() || addressTaken(Function, nullptr, Variable, true) ||
-           firstRead(*std::next(Test->succ_begin()), nullptr, Variable);
+    return Variable->hasGlobalStorage() || addressTaken(Function, nullptr, Variable, true) ||
+           useAfter(Function, Loop, Variable, nullptr);
 }
 
 } // namespace hpf

@@ -1,6 +1,5 @@
 // Sorts mapping directives by what they map, and decides which C form each array has.
 #include "program/Mappings.h"
-#include "program/Validation.h"
 
 using namespace clang;
 
@@ -21,7 +20,7 @@ Mappings::Mappings(const Unit &U, const Directives &All) : U(U) {
 }
 
 const Mapping *Mappings::of(const ValueDecl *Decl) const {
-    const Mapping *M = Decl ? ByDecl.lookup(Decl->getCanonicalDecl()) : nullptr;
+    const Mapping *M = find(Decl);
     return M && M->isMapped() ? M : nullptr;
 }
 

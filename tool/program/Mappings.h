@@ -46,6 +46,10 @@ public:
 
     /// In the order of their first directives.
     const std::deque<Mapping> &all() const { return List; }
+    /// Also if it has no more than a shape. Accepts null, as the next two do.
+    const Mapping *find(const clang::ValueDecl *Decl) const {
+        return Decl ? ByDecl.lookup(Decl->getCanonicalDecl()) : nullptr;
+    }
     /// Null unless the variable or member is distributed, aligned or inherits.
     const Mapping *of(const clang::ValueDecl *Decl) const;
     /// Null unless the variable is a declared array with a mapping.
@@ -77,6 +81,15 @@ private:
     std::vector<Clause> Remaps;
     std::set<const clang::FunctionDecl *> Allocators, Deallocators;
 };
+
+/// Checks the ranks, types and constants in mapping directives.
+void validateMappings(const Unit &U, const Mappings &Maps);
+/// The dimension of the aligned array whose dummy stands in this subscript of the target, or -1.
+int dummyIn(Clause C, const Dimension &Subscript);
+/// Reports an operand that is not an integer, or that has side effects.
+bool checkInteger(const Unit &U, const Operand &O);
+/// Reports that the name does not fit, or that it means nothing, with the nearest one as a fix-it.
+void reportName(const Unit &U, const Name &Id, llvm::StringRef IsNot);
 
 } // namespace hpf
 

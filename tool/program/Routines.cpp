@@ -1,6 +1,6 @@
 // The signatures of the routines, and their rules for types and shapes. The runtime checks what depends on
 // the run.
-#include "program/Routines.h"
+#include "program/Arguments.h"
 #include "program/Callees.h"
 #include <llvm/Support/CheckedArithmetic.h>
 

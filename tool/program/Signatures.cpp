@@ -1,7 +1,7 @@
 // The signatures come from the headers that this file is compiled with. Each is a letter for the result and
 // for each parameter: `n` for an integer or nothing, `f` for floating point, `p` for a pointer, `?` for the
 // rest.
-#include "program/Signatures.h"
+#include "program/LibraryCalls.h"
 #include <aio.h>
 #include <dirent.h>
 #include <err.h>

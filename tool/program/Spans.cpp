@@ -1,7 +1,6 @@
 // Follows a pointer from each place that names it to the loads, stores and calls that it ends in.
-#include "program/Spans.h"
-#include "ir/Loop.h"
 #include "program/LibraryTable.h"
+#include "program/Program.h"
 
 using namespace clang;
 
@@ -62,22 +61,12 @@ public:
           Depth(Depth), Result(Result) {}
 
     void followVariable(const VarDecl *Variable, const Span &Start) {
-        if (!Followed.insert(Variable).second)
-            return;
-        const bool IsArray = Variable->getType()->isArrayType();
-        const Span Offset = !IsArray && changes(Body, Variable) ? unbounded(Start) : Start;
-        forEachPart(Body, [&](const Stmt *S) {
-            if (isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable) {
-                const Stmt *User = userOf(S);
-                if (IsArray)
-                    followLvalue(cast<Expr>(S), Offset);
-                else if (User && (loadedBy(User) || storedBy(User)))
-                    followPointer(cast<Expr>(User), Offset);
-                else
-                    escape(Offset);
-            }
+        const Span Offset =
+            !Variable->getType()->isArrayType() && changes(Body, Variable) ? unbounded(Start) : Start;
+        forEachUse(U, Variable, [&](const PointerUse &Use) { add(Use, Offset); }, Body);
+        forEachPart(Variable->hasGlobalStorage() ? Body : nullptr, [&](const Stmt *S) {
             const auto *Call = dyn_cast<CallExpr>(S);
-            if (!Call || !Variable->hasGlobalStorage() || !P.Calls.of(Call).Statics.count(Variable))
+            if (!Call || !P.Calls.of(Call).Statics.count(Variable))
                 return;
             if (std::optional<Follower> Inner = enter(Call))
                 Inner->followVariable(Variable, Offset);
@@ -87,11 +76,6 @@ public:
     }
 
 private:
-    const Stmt *userOf(const Stmt *S) const {
-        const Stmt *User = U.parentOf(S);
-        return isa_and_nonnull<ParenExpr>(User) ? userOf(User) : User;
-    }
-
     Span sizeOf(QualType Type) const {
         if (Type->isVoidType())
             return exactly(1);
@@ -120,20 +104,15 @@ private:
     std::optional<Span> indexAt(const Stmt *Use, const VarDecl *Variable, unsigned Level) const {
         for (const Stmt *S = Use; U.parentOf(S); S = U.parentOf(S)) {
             const auto *For = dyn_cast<ForStmt>(U.parentOf(S));
-            Loop L;
-            L.Head = For && For->getBody() == S ? parseHeader(For) : Header();
-            if (L.Head.Index != Variable)
+            if (!For || For->getBody() != S || parseHeader(For).Index != Variable)
                 continue;
-            const int64_t Step = (L.Head.Step ? constantOf(L.Head.Step, U.Context).value_or(0) : 1) *
-                                 (L.Head.Subtracts ? -1 : 1);
-            if (L.Head.Relation == BO_NE || Step * L.direction() <= 0 || changes(S, Variable) ||
-                !U.addressesOf(Variable).empty() || !U.gotosIn(Function).empty() ||
-                mentions(L.Head.First, Variable))
+            const Loop L = countedLoop(U, For);
+            if (!L.Head.Index || !U.addressesOf(Variable).empty() || !U.gotosIn(Function).empty())
                 return std::nullopt;
             const bool IsStrict = L.Head.Relation == BO_LT || L.Head.Relation == BO_GT;
             const Span First = integer(L.Head.First, Level);
             const Span Last = integer(L.Head.Bound, Level) + exactly(IsStrict ? -L.direction() : 0);
-            return Step > 0 ? between(First, Last) : between(Last, First);
+            return L.direction() > 0 ? between(First, Last) : between(Last, First);
         }
         return std::nullopt;
     }
@@ -149,8 +128,9 @@ private:
                                                  : unbounded({});
         if (!changes(Body, Variable))
             return First;
-        const bool TakesData = anyPart(
-            Body, [&](const Stmt *S) { return variableOf(storedBy(S)) == Variable && anyPart(S, isData); });
+        const bool TakesData = llvm::any_of(U.bindingsOf(Variable), [](const Binding &Each) {
+            return storedBy(Each.At) && anyPart(Each.At, isData);
+        });
         return TakesData ? Span{Span::FromData} : unbounded(First);
     }
 
@@ -189,10 +169,8 @@ private:
 
     std::optional<Follower> enter(const CallExpr *Call) const {
         constexpr unsigned Deepest = 4;
-        const FunctionDecl *Callee =
-            Call->getDirectCallee() ? Call->getDirectCallee()->getDefinition() : nullptr;
-        if (!Callee || !libraryName(Callee).empty() || Depth == Deepest || Callee == Function ||
-            Callee->getNumParams() != Call->getNumArgs())
+        const FunctionDecl *Callee = definitionCalledBy(Call);
+        if (!Callee || Depth == Deepest || Callee == Function || Callee->getNumParams() != Call->getNumArgs())
             return std::nullopt;
         std::vector<Span> Values;
         for (const Expr *Argument : Call->arguments())
@@ -209,7 +187,7 @@ private:
             return escape(Offset, Writes);
         touch(Offset, exactly(*Size), Writes);
         if (Call->getType()->isPointerType())
-            followPointer(Call, unbounded({}));
+            forEachUse(U, Call, [&](const PointerUse &Use) { add(Use, unbounded({})); });
     }
 
     /// A subscript stays in an array that is part of something larger, unless that is a struct's open end.
@@ -223,68 +201,38 @@ private:
         return between(Offset, Offset + sizeOf(Base->getType()) + Size * exactly(-1));
     }
 
-    void followPointer(const Expr *Pointer, const Span &Offset) {
-        const Stmt *Next = userOf(Pointer);
-        if (U.isDiscarded(Pointer) || isa_and_nonnull<IfStmt>(Next))
-            return;
-        if (isa_and_nonnull<ReturnStmt>(Next))
-            return Depth == 0 ? touch(Offset, exactly(1), false) : escape(Offset);
-        if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Next))
-            for (const Decl *D : Declaration->decls())
-                if (const auto *Copy = dyn_cast<VarDecl>(D);
-                    Copy && Copy->getInit() && Copy->getInit()->IgnoreParens() == Pointer)
-                    return followVariable(Copy, Offset);
-        const auto *User = dyn_cast_or_null<Expr>(Next);
-        const auto *Binary = dyn_cast_or_null<BinaryOperator>(Next);
-        const auto *Unary = dyn_cast_or_null<UnaryOperator>(Next);
-        if (const auto *Call = dyn_cast_or_null<CallExpr>(Next))
-            for (auto [Number, Argument] : llvm::enumerate(Call->arguments()))
-                if (Argument->IgnoreParens() == Pointer)
-                    return pass(Call, Number, Offset);
-        if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Next))
-            return followLvalue(Element, subscript(Element, Offset));
-        if (const auto *Member = dyn_cast_or_null<MemberExpr>(Next))
-            return followMember(Member, Offset);
-        if (Unary && Unary->getOpcode() == UO_Deref)
-            return followLvalue(Unary, Offset);
-        if (isa_and_nonnull<CastExpr, ConditionalOperator>(Next) && User->getType()->isPointerType())
-            return followPointer(User, Offset);
-        if (Binary && Binary->isAdditiveOp() && Binary->getType()->isPointerType()) {
-            const bool IsLeft = Binary->getLHS()->IgnoreParens() == Pointer;
-            return followPointer(Binary, Offset + integer(IsLeft ? Binary->getRHS() : Binary->getLHS()) *
-                                                      sizeOf(Binary->getType()->getPointeeType()) *
-                                                      exactly(Binary->getOpcode() == BO_Sub ? -1 : 1));
+    void add(const PointerUse &Use, Span Offset) {
+        for (const Expr *Step : Use.Path) {
+            const auto *Member = dyn_cast<MemberExpr>(Step);
+            if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Step)) {
+                Offset = subscript(Element, Offset);
+            } else if (const BinaryOperator *Sum = asBinary(Step, BO_Add, BO_Sub)) {
+                const Span Amount =
+                    integer(Sum->getLHS()->getType()->isPointerType() ? Sum->getRHS() : Sum->getLHS());
+                Offset = Offset + Amount * sizeOf(Sum->getType()->getPointeeType()) *
+                                      exactly(Sum->getOpcode() == BO_Sub ? -1 : 1);
+            } else if (Member && Member->refersToBitField()) {
+                const QualType Record = Member->getBase()->getType();
+                return touch(Offset, sizeOf(Member->isArrow() ? Record->getPointeeType() : Record),
+                             Use.Kind != PointerUse::Loads);
+            } else if (Member) {
+                const auto Bits = static_cast<int64_t>(U.Context.getFieldOffset(Member->getMemberDecl()));
+                Offset = Offset + exactly(U.Context.toCharUnitsFromBits(Bits).getQuantity());
+            }
         }
-        const bool IsOnlyCompared =
-            (Unary || (Binary && !Binary->isAssignmentOp()) || isa_and_nonnull<ConditionalOperator>(Next)) &&
-            !User->getType()->isPointerType();
-        if (!IsOnlyCompared)
+        if (Use.accesses()) {
+            Result.LoadsPointers |= holdsPointer(Use.Operand->getType());
+            touch(Offset, sizeOf(Use.Operand->getType()), Use.Kind == PointerUse::Stores);
+        } else if (Use.Kind == PointerUse::Passes) {
+            pass(cast<CallExpr>(Use.User), Use.Number, Offset);
+        } else if (Use.Kind == PointerUse::Copies && isa<DeclStmt>(Use.User) &&
+                   !mentions(Use.Copy->getInit(), Use.Copy)) {
+            followVariable(Use.Copy, Offset);
+        } else if (Use.Kind == PointerUse::Returns && Depth == 0) {
+            touch(Offset, exactly(1), false);
+        } else if (Use.Kind != PointerUse::Tests) {
             escape(Offset);
-    }
-
-    void followMember(const MemberExpr *Member, const Span &Offset) {
-        const CharUnits Start = U.Context.toCharUnitsFromBits(
-            static_cast<int64_t>(U.Context.getFieldOffset(Member->getMemberDecl())));
-        if (!Member->refersToBitField())
-            return followLvalue(Member, Offset + exactly(Start.getQuantity()));
-        const QualType Record = Member->getBase()->getType();
-        touch(Offset, sizeOf(Member->isArrow() ? Record->getPointeeType() : Record),
-              !loadedBy(userOf(Member)));
-    }
-
-    void followLvalue(const Expr *Lvalue, const Span &Offset) {
-        const auto *User = dyn_cast_or_null<Expr>(userOf(Lvalue));
-        if (!User)
-            return;
-        if (loadedBy(User) || storedBy(User)) {
-            Result.LoadsPointers |= holdsPointer(Lvalue->getType());
-            return touch(Offset, sizeOf(Lvalue->getType()), storedBy(User));
         }
-        if (const auto *Member = dyn_cast<MemberExpr>(User))
-            return followMember(Member, Offset);
-        if (isa<ImplicitCastExpr, UnaryOperator>(User) && User->getType()->isPointerType())
-            return followPointer(User, Offset);
-        escape(Offset);
     }
 
     const Program &P;
@@ -294,10 +242,20 @@ private:
     std::vector<Span> Arguments;
     unsigned Depth;
     Spans &Result;
-    std::set<const VarDecl *> Followed;
 };
 
 } // namespace
+
+Loop countedLoop(const Unit &U, const Stmt *S) {
+    Loop L;
+    L.For = dyn_cast_or_null<ForStmt>(S);
+    const Header &Head = L.Head = L.For ? parseHeader(L.For) : Header();
+    if (!Head.Index || Head.Relation == BO_NE || !Head.Index->hasLocalStorage() ||
+        mentions(Head.First, Head.Index) || changes(L.For->getBody(), Head.Index))
+        return {};
+    const int64_t Step = Head.Step ? constantOf(Head.Step, U.Context).value_or(0) : 1;
+    return (Head.Subtracts ? -Step : Step) * L.direction() > 0 ? L : Loop();
+}
 
 Spans spansOf(const Program &P, const FunctionDecl *Function, const VarDecl *Root) {
     std::vector<Span> Arguments;

@@ -1,8 +1,5 @@
 // Finds the uses of errno, of the floating-point flags and of the stack's limit.
 #include "program/ThreadState.h"
-#include "analysis/Unmarked.h"
-#include "program/Callees.h"
-#include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
 #include <clang/AST/Attr.h>
 #include <clang/Basic/Builtins.h>
@@ -12,55 +9,36 @@ using namespace clang;
 
 namespace hpf {
 
-static StringRef nameOfCallee(const Stmt *S) {
-    const auto *Call = dyn_cast_or_null<CallExpr>(S);
-    return Call ? libraryName(Call->getDirectCallee()) : "";
-}
-
-static bool isErrno(const Expr *E) {
-    const auto *Unary = E ? dyn_cast<UnaryOperator>(E->IgnoreParens()) : nullptr;
-    return Unary && Unary->getOpcode() == UO_Deref &&
-           nameOfCallee(Unary->getSubExpr()->IgnoreParenImpCasts()) == "__errno_location";
+static bool isErrno(const Stmt *S) {
+    const Expr *Pointer = operandOf(S, UO_Deref);
+    return Pointer && calleeName(Pointer->IgnoreParenImpCasts()) == "__errno_location";
 }
 
 /// The value that the statement assigns to errno, or null.
 static const Expr *assignedErrno(const Stmt *S) {
-    const auto *Assignment = dyn_cast_or_null<BinaryOperator>(S);
-    return Assignment && Assignment->getOpcode() == BO_Assign && isErrno(Assignment->getLHS())
-               ? Assignment->getRHS()
-               : nullptr;
+    return asBinary(S, BO_Assign) && isErrno(storedBy(S)) ? cast<BinaryOperator>(S)->getRHS() : nullptr;
 }
 
 static bool readsErrno(const Unit &U, const Stmt *S) {
     if (const auto *Text = dyn_cast<StringLiteral>(S))
         return Text->isOrdinary() && Text->getString().contains("%m");
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-        return llvm::is_contained({"perror", "err", "verr", "warn", "vwarn"},
-                                  libraryName(dyn_cast<FunctionDecl>(Name->getDecl())));
-    if (!isa<UnaryOperator>(S) || !isErrno(cast<Expr>(S)))
-        return false;
-    do
-        S = U.parentOf(S);
-    while (isa_and_nonnull<ParenExpr>(S));
-    return !assignedErrno(S);
+    return llvm::is_contained({"perror", "err", "verr", "warn", "vwarn"}, libraryName(functionAt(S))) ||
+           (isErrno(S) && !assignedErrno(U.userOf(S)));
 }
 
 /// Whether it holds a call that sets errno whenever its result shows a failure, as fopen does.
 static bool mayFail(const Stmt *S) {
     return anyPart(S, [](const Stmt *Part) {
-        const FunctionDecl *Callee = isa<CallExpr>(Part) ? cast<CallExpr>(Part)->getDirectCallee() : nullptr;
-        return Callee && (worldCall(Callee) || (hasEffect(Callee, LibraryFunction::Allocates) &&
-                                                libraryName(Callee) != "__errno_location"));
+        return worldCall(calleeOf(Part)) || (hasEffect(calleeOf(Part), LibraryFunction::Allocates) &&
+                                             calleeName(Part) != "__errno_location");
     });
 }
 
 /// Whether the condition tests the result of such a call, which `Before` makes.
 static bool testsFailure(const Expr *Condition, const Stmt *Before) {
-    if (const auto *Declaration = dyn_cast<DeclStmt>(Before))
-        return llvm::any_of(Declaration->decls(), [&](const Decl *D) {
-            const auto *Variable = dyn_cast<VarDecl>(D);
-            return Variable && mentions(Condition, Variable) && mayFail(Variable->getInit());
-        });
+    for (const VarDecl *Declared : variablesDeclaredBy(Before))
+        if (mentions(Condition, Declared) && mayFail(Declared->getInit()))
+            return true;
     const VarDecl *Variable = variableOf(storedBy(Before));
     return (Before == Condition || (Variable && mentions(Condition, Variable))) && mayFail(Before);
 }
@@ -68,8 +46,8 @@ static bool testsFailure(const Expr *Condition, const Stmt *Before) {
 /// Whether the condition has this value if a call has returned null, a negative number or a short count.
 static bool showsFailure(const Unit &U, const Expr *Condition, bool Value) {
     Condition = Condition->IgnoreParenImpCasts();
-    if (const auto *Not = dyn_cast<UnaryOperator>(Condition); Not && Not->getOpcode() == UO_LNot)
-        return showsFailure(U, Not->getSubExpr(), !Value);
+    if (const Expr *Negated = operandOf(Condition, UO_LNot))
+        return showsFailure(U, Negated, !Value);
     const auto *Binary = dyn_cast<BinaryOperator>(Condition);
     if (Binary && Binary->isLogicalOp()) {
         const bool Left = showsFailure(U, Binary->getLHS(), Value),
@@ -87,9 +65,8 @@ static bool showsFailure(const Unit &U, const Expr *Condition, bool Value) {
 
 static bool mayRunLoop(const Stmt *S) {
     return anyPart(S, [](const Stmt *Part) {
-        const auto *Call = dyn_cast<CallExpr>(Part);
         return isLoop(Part) || isa<LabelStmt, SwitchCase>(Part) ||
-               (Call && !(Call->getDirectCallee() && isFromSystem(Call->getDirectCallee())));
+               (isa<CallExpr>(Part) && !(calleeOf(Part) && isFromSystem(calleeOf(Part))));
     });
 }
 
@@ -119,33 +96,25 @@ static bool maySeeErrnoOfLoop(const Program &P, const Stmt *Place, unsigned Dept
                 return false;
         }
     }
-    const auto Function =
-        llvm::find_if(U.Functions, [&](const FunctionDecl *F) { return F->getBody() == Place; });
-    if (Function == U.Functions.end() || (*Function)->isExternallyVisible() || Depth == Deepest ||
-        P.Pointers.isAddressTaken(*Function))
-        return true;
-    bool Sees = false;
-    U.forEachPartOfProgram([&](const Stmt *S) {
-        const auto *Name = dyn_cast<DeclRefExpr>(S);
-        Sees = Sees ||
-               (Name && declaresSameEntity(Name->getDecl(), *Function) && maySeeErrnoOfLoop(P, S, Depth + 1));
-    });
-    return Sees;
+    const FunctionDecl *Function = U.functionAround(Place);
+    return !Function || Function->isExternallyVisible() || Depth == Deepest || U.isAddressTaken(Function) ||
+           llvm::any_of(U.namesOf(Function),
+                        [&](const Stmt *S) { return maySeeErrnoOfLoop(P, S, Depth + 1); });
 }
 
-static bool readsFlags(const Unit &U, const DeclRefExpr *Name) {
-    const StringRef Function = libraryName(dyn_cast<FunctionDecl>(Name->getDecl()));
+static bool readsFlags(const Unit &U, const Stmt *Name) {
+    const StringRef Function = libraryName(functionAt(Name));
     if (!llvm::is_contained({"_mm_getcsr", "ia32_stmxcsr"}, Function))
         return llvm::is_contained({"fetestexcept", "fegetexceptflag", "feenableexcept"}, Function);
     // `_mm_setcsr(_mm_getcsr() | bits)` sets a mode.
     for (const Stmt *S = Name; isa_and_nonnull<Expr>(S); S = U.parentOf(S))
-        if (llvm::is_contained({"_mm_setcsr", "ia32_ldmxcsr"}, nameOfCallee(S)))
+        if (llvm::is_contained({"_mm_setcsr", "ia32_ldmxcsr"}, calleeName(S)))
             return false;
     return true;
 }
 
 static bool setsStackLimit(const Unit &U, const Stmt *S) {
-    const StringRef Name = nameOfCallee(S);
+    const StringRef Name = calleeName(S);
     if (!llvm::is_contained({"setrlimit", "setrlimit64", "prlimit", "prlimit64"}, Name))
         return false;
     const auto *Call = cast<CallExpr>(S);
@@ -158,7 +127,7 @@ WatchedState watchedState(const Program &P) {
     WatchedState Watched;
     P.U.forEachPartOfProgram([&](const Stmt *S) {
         Watched.Errno = Watched.Errno || (readsErrno(P.U, S) && maySeeErrnoOfLoop(P, S));
-        Watched.Flags |= isa<DeclRefExpr>(S) && readsFlags(P.U, cast<DeclRefExpr>(S));
+        Watched.Flags |= readsFlags(P.U, S);
         Watched.StackLimit |= setsStackLimit(P.U, S);
     });
     return Watched;

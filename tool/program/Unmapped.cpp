@@ -1,5 +1,5 @@
 // Looks at each place that sets a mapped pointer or one of its rows.
-#include "program/Unmapped.h"
+#include "program/Flow.h"
 #include "program/Wrappers.h"
 
 using namespace clang;
@@ -24,48 +24,32 @@ public:
     void run() {
         for (const auto &[Call, Site] : Sites.all())
             Allocated.insert(Site.Map);
-        U.forEachPartOfProgram([&](const Stmt *S) { visit(S); });
-        for (const VarDecl *Variable : U.Globals)
-            add(Variable, {Setting::Pointer, Variable->getInit()});
+        for (const auto &[To, Value, At] : U.Bindings) {
+            const Expr *Table = storedBy(At) ? pointerOf(storedBy(At)) : nullptr;
+            if (To && !calleeOf(At))
+                add(To, {Setting::Pointer, Value});
+            else if (Table && storedBy(At)->getType()->isPointerType())
+                add(variableOrMemberOf(Table), {Setting::Row, Value});
+        }
+        U.forEachPartOfProgram([&](const Stmt *S) {
+            if (const Expr *Lvalue = operandOf(S, UO_AddrOf))
+                add(variableOrMemberOf(Lvalue), {Setting::Address, cast<Expr>(S)});
+        });
         for (const Mapping &M : Maps.all())
             if (!Warned.count(&M) && Settings.count(&M) && !mayGetMappedArray(M))
                 warnOfIdle(M);
     }
 
 private:
-    static const ValueDecl *named(const Expr *E) {
-        const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts());
-        return Member ? Member->getMemberDecl() : variableOf(E);
-    }
-
-    void visit(const Stmt *S) {
-        if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
-            Assignment && Assignment->getOpcode() == BO_Assign && Assignment->getType()->isPointerType()) {
-            const Expr *Target = Assignment->getLHS();
-            if (named(Target))
-                add(named(Target), {Setting::Pointer, Assignment->getRHS()});
-            else if (const Expr *Table = pointerOf(Target))
-                add(named(Table), {Setting::Row, Assignment->getRHS()});
-        } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
-            for (const Decl *Member : Declaration->decls())
-                if (const auto *Variable = dyn_cast<VarDecl>(Member))
-                    add(Variable, {Setting::Pointer, Variable->getInit()});
-        } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
-            forEachInitializedField(List, [&](const FieldDecl *Field, const Expr *Value) {
-                add(Field, {Setting::Pointer, Value});
-            });
-        } else if (const auto *Unary = dyn_cast<UnaryOperator>(S); Unary && Unary->getOpcode() == UO_AddrOf) {
-            add(named(Unary->getSubExpr()), {Setting::Address, Unary});
-        }
-    }
-
     void add(const ValueDecl *Target, Setting Set) {
         const Mapping *M = Maps.of(Target);
         if (!M || !M->Layout || M->Form == Mapping::Array || !Set.Value ||
-            isa<ImplicitValueInitExpr>(Set.Value) ||
-            Set.Value->IgnoreParenCasts()->isNullPointerConstant(U.Context, Expr::NPC_NeverValueDependent))
+            isa<ImplicitValueInitExpr>(Set.Value) || U.isNull(Set.Value))
             return;
-        Settings[M].push_back(Set);
+        auto follows = [&](const Setting &Other) {
+            return U.Log.position(Other.Value->getBeginLoc()) > U.Log.position(Set.Value->getBeginLoc());
+        };
+        Settings[M].insert(llvm::find_if(Settings[M], follows), Set);
         if (warnOfAllocator(*M, Set.call()) ||
             (Set.Kind == Setting::Pointer && M->Form != Mapping::Rows && warnOfPlain(*M, Set)))
             Warned.insert(M);
@@ -135,16 +119,8 @@ private:
     bool obtainsMemory(const Setting &Set) const {
         if (Set.Kind != Setting::Address)
             return Set.call() && (Set.Kind == Setting::Row || !Sites.allocates(Set.call()));
-        const Stmt *User = U.parentOf(Set.Value);
-        while (isa_and_nonnull<CastExpr, ParenExpr>(User))
-            User = U.parentOf(User);
-        const auto *Call = dyn_cast_or_null<CallExpr>(User);
-        const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-        return Callee && anyPart(Callee->getBody(), [&](const Stmt *S) {
-                   return isa<CallExpr>(S) &&
-                          (Sites.allocates(cast<CallExpr>(S)) ||
-                           libraryName(cast<CallExpr>(S)->getDirectCallee()) == "posix_memalign");
-               });
+        const FunctionDecl *Callee = calleeOf(U.userOf<CastExpr>(Set.Value));
+        return Callee && anyPart(Callee->getBody(), [&](const Stmt *S) { return Sites.allocates(S); });
     }
 
     /// The last setting that obtains memory, or null.

@@ -1,5 +1,5 @@
 // Checks the ranks, types and constants in mapping directives.
-#include "program/Validation.h"
+#include "program/Mappings.h"
 
 using namespace clang;
 
@@ -25,7 +25,7 @@ bool checkInteger(const Unit &U, const Operand &O) {
     if (!O.Value->getType()->isIntegerType())
         U.Report.error(O.Value->getSourceRange(),
                        "expected an integer, but this has type " + quoted(O.Value->getType().getAsString()));
-    else if (anyPart(O.Value, [](const Stmt *S) { return storedBy(S); }))
+    else if (anyPart(O.Value, storedBy))
         U.Report.error(O.Value->getSourceRange(), "an expression in a directive cannot change a variable");
     else
         return true;
@@ -163,13 +163,10 @@ private:
         E = E->IgnoreParenCasts();
         if (!varies(E) || dimensionOfDummy(C, E) == Dim)
             return true;
-        if (const auto *Unary = dyn_cast<UnaryOperator>(E))
-            return (Unary->getOpcode() == UO_Minus || Unary->getOpcode() == UO_Plus) &&
-                   isAffine(C, Unary->getSubExpr(), Dim);
-        const auto *Binary = dyn_cast<BinaryOperator>(E);
-        return Binary &&
-               (Binary->isAdditiveOp() ||
-                (Binary->getOpcode() == BO_Mul && !(varies(Binary->getLHS()) && varies(Binary->getRHS())))) &&
+        if (const Expr *Operand = operandOf(E, UO_Minus) ? operandOf(E, UO_Minus) : operandOf(E, UO_Plus))
+            return isAffine(C, Operand, Dim);
+        const BinaryOperator *Binary = asBinary(E, BO_Add, BO_Sub, BO_Mul);
+        return Binary && !(asBinary(E, BO_Mul) && varies(Binary->getLHS()) && varies(Binary->getRHS())) &&
                isAffine(C, Binary->getLHS(), Dim) && isAffine(C, Binary->getRHS(), Dim);
     }
 
@@ -190,8 +187,8 @@ private:
         E = E->IgnoreParenCasts();
         if (dimensionOfDummy(C, E) >= 0)
             return Index;
-        const auto *Binary = dyn_cast<BinaryOperator>(E);
-        if (!Binary || !(Binary->isAdditiveOp() || Binary->getOpcode() == BO_Mul))
+        const BinaryOperator *Binary = asBinary(E, BO_Add, BO_Sub, BO_Mul);
+        if (!Binary)
             return constantOf(E, U.Context);
         auto Left = valueAt(C, Binary->getLHS(), Index), Right = valueAt(C, Binary->getRHS(), Index);
         if (!Left || !Right)

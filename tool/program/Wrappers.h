@@ -3,7 +3,7 @@
 #ifndef HPF_PROGRAM_WRAPPERS_H
 #define HPF_PROGRAM_WRAPPERS_H
 
-#include "program/Mappings.h"
+#include "program/Allocations.h"
 
 namespace hpf {
 
@@ -31,8 +31,8 @@ public:
     bool onlyReleases(const clang::FunctionDecl *Function, const clang::ParmVarDecl *Parameter) const;
 
 private:
-    class Tracer;
-
+    std::optional<Wrapper> analyze(const clang::FunctionDecl *Function) const;
+    bool mayGiveBlock(const clang::CallExpr *Call) const;
     void enlist(const clang::FunctionDecl *Function);
 
     const Unit &U;
@@ -40,9 +40,6 @@ private:
     mutable std::map<const clang::FunctionDecl *, std::optional<Wrapper>> Known;
     llvm::DenseMap<const clang::Stmt *, const Wrapper *> Parts;
 };
-
-/// Whether this is a call of `malloc`, or of a function of the C library like it.
-bool isHeapCall(const clang::CallExpr *Call);
 
 } // namespace hpf
 

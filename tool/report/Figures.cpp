@@ -1,5 +1,5 @@
 // Draws owners and messages.
-#include "report/Figures.h"
+#include "report/Writers.h"
 #include <llvm/Support/FormatVariadic.h>
 
 using llvm::formatv;

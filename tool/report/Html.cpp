@@ -2,7 +2,6 @@
 //
 // Whatever comes from the program passes through `escaped`. The page has no script, and its policy allows
 // none.
-#include "report/Figures.h"
 #include "report/Writers.h"
 #include <llvm/Support/FormatVariadic.h>
 

@@ -2,9 +2,9 @@
 #include "passes/Inspection.h"
 #include "passes/Lanes.h"
 #include "passes/Strides.h"
-#include "report/Rehearsal.h"
 #include "report/Remarks.h"
 #include "report/Sets.h"
+#include "report/Sketch.h"
 
 using namespace clang;
 using namespace hpf::rt;

@@ -1,5 +1,5 @@
 // Describes a nest to the runtime with numbers, where emit/Description.cpp does so with C text.
-#include "report/Rehearsal.h"
+#include "report/Sketch.h"
 
 using namespace clang;
 using namespace hpf::rt;

@@ -69,8 +69,8 @@ std::string ownedSet(const Unit &U, Clause C) {
 static std::string term(const Unit &U, const Expr *E) {
     E = E->IgnoreImpCasts();
     const auto *Binary = dyn_cast<BinaryOperator>(E);
-    bool IsLoose = isa<AbstractConditionalOperator>(E) || (Binary && Binary->getOpcode() > BO_Shr);
-    return IsLoose ? "(" + writtenText(U, E) + ")" : writtenText(U, E);
+    bool BindsWeakly = isa<AbstractConditionalOperator>(E) || (Binary && Binary->getOpcode() > BO_Shr);
+    return BindsWeakly ? "(" + writtenText(U, E) + ")" : writtenText(U, E);
 }
 
 static std::string rangeOf(const Unit &U, const Loop &L) {

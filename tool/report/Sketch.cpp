@@ -1,6 +1,5 @@
 // Evaluates mapping directives with likely values, and has the runtime lay the arrays out.
 #include "report/Sketch.h"
-#include "program/Validation.h"
 #include <llvm/ADT/ScopeExit.h>
 
 using namespace clang;
@@ -10,21 +9,13 @@ namespace hpf {
 
 constexpr double MostBytes = 1e15;
 
-Sketch::Sketch(const Program &P) : P(P), Likely(P) {
-    for (const auto &[Call, Site] : P.Sites.all()) {
-        const CallExpr *&First = FirstAllocations[Site.Map];
-        if (!First || P.U.Log.position(Call->getBeginLoc()) < P.U.Log.position(First->getBeginLoc()))
-            First = Call;
-    }
-}
-
 const Mapping *Sketch::follow(const ValueDecl *D, std::set<const Decl *> &Seen) const {
     if (!D || !Seen.insert(D->getCanonicalDecl()).second)
         return nullptr;
-    if (const Mapping *M = P.Maps.of(cast<ValueDecl>(D->getCanonicalDecl())); M && M->Layout)
+    if (const Mapping *M = P.Maps.of(D); M && M->Layout)
         return M;
-    for (const Expr *Definition : Likely.definitions(D))
-        if (const Mapping *M = follow(declarationNamed(Definition), Seen))
+    for (const Binding &Each : P.U.bindingsOf(D))
+        if (const Mapping *M = Each.Value ? follow(declarationNamed(Each.Value), Seen) : nullptr)
             return M;
     return nullptr;
 }
@@ -45,11 +36,14 @@ const Mapping *Sketch::mappingOf(const Expr *Pointer) {
 }
 
 std::optional<int64_t> Sketch::allocatedBytes(const Mapping &M) {
-    auto First = FirstAllocations.find(&M);
-    if (First == FirstAllocations.end())
+    const CallExpr *Call = nullptr;
+    for (const auto &[Other, Site] : P.Sites.all())
+        if (Site.Map == &M &&
+            (!Call || P.U.Log.position(Other->getBeginLoc()) < P.U.Log.position(Call->getBeginLoc())))
+            Call = Other;
+    if (!Call)
         return std::nullopt;
-    const CallExpr *Call = First->second;
-    StringRef Callee = libraryName(Call->getDirectCallee());
+    StringRef Callee = calleeName(Call);
     bool Aligns = Callee == "aligned_alloc" || Callee == "posix_memalign";
     double Bytes = 1;
     for (const Expr *Argument : llvm::drop_begin(Call->arguments(), Aligns ? Call->getNumArgs() - 1 : 0))
@@ -84,9 +78,10 @@ bool Sketch::measure(SketchedArray &A, const Directive &At) {
         return false;
     if (std::optional<int64_t> Bytes = A.Extents[0] ? std::nullopt : allocatedBytes(M))
         A.Extents[0] = *Bytes / static_cast<int64_t>(Row);
-    if (M.Decl && A.Extents[0] == 0 && !Likely.definitions(M.Decl).empty()) {
+    if (M.Decl && A.Extents[0] == 0 && !P.U.bindingsOf(M.Decl).empty()) {
         std::set<const Decl *> Seen;
-        const Mapping *Passed = follow(declarationNamed(Likely.definitions(M.Decl).front()), Seen);
+        const Expr *First = P.U.bindingsOf(M.Decl).front().Value;
+        const Mapping *Passed = First ? follow(declarationNamed(First), Seen) : nullptr;
         if (std::optional<SketchedArray> Other = Passed ? array(*Passed, At) : std::nullopt)
             A.Extents[0] = Other->Extents[0];
     }

@@ -22,7 +22,7 @@ struct SketchedArray {
 
 class Sketch {
 public:
-    explicit Sketch(const Program &P);
+    explicit Sketch(const Program &P) : P(P), Likely(P) {}
 
     /// An array with a directive that the name or the pointer leads to the start of, or null.
     const Mapping *mappingNamed(const Directive &D, const Name &Id);
@@ -42,11 +42,20 @@ private:
     void distribute(Clause C, rt::hpf_mapping &How, std::vector<std::vector<int64_t>> &Tables);
     bool align(Clause C, rt::hpf_mapping &How);
 
-    std::map<const Mapping *, const clang::CallExpr *> FirstAllocations;
     std::set<const Mapping *> Open; ///< Alignments and arguments may go in circles.
 };
 
 Share shareOf(const rt::hpf_portion &Portion, size_t Rank);
+
+/// A pass of a loop as the runtime would plan it for the arrays of a sketch.
+struct Rehearsal {
+    Example Outcome;
+    std::map<const Access *, rt::hpf_way> Ways; ///< With processes on: for each reference to a mapped view.
+    bool FallsBack; ///< Some iterations take the general body although there is a counted one.
+};
+
+/// None if an array or a bound is not known, or if the loop has no iterations with the likely values.
+std::optional<Rehearsal> rehearse(Sketch &Guess, const LoopPlan &Plan);
 
 } // namespace hpf
 

@@ -20,11 +20,7 @@ static std::optional<int64_t> times(std::optional<int64_t> A, std::optional<int6
 
 const ValueDecl *declarationNamed(const Expr *E) {
     E = E->IgnoreParenCasts();
-    if (const auto *Member = dyn_cast<MemberExpr>(E))
-        return Member->getMemberDecl();
-    if (const auto *Call = dyn_cast<CallExpr>(E))
-        return Call->getDirectCallee() ? Call->getDirectCallee()->getCanonicalDecl() : nullptr;
-    return variableOf(E);
+    return calleeOf(E) ? calleeOf(E)->getCanonicalDecl() : variableOrMemberOf(E);
 }
 
 Values::Values(const Program &P) : P(P) {
@@ -36,45 +32,9 @@ Values::Values(const Program &P) : P(P) {
             break;
         }
     }
-    for (const VarDecl *Global : P.U.Globals) {
-        if (Global->getInit())
-            Definitions[Global->getCanonicalDecl()].push_back(Global->getInit());
-        forEachPart(Global->getInit(), [&](const Stmt *S) { define(S, nullptr); });
-    }
-    for (const FunctionDecl *Function : P.U.Functions) {
+    for (const FunctionDecl *Function : P.U.Functions)
         if (Function->isMain() && !Function->param_empty())
             Known[Function->getParamDecl(0)] = 1;
-        forEachPart(Function->getBody(), [&](const Stmt *S) { define(S, Function); });
-    }
-}
-
-void Values::define(const Stmt *S, const FunctionDecl *Within) {
-    auto add = [&](const Decl *D, const Expr *Value) {
-        if (D && Value)
-            Definitions[D->getCanonicalDecl()].push_back(Value);
-    };
-    if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
-        for (const Decl *D : Declaration->decls())
-            if (const auto *Variable = dyn_cast<VarDecl>(D))
-                add(Variable, Variable->getInit());
-    } else if (const auto *Binary = dyn_cast<BinaryOperator>(S); Binary && Binary->getOpcode() == BO_Assign) {
-        add(declarationNamed(Binary->getLHS()), Binary->getRHS());
-    } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
-        add(Within, Return->getRetValue());
-    } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
-        forEachInitializedField(List, add);
-    } else if (const auto *Call = dyn_cast<CallExpr>(S); Call && Call->getDirectCallee()) {
-        if (const FunctionDecl *Callee = Call->getDirectCallee()->getDefinition())
-            for (auto [Parameter, Argument] : llvm::zip(Callee->parameters(), Call->arguments()))
-                add(Parameter, Argument);
-    }
-}
-
-ArrayRef<const Expr *> Values::definitions(const Decl *D) const {
-    auto Found = Definitions.find(D->getCanonicalDecl());
-    if (Found == Definitions.end())
-        return {};
-    return Found->second;
 }
 
 /// A zero usually stands in until the real value is read.
@@ -82,8 +42,8 @@ int64_t Values::usual(const ValueDecl *D) {
     if (auto [Entry, IsNew] = Known.try_emplace(D, Fallback); !IsNew)
         return Entry->second;
     llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-    for (const Expr *Definition : Depth < Deepest ? definitions(D) : ArrayRef<const Expr *>())
-        if (std::optional<int64_t> Value = evaluate(Definition); Value.value_or(0) != 0)
+    for (const Binding &Each : Depth < Deepest ? P.U.bindingsOf(D) : ArrayRef<Binding>())
+        if (std::optional<int64_t> Value = Each.Value ? evaluate(Each.Value) : 0; Value.value_or(0) != 0)
             return Known[D] = *Value;
     return Fallback;
 }
@@ -119,12 +79,9 @@ std::optional<int64_t> Values::binary(const BinaryOperator *E) {
     if (!Left || !Right)
         return std::nullopt;
     int64_t A = *Left, B = *Right;
-    if (E->isComparisonOp()) {
-        static const std::map<BinaryOperatorKind, std::array<bool, 3>> IfLessEqualGreater = {
-            {BO_LT, {true, false, false}}, {BO_LE, {true, true, false}},  {BO_GT, {false, false, true}},
-            {BO_GE, {false, true, true}},  {BO_EQ, {false, true, false}}, {BO_NE, {true, false, true}}};
-        return IfLessEqualGreater.at(E->getOpcode())[(A >= B) + (A > B)];
-    }
+    if (E->isComparisonOp())
+        return A == B ? asBinary(E, BO_EQ, BO_LE, BO_GE) != nullptr
+                      : asBinary(E, BO_NE, A < B ? BO_LT : BO_GT, A < B ? BO_LE : BO_GE) != nullptr;
     bool IsShift = B >= 0 && B < 63;
     switch (E->getOpcode()) {
     case BO_Add:
@@ -165,8 +122,8 @@ std::optional<int64_t> Values::evaluate(const Expr *E) {
     if (const auto *Binary = dyn_cast<BinaryOperator>(E))
         if (std::optional<int64_t> Value = binary(Binary))
             return Value;
-    if (const auto *Unary = dyn_cast<UnaryOperator>(E); Unary && Unary->getOpcode() == UO_Minus)
-        return times(evaluate(Unary->getSubExpr()), -1);
+    if (const Expr *Negated = operandOf(E, UO_Minus))
+        return times(evaluate(Negated), -1);
     if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
         std::optional<int64_t> Test = evaluate(Choice->getCond());
         return evaluate(Test.value_or(0) ? Choice->getTrueExpr() : Choice->getFalseExpr());

@@ -2,7 +2,6 @@
 #ifndef HPF_REPORT_VALUES_H
 #define HPF_REPORT_VALUES_H
 
-#include "ir/Loop.h"
 #include "program/Program.h"
 
 namespace hpf {
@@ -25,16 +24,12 @@ public:
     std::optional<int64_t> extentOf(clang::QualType Type);
     std::optional<int64_t> sizeOf(clang::QualType Type);
 
-    /// What is assigned or passed to a variable or a member, or what a function returns.
-    llvm::ArrayRef<const clang::Expr *> definitions(const clang::Decl *D) const;
-
     /// The first constant bound of a parallel loop, if there is one.
     int64_t UnknownSize = 1000;
     /// The variables that the results so far rest on.
     Assumptions Assumed;
 
 private:
-    void define(const clang::Stmt *S, const clang::FunctionDecl *Within);
     std::optional<int64_t> evaluate(const clang::Expr *E);
     std::optional<int64_t> binary(const clang::BinaryOperator *E);
     std::optional<int64_t> atom(const Atom &A, int64_t Unknown);
@@ -43,7 +38,6 @@ private:
     int64_t usual(const clang::ValueDecl *D);
 
     const Program &P;
-    llvm::DenseMap<const clang::Decl *, std::vector<const clang::Expr *>> Definitions;
     llvm::DenseMap<const clang::Decl *, int64_t> Known;
     const Directive *Current = nullptr;
     int64_t Fallback = 0, DummyValue = 0;

@@ -31,6 +31,13 @@ std::string receiptsText(const Example &E, unsigned To);
 /// `6 messages, 47904 bytes; not counted: reductions`. Empty for an array, or without processes.
 std::string trafficSummary(const Unit &U, const Example &E);
 
+/// For CSS.
+std::string colorOf(unsigned Processor);
+/// The pictures of the HTML page, as SVG elements. They hold numbers and no text of the program.
+std::string ownersFigure(const Picture &Drawing);
+/// A row for each sender and a column for each receiver, among the first `Processors`.
+std::string trafficFigure(const std::vector<Traffic> &Messages, unsigned Processors);
+
 } // namespace hpf
 
 #endif

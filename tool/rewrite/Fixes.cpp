@@ -58,7 +58,7 @@ private:
         }
     }
 
-    Edit *startingAt(const Span &Where) {
+    Edit *startingAt(const TextRange &Where) {
         for (Choice &C : Choices)
             for (Edit &E : C.Edits)
                 if (E.Where.File == Where.File && E.Where.Begin == Where.Begin)
@@ -109,7 +109,7 @@ Expected<unsigned> applyFixes(ArrayRef<Finding> Findings, bool Guesses, raw_ostr
     if (!sys::fs::current_path(Here))
         Here += "/";
     for (const Selection::Choice &C : Chosen.Choices) {
-        const Span &Where = C.Mended->Main.Where;
+        const TextRange &Where = C.Mended->Main.Where;
         StringRef File = Where.File;
         File.consume_front(Here);
         Log << File << ":" << Where.From.Line + 1 << ":" << Where.From.Column + 1

@@ -13,14 +13,14 @@ namespace hpf {
 
 static Object text(StringRef Text) { return Object{{"text", jsonText(Text)}}; }
 
-static Object region(const Span &Where) {
+static Object region(const TextRange &Where) {
     return Object{{"startLine", Where.From.Line + 1},
                   {"startColumn", Where.From.Column + 1},
                   {"endLine", Where.To.Line + 1},
                   {"endColumn", Where.To.Column + 1}};
 }
 
-static Object location(const Span &Where) {
+static Object location(const TextRange &Where) {
     if (Where.File.empty())
         return {};
     return Object{{"physicalLocation", Object{{"artifactLocation", Object{{"uri", uriOf(Where.File)}}},

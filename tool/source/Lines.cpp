@@ -152,4 +152,10 @@ std::string withoutLines(const std::string &Text, ArrayRef<StringRef> Starts) {
     return Result.append(Text, At);
 }
 
+bool isPlainText(const TokenLog &Log, const Stmt *S, ArrayRef<StringRef> Starts) {
+    const TokenRange Range = Log.range(S->getSourceRange());
+    return Range.End > 0 && Log[Range.Begin].File == Log[Range.End - 1].File &&
+           !holdsLine(Log, Range, Starts);
+}
+
 } // namespace hpf

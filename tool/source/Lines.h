@@ -3,6 +3,7 @@
 #define HPF_SOURCE_LINES_H
 
 #include "source/TokenLog.h"
+#include <clang/AST/Stmt.h>
 
 namespace hpf {
 
@@ -20,6 +21,9 @@ bool followsPragmaOperator(const TokenLog &Log, unsigned Token, llvm::ArrayRef<l
 std::vector<std::string> namesIn(llvm::StringRef Text);
 /// A piece of C without the `#` lines that start in one of these ways. The others keep their numbers.
 std::string withoutLines(const std::string &Text, llvm::ArrayRef<llvm::StringRef> Starts);
+
+/// Whether the statement is the text of one file, and holds no such line.
+bool isPlainText(const TokenLog &Log, const clang::Stmt *S, llvm::ArrayRef<llvm::StringRef> Starts);
 
 } // namespace hpf
 

@@ -63,36 +63,76 @@ void forEachPart(const Stmt *S, llvm::function_ref<void(const Stmt *)> Visit) {
     });
 }
 
-const VarDecl *variableOf(const Expr *E) {
-    const auto *Name = E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    return Variable ? Variable->getCanonicalDecl() : nullptr;
+const Expr *operandOf(const Stmt *S, UnaryOperatorKind Kind) {
+    const auto *Unary = dyn_cast_or_null<UnaryOperator>(S);
+    return Unary && Unary->getOpcode() == Kind ? Unary->getSubExpr()->IgnoreParens() : nullptr;
+}
+
+std::vector<const Expr *> conjunctsOf(const Expr *Condition) {
+    std::vector<const Expr *> All{Condition->IgnoreParenImpCasts()};
+    for (size_t K = 0; K < All.size(); ++K)
+        if (const BinaryOperator *And = asBinary(All[K], BO_LAnd))
+            All.insert(All.end(),
+                       {And->getLHS()->IgnoreParenImpCasts(), And->getRHS()->IgnoreParenImpCasts()});
+    return All;
+}
+
+SmallVector<const VarDecl *, 2> variablesDeclaredBy(const Stmt *S) {
+    SmallVector<const VarDecl *, 2> Variables;
+    if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(S))
+        for (const Decl *Member : llvm::make_filter_range(Declaration->decls(), llvm::IsaPred<VarDecl>))
+            Variables.push_back(cast<VarDecl>(Member));
+    return Variables;
+}
+
+const VarDecl *variableAt(const Stmt *S) {
+    const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
+    return Name ? dyn_cast<VarDecl>(Name->getDecl()->getCanonicalDecl()) : nullptr;
+}
+
+const FunctionDecl *functionAt(const Stmt *S) {
+    return isa_and_nonnull<DeclRefExpr>(S) ? dyn_cast<FunctionDecl>(cast<DeclRefExpr>(S)->getDecl())
+                                           : nullptr;
+}
+
+bool anyVariable(const Stmt *S, llvm::function_ref<bool(const VarDecl *)> Test) {
+    return anyPart(S, [&](const Stmt *Part) { return variableAt(Part) && Test(variableAt(Part)); });
+}
+
+const VarDecl *leftmostVariable(const Expr *E) { return variableAt(findPart(E, llvm::IsaPred<DeclRefExpr>)); }
+
+const VarDecl *variableOf(const Expr *E) { return E ? variableAt(E->IgnoreParenImpCasts()) : nullptr; }
+
+const ValueDecl *variableOrMemberOf(const Expr *E) {
+    const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts());
+    return Member ? Member->getMemberDecl() : variableOf(E);
 }
 
 bool mentions(const Stmt *S, const VarDecl *Variable) {
-    return anyPart(
-        S, [&](const Stmt *P) { return isa<DeclRefExpr>(P) && variableOf(cast<Expr>(P)) == Variable; });
+    return anyPart(S, [&](const Stmt *P) { return isa<DeclRefExpr>(P) && variableAt(P) == Variable; });
 }
 
 const Expr *storedBy(const Stmt *S) {
-    if (const auto *Binary = dyn_cast<BinaryOperator>(S); Binary && Binary->isAssignmentOp())
+    if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(S); Binary && Binary->isAssignmentOp())
         return Binary->getLHS()->IgnoreParens();
-    if (const auto *Unary = dyn_cast<UnaryOperator>(S); Unary && Unary->isIncrementDecrementOp())
+    if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(S); Unary && Unary->isIncrementDecrementOp())
         return Unary->getSubExpr()->IgnoreParens();
     return nullptr;
 }
 
 bool changes(const Stmt *Within, const VarDecl *Variable) {
     return anyPart(Within, [&](const Stmt *S) {
-        const auto *Unary = dyn_cast<UnaryOperator>(S);
-        return variableOf(Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr() : storedBy(S)) ==
-               Variable;
+        return variableOf(storedBy(S) ? storedBy(S) : operandOf(S, UO_AddrOf)) == Variable;
     });
 }
 
 const Expr *loadedBy(const Stmt *S) {
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(S);
     return Cast && Cast->getCastKind() == CK_LValueToRValue ? Cast->getSubExpr()->IgnoreParens() : nullptr;
+}
+
+bool loads(const Stmt *Within, const Expr *Lvalue) {
+    return anyPart(Within, [&](const Stmt *S) { return loadedBy(S) && sameExpression(loadedBy(S), Lvalue); });
 }
 
 const Expr *withoutMembers(const Expr *Lvalue) {
@@ -196,6 +236,14 @@ StringRef libraryName(const FunctionDecl *Function) {
     if (!Name.consume_front("__builtin_"))
         Name.consume_front("__tg_");
     return Name;
+}
+
+const FunctionDecl *calleeOf(const Stmt *S) {
+    return isa_and_nonnull<CallExpr>(S) ? cast<CallExpr>(S)->getDirectCallee() : nullptr;
+}
+
+const FunctionDecl *definitionCalledBy(const Stmt *S) {
+    return calleeOf(S) && calleeName(S).empty() ? calleeOf(S)->getDefinition() : nullptr;
 }
 
 unsigned arrayRank(QualType Type) {

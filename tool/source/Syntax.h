@@ -19,8 +19,24 @@ inline bool anyPart(const clang::Stmt *S, llvm::function_ref<bool(const clang::S
     return findPart(S, Test) != nullptr;
 }
 
+/// The operator, if the node is one of these kinds. Like all that take a node apart, they accept null.
+template <class... Kinds> const clang::BinaryOperator *asBinary(const clang::Stmt *S, Kinds... Wanted) {
+    const auto *Binary = llvm::dyn_cast_or_null<clang::BinaryOperator>(S);
+    return Binary && ((Binary->getOpcode() == Wanted) || ...) ? Binary : nullptr;
+}
+const clang::Expr *operandOf(const clang::Stmt *S, clang::UnaryOperatorKind Kind);
+/// The condition itself, and all that `&&` joins in it.
+std::vector<const clang::Expr *> conjunctsOf(const clang::Expr *Condition);
+llvm::SmallVector<const clang::VarDecl *, 2> variablesDeclaredBy(const clang::Stmt *S);
+
+/// What this very node names; a variable by its first declaration.
+const clang::VarDecl *variableAt(const clang::Stmt *S);
+const clang::FunctionDecl *functionAt(const clang::Stmt *S);
+bool anyVariable(const clang::Stmt *S, llvm::function_ref<bool(const clang::VarDecl *)> Test);
+const clang::VarDecl *leftmostVariable(const clang::Expr *E);
 /// The variable that the expression names, through parentheses and implicit casts; its first declaration.
 const clang::VarDecl *variableOf(const clang::Expr *E);
+const clang::ValueDecl *variableOrMemberOf(const clang::Expr *E);
 bool mentions(const clang::Stmt *S, const clang::VarDecl *Variable);
 
 /// What an assignment, increment or decrement changes, or null.
@@ -29,6 +45,9 @@ const clang::Expr *storedBy(const clang::Stmt *S);
 bool changes(const clang::Stmt *Within, const clang::VarDecl *Variable);
 /// The lvalue whose value this node takes, or null.
 const clang::Expr *loadedBy(const clang::Stmt *S);
+inline const clang::Expr *accessedBy(const clang::Stmt *S) { return storedBy(S) ? storedBy(S) : loadedBy(S); }
+/// Whether a part of the statement loads an lvalue that is spelt like this one.
+bool loads(const clang::Stmt *Within, const clang::Expr *Lvalue);
 
 /// Strips `.member`, but not `->member`: `a[i]` for `a[i].x.y`.
 const clang::Expr *withoutMembers(const clang::Expr *Lvalue);
@@ -47,6 +66,15 @@ std::optional<int64_t> constantOf(const clang::Expr *E, const clang::ASTContext 
 
 /// The name of the library function that is called, without `__builtin_`; empty for the program's own.
 llvm::StringRef libraryName(const clang::FunctionDecl *Function);
+/// If the node calls a function by name: that function, its library name, and the program's definition of it.
+const clang::FunctionDecl *calleeOf(const clang::Stmt *S);
+inline llvm::StringRef calleeName(const clang::Stmt *S) { return libraryName(calleeOf(S)); }
+const clang::FunctionDecl *definitionCalledBy(const clang::Stmt *S);
+
+/// What an array or a pointer leads to, without any dimensions.
+inline clang::QualType elementTypeOf(const clang::Expr *E) {
+    return {E->getType()->getPointeeOrArrayElementType()->getBaseElementTypeUnsafe(), 0};
+}
 
 /// The number of array dimensions of a type.
 unsigned arrayRank(clang::QualType Type);

@@ -1,10 +1,24 @@
 // Indexes the program's own declarations and statements.
 #include "source/Unit.h"
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/TypeSwitch.h>
 
 using namespace clang;
 
 namespace hpf {
+
+void forEachInitializedField(const InitListExpr *List,
+                             llvm::function_ref<void(const FieldDecl *, const Expr *)> Visit) {
+    const RecordDecl *Record = List->getType()->getAsRecordDecl();
+    if (!Record || List->getNumInits() == 0)
+        return;
+    if (const FieldDecl *Chosen = List->getInitializedFieldInUnion())
+        return Visit(Chosen, List->getInit(0));
+    unsigned Number = 0;
+    for (const FieldDecl *Field : Record->fields())
+        if (!Field->isUnnamedBitField() && Number < List->getNumInits())
+            Visit(Field, List->getInit(Number++));
+}
 
 Unit::Unit(ASTContext &Context, const TokenLog &Log, Reporter &Report, const Options &Opts)
     : Context(Context), Log(Log), Report(Report), Opts(Opts) {
@@ -17,26 +31,65 @@ Unit::Unit(ASTContext &Context, const TokenLog &Log, Reporter &Report, const Opt
         else if (const auto *Variable = dyn_cast<VarDecl>(Member))
             Globals.push_back(Variable);
     }
-    forEachPartOfProgram([&](const Stmt *S) {
-        for (const Stmt *Child : evaluatedChildren(S))
-            Parents[Child] = S;
-        if (const auto *Unary = dyn_cast<UnaryOperator>(S); Unary && Unary->getOpcode() == UO_AddrOf)
-            RareUses[objectOf(Unary->getSubExpr())].push_back(S);
-        if (const auto *Goto = dyn_cast<GotoStmt>(S))
-            RareUses[Decl::castFromDeclContext(Goto->getLabel()->getDeclContext())].push_back(S);
-        if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-            for (const Decl *Member : Declaration->decls())
-                if (const auto *Variable = dyn_cast<VarDecl>(Member);
-                    Variable && !Variable->hasExternalStorage())
-                    Declarations[Variable] = Declaration;
-    });
+    for (const VarDecl *Variable : Globals) {
+        if (Variable->getInit())
+            bind(Variable, Variable->getInit(), nullptr);
+        forEachPart(Variable->getInit(), [&](const Stmt *S) { index(S, nullptr); });
+    }
+    // The inline functions of system headers have summaries too, and so are indexed where they are named.
+    llvm::SetVector<const FunctionDecl *> Indexed(Functions.begin(), Functions.end());
+    for (size_t K = 0; K < Indexed.size(); ++K)
+        forEachPart(Indexed[K]->getBody(), [&](const Stmt *S) {
+            index(S, Indexed[K]);
+            if (functionAt(S) && functionAt(S)->getDefinition())
+                Indexed.insert(functionAt(S)->getDefinition());
+        });
 }
 
-ArrayRef<const Stmt *> Unit::usesOf(const Decl *D) const {
-    auto Found = RareUses.find(D);
-    if (Found == RareUses.end())
-        return {};
-    return Found->second;
+void Unit::bind(const ValueDecl *To, const Expr *Value, const Stmt *At) {
+    To = To ? cast<ValueDecl>(To->getCanonicalDecl()) : nullptr;
+    Bound[To].push_back(Bindings.emplace_back(Binding{To, Value, At}));
+}
+
+void Unit::index(const Stmt *S, const FunctionDecl *Function) {
+    for (const Stmt *Child : evaluatedChildren(S))
+        Parents[Child] = S;
+    if (const Expr *Lvalue = operandOf(S, UO_AddrOf))
+        RareUses[objectOf(Lvalue)].push_back(S);
+    if (isa<GotoStmt>(S))
+        RareUses[Function].push_back(S);
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+        Names[Name->getDecl()->getCanonicalDecl()].push_back(S);
+    if (const FunctionDecl *Named = functionAt(S)) {
+        const auto *Call = dyn_cast_or_null<CallExpr>(userOf<ImplicitCastExpr>(S));
+        if (!Call || Call->getCallee()->IgnoreParenImpCasts() != S)
+            AddressTaken.insert(Named->getCanonicalDecl());
+    }
+    for (const VarDecl *Variable : variablesDeclaredBy(S)) {
+        if (!Variable->hasExternalStorage())
+            Declarations[Variable] = cast<DeclStmt>(S);
+        if (Variable->getInit())
+            bind(Variable, Variable->getInit(), S);
+    }
+    if (const BinaryOperator *Assignment = asBinary(S, BO_Assign); storedBy(S))
+        bind(variableOrMemberOf(storedBy(S)), Assignment ? Assignment->getRHS() : nullptr, S);
+    if (const auto *Return = dyn_cast<ReturnStmt>(S); Return && Return->getRetValue())
+        bind(Function, Return->getRetValue(), S);
+    if (const auto *List = dyn_cast<InitListExpr>(S))
+        forEachInitializedField(List,
+                                [&](const FieldDecl *Field, const Expr *Value) { bind(Field, Value, S); });
+    if (const FunctionDecl *Callee = calleeOf(S)) {
+        Callee = Callee->isDefined() ? Callee->getDefinition() : Callee->getMostRecentDecl();
+        for (auto [Parameter, Argument] : llvm::zip(Callee->parameters(), cast<CallExpr>(S)->arguments()))
+            bind(Parameter, Argument, S);
+    }
+}
+
+const FunctionDecl *Unit::functionAround(const Stmt *S) const {
+    while (parentOf(S))
+        S = parentOf(S);
+    auto Found = llvm::find_if(Functions, [&](const FunctionDecl *F) { return F->getBody() == S; });
+    return Found == Functions.end() ? nullptr : *Found;
 }
 
 void Unit::forEachPartOfProgram(llvm::function_ref<void(const Stmt *)> Visit) const {
@@ -65,7 +118,7 @@ bool Unit::isDiscarded(const Expr *E) const {
     const Stmt *User = parentOf(E);
     if (!User)
         return false;
-    if (const auto *Comma = dyn_cast<BinaryOperator>(User); Comma && Comma->isCommaOp())
+    if (const BinaryOperator *Comma = asBinary(User, BO_Comma))
         return Comma->getLHS() == E || isDiscarded(Comma);
     if (const auto *Outer = dyn_cast<Expr>(User))
         return isa<ParenExpr, CastExpr>(Outer) && isDiscarded(Outer);

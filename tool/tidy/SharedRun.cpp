@@ -68,7 +68,7 @@ const std::vector<Finding> &SharedRun::findings() {
     return *Findings;
 }
 
-CharSourceRange SharedRun::rangeOf(const Span &Where) const {
+CharSourceRange SharedRun::rangeOf(const TextRange &Where) const {
     SourceManager &SM = PP->getSourceManager();
     OptionalFileEntryRef Entry =
         Where.File.empty() ? std::nullopt : PP->getFileManager().getOptionalFileRef(Where.File);

@@ -21,7 +21,7 @@ public:
 
     const std::vector<Finding> &findings();
     /// In clang-tidy's parse.
-    clang::CharSourceRange rangeOf(const Span &Where) const;
+    clang::CharSourceRange rangeOf(const TextRange &Where) const;
 
 private:
     Options Opts;
