@@ -98,11 +98,27 @@ HPF_INLINE void hpf_store(int hpf_how, volatile void *hpf_address, const void *h
 void hpf_store_changes(int hpf_how, volatile void *hpf_address, const void *hpf_old, const void *hpf_new,
                        hpf_bytes hpf_size);
 
+/* Code that rarely runs starts with HPF_COLD. Its accessors are calls, which take a tenth of the time to
+ * compile. */
+enum { hpf_is_cold = 0 };
+#define HPF_COLD enum { hpf_is_cold = 1 }
+void *hpf_load_coldly(const volatile void *hpf_address, hpf_bytes hpf_size);
+/* A value that fits comes in the first bytes of `hpf_word`. Else that is its address. */
+void hpf_store_coldly(int hpf_how, volatile void *hpf_address, hpf_bytes hpf_word, hpf_bytes hpf_size);
+#define HPF_WORD(hpf_stored)                                                                                 \
+    (sizeof hpf_stored > sizeof(hpf_bytes) ? (hpf_bytes) & hpf_stored : __extension__({                      \
+        hpf_bytes hpf_word = 0;                                                                              \
+        __builtin_memcpy(&hpf_word, &hpf_stored,                                                             \
+                         sizeof hpf_stored > sizeof hpf_word ? 0 : sizeof hpf_stored);                       \
+        hpf_word;                                                                                            \
+    }))
+
 #define HPF_VALUE_TYPE(...) __typeof__(((void)0, (__VA_ARGS__)))
 
 /* Stores the variable `hpf_stored` through the pointer `hpf_to`. */
 #define HPF_PUT(hpf_how, hpf_stored)                                                                         \
-    (hpf_store_is_plain(hpf_how, hpf_to, sizeof hpf_stored)                                                  \
+    (hpf_is_cold ? hpf_store_coldly(hpf_how, hpf_to, HPF_WORD(hpf_stored), sizeof hpf_stored)                \
+     : hpf_store_is_plain(hpf_how, hpf_to, sizeof hpf_stored)                                                \
          ? (void)(*hpf_to = hpf_stored)                                                                      \
          : hpf_store(hpf_how, hpf_to, &hpf_stored, sizeof hpf_stored))
 
@@ -111,7 +127,9 @@ void hpf_store_changes(int hpf_how, volatile void *hpf_address, const void *hpf_
     (__extension__({                                                                                         \
         __auto_type hpf_from = &(__VA_ARGS__);                                                               \
         HPF_VALUE_TYPE(*hpf_from)                                                                            \
-        hpf_got = *(__typeof__(hpf_from))hpf_load(hpf_from, sizeof *hpf_from, __FILE__, __LINE__);           \
+        hpf_got =                                                                                            \
+            *(__typeof__(hpf_from))(hpf_is_cold ? hpf_load_coldly(hpf_from, sizeof *hpf_from)                \
+                                                : hpf_load(hpf_from, sizeof *hpf_from, __FILE__, __LINE__)); \
         hpf_got;                                                                                             \
     }))
 
@@ -162,35 +180,37 @@ void hpf_store_changes(int hpf_how, volatile void *hpf_address, const void *hpf_
 
 /* Calls of functions that may not know about mapped arrays (processes on).
  *
- * The summaries of <hpf/callees.h> say which parameters do. Any other gets a loan, which lasts until
- * hpf_loans_end. In step, it is a copy at the array's own address, of the footprint or else of the whole
+ * The summaries of <hpf/callees.h> say which parameters do. Any other gets a copy-in, which lasts until
+ * hpf_copy_in_end. In step, it is a copy at the array's own address, of the footprint or else of the whole
  * array. In a loop, it is the bytes that the callee's summary names, else the footprint, else the whole
  * array. */
 typedef void (*hpf_function)(void);
 
 /* HPF_UNCHANGING: the running loop stores nothing to the array, so one copy can serve many calls. */
 enum { HPF_READ_ONLY = 1, HPF_UNCHANGING = 2 };
-int hpf_loans_begin(void);
-void *hpf_lend(const volatile void *hpf_address, hpf_function hpf_callee /* may be null */, int hpf_parameter,
-               hpf_bytes hpf_footprint /* 0: unknown */, int hpf_flags, const char *hpf_file, int hpf_line);
-void hpf_loans_end(const int *hpf_mark);
+int hpf_copy_in_begin(void);
+void *hpf_copy_in(const volatile void *hpf_address, hpf_function hpf_callee /* may be null */,
+                  int hpf_parameter, hpf_bytes hpf_footprint /* 0: unknown */, int hpf_flags,
+                  const char *hpf_file, int hpf_line);
+void hpf_copy_in_end(const int *hpf_mark);
 
 #define HPF_CALL(...)                                                                                        \
     (__extension__({                                                                                         \
-        const int hpf_loans __attribute__((__cleanup__(hpf_loans_end), __unused__)) = hpf_loans_begin();     \
+        const int hpf_copies __attribute__((__cleanup__(hpf_copy_in_end), __unused__)) =                     \
+            hpf_copy_in_begin();                                                                             \
         __VA_ARGS__;                                                                                         \
     }))
 
-#define HPF_LEND(hpf_callee, hpf_parameter, hpf_footprint, hpf_flags, ...)                                   \
+#define HPF_COPY_IN(hpf_callee, hpf_parameter, hpf_footprint, hpf_flags, ...)                                \
     (__extension__({                                                                                         \
         __auto_type hpf_lent = (__VA_ARGS__);                                                                \
-        (__typeof__(hpf_lent))hpf_lend(hpf_lent, (hpf_function)(hpf_callee), hpf_parameter, hpf_footprint,   \
-                                       hpf_flags, __FILE__, __LINE__);                                       \
+        (__typeof__(hpf_lent))hpf_copy_in(hpf_lent, (hpf_function)(hpf_callee), hpf_parameter,               \
+                                          hpf_footprint, hpf_flags, __FILE__, __LINE__);                     \
     }))
 
-/* A table of row pointers is plain memory; its rows are lent. */
-#define HPF_LEND_ROWS(hpf_callee, hpf_parameter, ...)                                                        \
-    ((void)HPF_LEND(hpf_callee, hpf_parameter, 0, 0, HPF_FIRST_ROW(__VA_ARGS__)), (__VA_ARGS__))
+/* A table of row pointers is plain memory; its rows are copied in. */
+#define HPF_COPY_IN_ROWS(hpf_callee, hpf_parameter, ...)                                                     \
+    ((void)HPF_COPY_IN(hpf_callee, hpf_parameter, 0, 0, HPF_FIRST_ROW(__VA_ARGS__)), (__VA_ARGS__))
 
 /* The C functions of the same names, on any mix of mapped and plain memory, in step or in a loop. */
 void *hpf_memcpy(void *hpf_to, const void *hpf_from, hpf_bytes hpf_size);

@@ -22,7 +22,7 @@ enum {
     HPF_DOES_OUTPUT = 1,       /* or input, or calls the library */
     HPF_DOES_KEEP_STATE = 2,   /* in a static or thread-local scalar */
     HPF_DOES_STORE = 4,        /* to other memory than its own and its arguments' */
-    HPF_DOES_LEND = 8,         /* a mapped array, to a function that may touch it anywhere */
+    HPF_DOES_COPY_IN = 8,      /* a mapped array, to a function that may touch it anywhere */
     HPF_DOES_READ_MAPPED = 16, /* through accessors */
     HPF_DOES_WRITE_MAPPED = 32,
     HPF_DOES_DIVIDE = 64,         /* see hpf_function_divides */
@@ -48,6 +48,12 @@ void hpf_summaries_register(const hpf_summary *hpf_summaries, int hpf_count, con
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")           \
         _Pragma("GCC diagnostic ignored \"-Woverlength-strings\"")
 #define HPF_END_SUMMARIES _Pragma("GCC diagnostic pop")
+#define HPF_SUMMARIES(hpf_spans, ...)                                                                        \
+    do {                                                                                                     \
+        HPF_BEGIN_SUMMARIES static const hpf_summary hpf_all[] = {__VA_ARGS__};                              \
+        HPF_END_SUMMARIES                                                                                    \
+        hpf_summaries_register(hpf_all, (int)(sizeof hpf_all / sizeof *hpf_all), hpf_spans);                 \
+    } while (0)
 
 /* Whether the function has a summary. */
 int hpf_function_is_known(hpf_function hpf_callee);
@@ -68,8 +74,9 @@ enum {
 };
 typedef struct {
     int hpf_flags;
-    int hpf_array;      /* from 1, equal for pointers into one shared array; else 0 */
-    hpf_index hpf_slot; /* so many bytes from the pointer on are no other iteration's; the loan's footprint */
+    int hpf_array; /* from 1, equal for pointers into one shared array; else 0 */
+    hpf_index
+        hpf_slot; /* so many bytes from the pointer on are no other iteration's; the copy-in's footprint */
     hpf_index hpf_least, hpf_most;
 } hpf_passed_argument;
 
@@ -123,32 +130,32 @@ HPF_INLINE hpf_index hpf_extent_matrix(hpf_index hpf_layout, hpf_index hpf_optio
                                                                 : (hpf_columns - 1) * hpf_leading + hpf_rows;
 }
 
-/* An extent as a loan's footprint, for which 0 would mean unknown. */
+/* An extent as a copy-in's footprint, for which 0 would mean unknown. */
 HPF_INLINE hpf_bytes hpf_footprint_of(hpf_index hpf_extent) {
     return hpf_extent > 0 ? (hpf_bytes)hpf_extent : 1;
 }
 
-/* In a loop, a loan may lie at another address. These turn pointers into it back into the program's: a call's
- * result, and what the call stores through an argument. Both stand inside HPF_CALL. */
-void *hpf_loan_origin(const volatile void *hpf_address);
-void hpf_loan_watch(volatile void *hpf_pointer /* to a pointer, or null */);
+/* In a loop, a copy-in may lie at another address. These turn pointers into it back into the program's: a
+ * call's result, and what the call stores through an argument. Both stand inside HPF_CALL. */
+void *hpf_copy_in_origin(const volatile void *hpf_address);
+void hpf_copy_in_watch(volatile void *hpf_pointer /* to a pointer, or null */);
 
-#define HPF_LOAN_RESULT(...)                                                                                 \
+#define HPF_COPY_IN_RESULT(...)                                                                              \
     (__extension__({                                                                                         \
         __auto_type hpf_returned = (__VA_ARGS__);                                                            \
-        (__typeof__(hpf_returned))hpf_loan_origin(hpf_returned);                                             \
+        (__typeof__(hpf_returned))hpf_copy_in_origin(hpf_returned);                                          \
     }))
 
-#define HPF_LOAN_END(...)                                                                                    \
+#define HPF_COPY_IN_END(...)                                                                                 \
     (__extension__({                                                                                         \
         __auto_type hpf_watched = (__VA_ARGS__);                                                             \
-        hpf_loan_watch(hpf_watched);                                                                         \
+        hpf_copy_in_watch(hpf_watched);                                                                      \
         hpf_watched;                                                                                         \
     }))
 
 /* In step. For strtok_r and strsep, which go on where `*hpf_next` points if `hpf_string` is null; for strtok,
- * `hpf_next` is null. Lends that string, inside HPF_CALL. */
-void hpf_lend_rest(const volatile void *hpf_string, char *const *hpf_next, const char *hpf_file,
-                   int hpf_line);
+ * `hpf_next` is null. Copies in that string, inside HPF_CALL. */
+void hpf_copy_in_rest(const volatile void *hpf_string, char *const *hpf_next, const char *hpf_file,
+                      int hpf_line);
 
 #endif

@@ -2,9 +2,8 @@
  *
  *     HPF_CHAIN(0);
  *     for (...) {
- *         if (hpf_chain_open()) hpf_chain_add(&nest, body, &captured, sizeof captured, 0);
- *         if (!hpf_chain_close()) <the nest, as usual>
- *         HPF_SETTLE(HPF_ELEMENTS), <code that may touch what the nests do>;
+ *         if (!hpf_chained || !hpf_defer(&nest, body, &captured, sizeof captured, 0)) <the nest, as usual>
+ *         HPF_FLUSH(HPF_ELEMENTS), <code that may touch what the nests do>;
  *     }
  *
  * All calls are collective, and all threads of a team make them. */
@@ -12,7 +11,7 @@
 #define HPF_CHAIN_H
 
 #include "access.h"
-#include "loop.h"
+#include "threads.h"
 
 /* Declares `hpf_chained`, which is nonzero if nests may wait until the end of the block. They may wait
  * beyond it if `hpf_outer` says that they could before. */
@@ -26,23 +25,20 @@ void hpf_chain_end(const int *hpf_began);
 /* A nest's counted body, which reaches nothing but the tile's views and the captured values. */
 typedef void hpf_body(const hpf_tile *hpf_now, const void *hpf_captured);
 
-/* Whether this thread should describe the nest. Unless it is empty, hpf_chain_add follows, which copies its
- * arguments. hpf_chain_close returns 0, with no nest waiting, if the caller has to run this one. */
-int hpf_chain_open(void);
-void hpf_chain_add(const hpf_nest *hpf_description, hpf_body *hpf_code, const void *hpf_captured,
-                   hpf_bytes hpf_size, int hpf_reaches_scalars);
-int hpf_chain_close(void);
+/* Copies its arguments. Returns 0, with no nest waiting, if the caller has to run this one. */
+int hpf_defer(const hpf_nest *hpf_description, hpf_body *hpf_code, const void *hpf_captured,
+              hpf_bytes hpf_size, int hpf_effects);
 
 /* Runs the waiting nests, if they could touch what the program is about to. */
 enum {
     HPF_SCALARS = 1, /* variables and members, which calls and views of records or plain memory reach */
     HPF_ELEMENTS = 2
 };
-void hpf_chain_settle(int hpf_touched);
-#define HPF_SETTLE(hpf_touched) (hpf_chained ? hpf_chain_settle(hpf_touched) : (void)0)
+void hpf_chain_flush(int hpf_touched);
+#define HPF_FLUSH(hpf_touched) (hpf_chained ? hpf_chain_flush(hpf_touched) : (void)0)
 
 /* A registered function starts with HPF_JOIN, and may leave nests waiting if
- * hpf_chain_pass came just before the call; for any other function, that settles. */
+ * hpf_chain_pass came just before the call; for any other function, that flushes. */
 void hpf_chain_register(hpf_function hpf_callee);
 void hpf_chain_pass(hpf_function hpf_callee);
 int hpf_chain_join(void);

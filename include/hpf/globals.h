@@ -51,6 +51,12 @@ extern const hpf_global_piece *hpf_end_of_pieces[] __asm__("__stop_hpf_pieces")
 void hpf_globals_register(const hpf_deeds *hpf_functions, const hpf_global_piece *const *hpf_first,
                           const hpf_global_piece *const *hpf_end, int hpf_calls_serial);
 void hpf_globals_unregister(const hpf_deeds *hpf_functions);
+#define HPF_DEEDS(...)                                                                                       \
+    HPF_BEGIN_SUMMARIES static const hpf_deeds hpf_file_deeds[] = {__VA_ARGS__};                             \
+    HPF_END_SUMMARIES                                                                                        \
+    static __attribute__((__destructor__(101))) void hpf_end_globals(void) {                                 \
+        hpf_globals_unregister(hpf_file_deeds);                                                              \
+    }
 #define HPF_GLOBALS_REGISTER(hpf_functions, hpf_calls_serial)                                                \
     hpf_globals_register(hpf_functions, hpf_first_piece, hpf_end_of_pieces, hpf_calls_serial)
 

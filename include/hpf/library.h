@@ -117,7 +117,7 @@ typedef struct {
 void hpf_bins_add(hpf_bins *hpf_sum_of, int hpf_type, const void *hpf_terms, hpf_index hpf_length);
 void hpf_bins_merge(hpf_bins *hpf_into, const hpf_bins *hpf_from, hpf_index hpf_length);
 /* Adds the sum to the value, with one rounding. */
-void hpf_bins_settle(const hpf_bins *hpf_sum_of, int hpf_type, void *hpf_value);
+void hpf_bins_finish(const hpf_bins *hpf_sum_of, int hpf_type, void *hpf_value);
 
 /* A loop collects this many terms before it adds them to the bins. */
 enum { HPF_TERMS = 512 };
@@ -138,11 +138,11 @@ enum { HPF_TERMS = 512 };
     }))
 
 /* Such sums for the elements of an array that a loop updates. The thread that starts the loop creates them,
- * and after the loop's end settles them, which is collective. */
+ * and after the loop's end finishes them, which is collective. */
 typedef struct hpf_tally hpf_tally;
 hpf_tally *hpf_tally_create(int hpf_type, const volatile void *hpf_base);
 void hpf_tally_add(hpf_tally *hpf_sums, const volatile void *hpf_address, const void *hpf_term);
-void hpf_tally_settle(hpf_tally *hpf_sums);
+void hpf_tally_finish(hpf_tally *hpf_sums);
 
 /* As HPF_BIN, for an element. */
 #define HPF_TALLY(hpf_sums, hpf_element, ...)                                                                \

@@ -1,11 +1,13 @@
 /* Running a parallel loop nest. Generated code describes the nest, and the runtime hands each thread tiles:
  *
- *     if (hpf_level_set(&levels[0], ...) && hpf_level_set(&levels[1], ...)) {
- *         hpf_loop *loop = hpf_loop_begin(&nest);
+ *     HPF_NEST(file, line, 2);
+ *     if (HPF_LEVEL(0, ...) && HPF_LEVEL(1, ...)) {
+ *         HPF_DESCRIBE(<views, homes and roots>);
+ *         hpf_loop *loop = hpf_loop_begin(&hpf_described);
  *         #pragma omp parallel num_threads(hpf_loop_threads(loop))      (threads on)
  *         {
- *             while ((tile = hpf_loop_next(loop)))
- *                 if (tile->hpf_counted) <loops over views> else <loops over accessors>
+ *             while ((hpf_now = hpf_loop_next(loop)))
+ *                 if (hpf_now->hpf_counted) <loops over views> else <loops over accessors>
  *             <fill hpf_loop_partial(loop)>
  *         }
  *         while (hpf_loop_merge(loop, &into, &from)) <into = into op from>
@@ -152,14 +154,40 @@ enum {
     /* The counted body reaches elements through the tile's views. Otherwise (processes off) it uses the
      * program's own references, and the nest's views only choose the home. */
     HPF_USES_VIEWS = 1,
-    HPF_GENERAL_ONLY = 2, /* tiles are not counted, and depend on nothing but the levels and the home */
-    HPF_OUTER_ONLY = 4,   /* as above, and inner levels are not independent after all: they stay whole */
-    HPF_LOOSE_READS = 8,  /* the counted body, or a function it calls, also reads through accessors */
-    HPF_LOOSE_WRITES = 16,
+    HPF_GENERAL_ONLY = 2,    /* tiles are not counted, and depend on nothing but the levels and the home */
+    HPF_OUTER_ONLY = 4,      /* as above, and inner levels are not independent after all: they stay whole */
+    HPF_IRREGULAR_READS = 8, /* the counted body, or a function it calls, also reads through accessors */
+    HPF_IRREGULAR_WRITES = 16,
     /* The general body defers its stores, so it must run for all iterations or for none. */
     HPF_DEFERS = 32,
-    HPF_INSPECTED = 64 /* the counted body is an inspector and an executor */
+    HPF_INSPECTED = 64, /* the counted body is an inspector and an executor */
+    /* Only the main thread takes tiles, which are those of its process. It divides them itself; see
+       threads.h. */
+    HPF_WHOLE_TILES = 128
 };
+
+#define HPF_NEST(hpf_file, hpf_line, hpf_count)                                                              \
+    static hpf_loop_site hpf_here = {{hpf_file, hpf_line}, 0};                                               \
+    hpf_level hpf_levels[hpf_count];                                                                         \
+    const hpf_tile *hpf_now __attribute__((__unused__))
+#define HPF_LEVEL(hpf_k, ...) hpf_level_set(&hpf_levels[hpf_k], __VA_ARGS__, &hpf_here.hpf_at)
+/* The value that the loop leaves in its index. */
+#define HPF_AFTER_LEVEL(hpf_k)                                                                               \
+    (hpf_levels[hpf_k].hpf_first + hpf_levels[hpf_k].hpf_trips * hpf_levels[hpf_k].hpf_step)
+#define HPF_DESCRIBE(...)                                                                                    \
+    const hpf_nest hpf_described = {.hpf_site = &hpf_here,                                                   \
+                                    .hpf_depth = (int)(sizeof hpf_levels / sizeof *hpf_levels),              \
+                                    .hpf_levels = hpf_levels,                                                \
+                                    __VA_ARGS__}
+
+/* Declares a long table of views or needs, in which entry k is `hpf_patterns[hpf_kinds[k]]` with the root
+ * `hpf_roots[k]`, unless that is null. A compiler takes quadratic time over a long run of stores. */
+void hpf_table_expand(void *hpf_table, hpf_bytes hpf_each, const void *hpf_patterns, const int *hpf_kinds,
+                      const volatile void *const *hpf_roots, int hpf_count);
+#define HPF_EXPAND(hpf_type, hpf_name, hpf_count)                                                            \
+    hpf_type hpf_name[hpf_count];                                                                            \
+    hpf_table_expand(hpf_name, sizeof *hpf_name, hpf_name##_patterns, hpf_name##_kinds, hpf_name##_roots,    \
+                     hpf_count)
 
 typedef struct {
     void *hpf_base;
@@ -175,6 +203,21 @@ typedef struct {
     const hpf_window *hpf_windows; /* one for each view, if counted */
     hpf_indirection *hpf_way;      /* HPF_INSPECTED, if counted */
 } hpf_tile;
+
+/* Of the tile `hpf_now`: the iterations of level k, and the window of view v. */
+#define HPF_FIRST(hpf_k) (hpf_now->hpf_first[hpf_k])
+#define HPF_STEP(hpf_k) (hpf_now->hpf_step[hpf_k])
+#define HPF_TRIPS(hpf_k) (hpf_now->hpf_trips[hpf_k])
+#define HPF_END(hpf_k, hpf_by) (HPF_FIRST(hpf_k) + HPF_TRIPS(hpf_k) * (hpf_by))
+#define HPF_VIEW(hpf_v) (hpf_now->hpf_windows[hpf_v].hpf_base)
+#define HPF_VIEW_STRIDE(hpf_v, hpf_k) (hpf_now->hpf_windows[hpf_v].hpf_strides[hpf_k])
+#define HPF_AT_MOST(hpf_most, ...) ((__VA_ARGS__) < (hpf_most) ? (__VA_ARGS__) : (hpf_most))
+
+/* The trips of a loop whose last index may lie so far beyond its first. */
+HPF_INLINE hpf_index hpf_count_trips(hpf_index hpf_distance, hpf_index hpf_step) {
+    return hpf_distance < 0 ? 0
+                            : hpf_distance / (hpf_step > 0 ? hpf_step : 1) + (hpf_distance < HPF_INDEX_MAX);
+}
 
 typedef struct hpf_loop hpf_loop;
 
@@ -274,6 +317,9 @@ typedef struct {
 hpf_span hpf_clip(const hpf_tile *hpf_within, int hpf_number, hpf_index hpf_first, hpf_index hpf_bound,
                   hpf_index hpf_step, int hpf_relation, const hpf_site *hpf_at);
 
+#define HPF_CLIP(hpf_k, hpf_from, hpf_bound, ...)                                                            \
+    hpf_clip(hpf_now, hpf_k, (hpf_index)(hpf_from), (hpf_index)(hpf_bound), __VA_ARGS__, &hpf_here.hpf_at)
+
 /* When an iteration last assigned something: hpf_one[0] says whether any has, and the indices of the levels
  * follow, changed to rise with the trips. Returns whether the first comes later in the sequential loop. */
 HPF_INLINE int hpf_is_later(const hpf_index *hpf_one, const hpf_index *hpf_other, int hpf_depth) {
@@ -282,54 +328,5 @@ HPF_INLINE int hpf_is_later(const hpf_index *hpf_one, const hpf_index *hpf_other
         hpf_k++;
     return hpf_one[hpf_k] > hpf_other[hpf_k];
 }
-
-/* The masks and declarations of a forall, which one nest computes and later nests over the same tiles read
- * back in the same order. Each thread has its own hpf_count streams. */
-typedef struct hpf_streams hpf_streams;
-hpf_streams *hpf_streams_create(int hpf_count);
-void hpf_streams_rewind(hpf_streams *hpf_kept); /* between nests */
-void hpf_streams_destroy(hpf_streams *hpf_kept);
-void hpf_stream_put(hpf_streams *hpf_kept, int hpf_number, const void *hpf_value, hpf_bytes hpf_size);
-void hpf_stream_get(hpf_streams *hpf_kept, int hpf_number, void *hpf_value, hpf_bytes hpf_size);
-
-/* A value that is computed and kept, and one that is read back; `hpf_like` gives its type. */
-#define HPF_KEEP(hpf_number, hpf_like, ...)                                                                  \
-    (__extension__({                                                                                         \
-        const __typeof__(hpf_like) hpf_keeps = __VA_ARGS__;                                                  \
-        hpf_stream_put(hpf_kept, hpf_number, &hpf_keeps, sizeof hpf_keeps);                                  \
-        hpf_keeps;                                                                                           \
-    }))
-#define HPF_RECALL(hpf_number, hpf_like)                                                                     \
-    (__extension__({                                                                                         \
-        __typeof__(((void)0, hpf_like)) hpf_recalled;                                                        \
-        hpf_stream_get(hpf_kept, hpf_number, &hpf_recalled, sizeof hpf_recalled);                            \
-        hpf_recalled;                                                                                        \
-    }))
-
-/* Around a generated loop, whose private variables keep the program's names. */
-#ifdef __clang__
-/* Without line tables, Clang reports an `omp simd` that it gives up on at the start of the function. */
-#pragma GCC diagnostic ignored "-Wpass-failed"
-#define HPF_COMPILER_WARNINGS_OFF
-_Pragma("GCC diagnostic ignored \"-Wconditional-uninitialized\"")
-#else
-#define HPF_COMPILER_WARNINGS_OFF                                                                            \
-    _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")                                              \
-        _Pragma("GCC diagnostic ignored \"-Wnonnull-compare\"")
-#endif
-#define HPF_BEGIN_LOOP                                                                                       \
-    _Pragma("GCC diagnostic push") HPF_COMPILER_WARNINGS_OFF _Pragma("GCC diagnostic ignored \"-Wshadow\"")  \
-        _Pragma("GCC diagnostic ignored \"-Wredundant-decls\"")                                              \
-            _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")                                          \
-                _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")                              \
-                    _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")                                    \
-                        _Pragma("GCC diagnostic ignored \"-Wconversion\"")                                   \
-                            _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")                          \
-                                _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")                          \
-                                    _Pragma("GCC diagnostic ignored \"-Waddress\"")                          \
-                                        _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                     \
-                                            _Pragma("GCC diagnostic ignored \"-Wlong-long\"") _Pragma(       \
-                                                "GCC diagnostic ignored \"-Wmisleading-indentation\"")
-#define HPF_END_LOOP _Pragma("GCC diagnostic pop")
 
 #endif

@@ -60,6 +60,11 @@ typedef struct {
 } hpf_mapping;
 
 #define HPF_MAPPING(...) (__extension__(&(const hpf_mapping){__VA_ARGS__}))
+#define HPF_CONSTANT_MAPPING(...)                                                                            \
+    (__extension__({                                                                                         \
+        static const hpf_mapping hpf_constant = {__VA_ARGS__};                                               \
+        &hpf_constant;                                                                                       \
+    }))
 /* The first extent of an array. Rows of no size give 0. */
 #define HPF_EXTENT(...)                                                                                      \
     ((hpf_index)(sizeof(__VA_ARGS__) / (sizeof *(__VA_ARGS__) + (sizeof *(__VA_ARGS__) == 0))))
@@ -90,6 +95,10 @@ void hpf_leave_scope(const void *hpf_handle);
     HPF_DO(hpf_array, hpf_a_##hpf_array                                                                      \
                           ? (void)0                                                                          \
                           : hpf_declare_static(hpf_how, hpf_array, hpf_state, &hpf_a_##hpf_array))
+/* The address of an array that other files may name. */
+#define HPF_HANDLE(hpf_array)                                                                                \
+    extern void *hpf_a_##hpf_array;                                                                          \
+    void *hpf_a_##hpf_array
 #define HPF_ARRAY(hpf_array) (*(__typeof__(hpf_array))hpf_a_##hpf_array)
 #define HPF_ARRAY_WITH_IMAGE(hpf_array) (*(__typeof__(hpf_array) *)hpf_a_##hpf_array)
 
@@ -154,7 +163,17 @@ void *hpf_remap_argument(const hpf_mapping *hpf_how, const void *hpf_address, vo
 /* Local. Whether the two pointers are known to point into different objects: at least one is in a mapped
  * array, and the other is not in that one. */
 int hpf_distinct(const volatile void *hpf_one, const volatile void *hpf_other);
-/* Local. The same, but it also takes two pointers to plain memory for distinct if they differ. */
+/* Local. The same for many. Row k has a character for each pointer before the k-th: `!` if the two must be
+ * distinct, `=` if they may be equal instead, and `.` if it does not matter. */
+int hpf_all_distinct(const char *const *hpf_rows, const volatile void *const *hpf_pointers, int hpf_count);
+#define HPF_LIST(...) __VA_ARGS__
+#define HPF_ALL_DISTINCT(hpf_relations, ...)                                                                 \
+    (__extension__({                                                                                         \
+        static const char *const hpf_rows[] = {HPF_LIST hpf_relations};                                      \
+        const volatile void *const hpf_pointers[] = {__VA_ARGS__};                                           \
+        hpf_all_distinct(hpf_rows, hpf_pointers, (int)(sizeof hpf_rows / sizeof *hpf_rows));                 \
+    }))
+/* Local. As hpf_distinct, but it also takes two pointers to plain memory for distinct if they differ. */
 int hpf_seem_distinct(const volatile void *hpf_one, const volatile void *hpf_other);
 
 #endif

@@ -1,9 +1,8 @@
 /* The as-written form: a loop's own text, run in step on every process, on plain copies of the mapped arrays
  * that lie at the arrays' own addresses. A region is a loop that has this form beside its usual one:
  *
- *     hpf_region region HPF_REGION = {&site};
- *     <set its costs and needs>
- *     if (hpf_region_begin(&region, obstacle))
+ *     HPF_REGION(file, line, flags, cause, remedy, <its costs and needs>);
+ *     if (hpf_region_begin(&hpf_text, obstacle))
  *         <the loop as written>
  *     else
  *         <the loop in parallel, or with accessors>
@@ -13,7 +12,7 @@
 #ifndef HPF_REGION_H
 #define HPF_REGION_H
 
-#include "loop.h"
+#include "watch.h"
 
 /* Mapped memory that the text may touch. */
 typedef struct {
@@ -69,12 +68,23 @@ typedef struct {
     double hpf_divisible, hpf_starts, hpf_plans;
     /* What parallel loops add: in their counted bodies, in their inspectors, and to share plain memory. */
     double hpf_overhead, hpf_inspection, hpf_sharing;
+    double hpf_strided; /* accesses of parallel loops that jump from row to row */
     /* The rest starts as zeros. */
     hpf_index hpf_trips, hpf_next_trial;
     int hpf_is_open, hpf_holds, hpf_span, hpf_ticket;
 } hpf_region;
 
-#define HPF_REGION __attribute__((__cleanup__(hpf_region_end)))
+/* Declares `hpf_text`, to the end of the block. Accesses across rows cost more if each start of a loop makes
+ * too many of them for the cache. */
+#define HPF_REGION(hpf_file, hpf_line, hpf_kind, hpf_cause, hpf_remedy, ...)                                 \
+    static hpf_region_site hpf_place = {{hpf_file, hpf_line}, hpf_kind, {hpf_cause, hpf_remedy}, 0};         \
+    const hpf_bytes hpf_old_flags = hpf_flags_hold();                                                        \
+    hpf_region hpf_text                                                                                      \
+        __attribute__((__cleanup__(hpf_region_end))) = {.hpf_site = &hpf_place, __VA_ARGS__};                \
+    if (hpf_text.hpf_starts > 0 && hpf_text.hpf_strided > 500000 * hpf_text.hpf_starts)                      \
+        hpf_text.hpf_work += 1.5 * hpf_text.hpf_strided,                                                     \
+            hpf_text.hpf_divisible += 1.5 * hpf_text.hpf_strided;                                            \
+    hpf_old_flags ? hpf_flags_release(hpf_old_flags, &hpf_text) : (void)0
 
 /* Collective. Returns whether the caller is to run the loop as written; its needs are then met until
  * hpf_region_end. With an obstacle, the other form is the one with accessors, even for a parallel loop; if
@@ -112,14 +122,8 @@ int hpf_team_leads(void);
 void hpf_team_share(void *hpf_variables, hpf_bytes hpf_size);
 
 /* The mean trips of a loop whose last index lies between so little and so far beyond its first. */
-HPF_INLINE double hpf_count_trips(hpf_index hpf_least, hpf_index hpf_most, hpf_index hpf_step) {
-    const double hpf_mean = ((double)(hpf_least > 0 ? hpf_least : 0) + (double)hpf_most) / 2;
-    return hpf_most < 0 ? 0 : hpf_mean / (double)(hpf_step > 0 ? hpf_step : 1) + 1;
-}
-
-/* What accesses across rows cost besides, if each start of a loop makes too many of them for the cache. */
-HPF_INLINE double hpf_cost_of_strides(double hpf_accesses, double hpf_starts) {
-    return hpf_accesses > 500000 * hpf_starts ? 1.5 * hpf_accesses : 0;
+HPF_INLINE hpf_index hpf_mean_trips(hpf_index hpf_least, hpf_index hpf_most, hpf_index hpf_step) {
+    return hpf_most < 0 ? 0 : hpf_count_trips((hpf_least > 0 ? hpf_least : 0) / 2 + hpf_most / 2, hpf_step);
 }
 
 #endif

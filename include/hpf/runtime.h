@@ -22,6 +22,7 @@ HPF_UNPACK
 #include "chain.h"
 #include "check.h"
 #include "collision.h"
+#include "forall.h"
 #include "globals.h"
 #include "library.h"
 #include "loop.h"
@@ -31,6 +32,7 @@ HPF_UNPACK
 #include "profile.h"
 #include "region.h"
 #include "sweep.h"
+#include "threads.h"
 #include "unload.h"
 #include "watch.h"
 

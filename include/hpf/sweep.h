@@ -80,6 +80,18 @@ HPF_INLINE hpf_span hpf_strip_band(const hpf_strip *hpf_lean, hpf_index hpf_row,
     return hpf_result;
 }
 
+/* The trips of a row that do not run in lockstep: all of them if `hpf_part` is 0, those before the band's
+ * common ones if it is 1, and else those after. The row lags so far behind the band's first. */
+HPF_INLINE hpf_span hpf_strip_rest(const hpf_strip *hpf_lean, hpf_index hpf_row, hpf_span hpf_common,
+                                   hpf_index hpf_lag, int hpf_part) {
+    hpf_span hpf_result = hpf_strip_row(hpf_lean, hpf_row);
+    if (hpf_part == 1)
+        hpf_result.hpf_end = hpf_common.hpf_begin - hpf_lag;
+    else if (hpf_part > 1)
+        hpf_result.hpf_begin = hpf_common.hpf_end - hpf_lag;
+    return hpf_result;
+}
+
 /* In a relay. A process takes the variables before its tile, if it has one, and all pass them on after
  * hpf_sweep_next has returned null. Then everyone has their last values. */
 void hpf_relay_take(void *hpf_variables, hpf_bytes hpf_size);

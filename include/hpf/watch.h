@@ -7,8 +7,9 @@
 
 enum {
     HPF_WATCH_ERRNO = 1,
-    HPF_WATCH_FLAGS = 2,      /* floating-point exceptions, tested or trapped */
-    HPF_WATCH_STACK_LIMIT = 4 /* the program may raise it */
+    HPF_WATCH_FLAGS = 2,       /* floating-point exceptions, tested or trapped */
+    HPF_WATCH_STACK_LIMIT = 4, /* the program may raise it */
+    HPF_WATCH_THREADS = 8      /* it has parallel regions of its own, which may change their state */
 };
 
 /* A file's constructor says what it looks at, and from then on the whole program watches that. */
@@ -23,8 +24,6 @@ void hpf_loop_track_errno(hpf_loop *hpf_running, int hpf_resets);
  * if flags are not watched. The compiler has to finish `*hpf_result` before the second. */
 hpf_bytes hpf_flags_hold(void);
 void hpf_flags_release(hpf_bytes hpf_before, const void *hpf_result);
-#define HPF_RELEASE_FLAGS(hpf_before, hpf_result)                                                            \
-    HPF_DO(release, hpf_before ? hpf_flags_release(hpf_before, hpf_result) : (void)0)
 
 /* Follows the parallel region of hpf_team_begin. */
 void hpf_team_end(int hpf_threads);

@@ -197,7 +197,7 @@ void hpf_notes_add_to_replica(uintptr_t address, size_t size);
 /* temporary.c. Copy-in/copy-out for a function in a parallel loop, which gets its data in the section, or
  * else in a temporary. */
 
-/* As hpf_lend, for an address in the arena, by a thread that runs iterations. */
+/* As hpf_copy_in, for an address in the arena, by a thread that runs iterations. */
 void *hpf_temporary_copy_in(char *address, const hpf_known *callee, int parameter, size_t footprint,
                             int flags);
 

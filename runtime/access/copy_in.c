@@ -47,8 +47,8 @@ static void copy_in(const char *address, size_t footprint, int flags, hpf_site s
     hpf_holds_open(&hold, 1);
 }
 
-void *hpf_lend(const volatile void *address, hpf_function callee, int parameter, size_t footprint, int flags,
-               const char *file, int line) {
+void *hpf_copy_in(const volatile void *address, hpf_function callee, int parameter, size_t footprint,
+                  int flags, const char *file, int line) {
     if (!HPF_PROCESSES || !HPF_IN_ARENA(address))
         return (void *)address;
     const hpf_known *known = hpf_summary_at(callee);
@@ -62,9 +62,9 @@ void *hpf_lend(const volatile void *address, hpf_function callee, int parameter,
     return (void *)address;
 }
 
-int hpf_loans_begin(void) { return hpf_in_step() ? hpf_hold_count() : hpf_temporary_count(); }
+int hpf_copy_in_begin(void) { return hpf_in_step() ? hpf_hold_count() : hpf_temporary_count(); }
 
-void hpf_loans_end(const int *mark) {
+void hpf_copy_in_end(const int *mark) {
     if (!hpf_in_step()) {
         hpf_temporaries_return(*mark);
         return;

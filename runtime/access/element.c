@@ -129,3 +129,13 @@ void hpf_store_changes(int how, volatile void *address, const void *old, const v
             hpf_store(how, (volatile char *)address + begin, after + begin, end - begin);
     }
 }
+
+void *hpf_load_coldly(const volatile void *pointer, size_t size) { return hpf_load(pointer, size, NULL, 0); }
+
+void hpf_store_coldly(int how, volatile void *pointer, size_t word, size_t size) {
+    const void *value = size > sizeof word ? (const void *)word : &word;
+    if (hpf_store_is_plain(how, pointer, size))
+        memcpy((void *)pointer, value, size);
+    else
+        hpf_store(how, pointer, value, size);
+}

@@ -38,10 +38,10 @@ hpf_index hpf_extent_row(const volatile void *row) {
                : HPF_INDEX_MAX;
 }
 
-void hpf_lend_rest(const volatile void *string, char *const *next, const char *file, int line) {
+void hpf_copy_in_rest(const volatile void *string, char *const *next, const char *file, int line) {
     static __thread const volatile void *latest; /* that strtok was given */
     if (string && !next)
         latest = string;
     if (!string)
-        hpf_lend(next ? HPF_GET(*next) : latest, NULL, 0, 0, 0, file, line);
+        hpf_copy_in(next ? HPF_GET(*next) : latest, NULL, 0, 0, 0, file, line);
 }

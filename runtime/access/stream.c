@@ -1,7 +1,7 @@
 /* The values that one nest of a forall keeps for later ones: a queue for each thread and stream. */
 #include "base/vector.h"
 #include "process/process.h"
-#include <hpf/loop.h>
+#include <hpf/forall.h>
 
 typedef struct {
     hpf_buffer values;

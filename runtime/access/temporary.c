@@ -137,7 +137,7 @@ void *hpf_temporary_copy_in(char *address, const hpf_known *callee, int paramete
     return memory + (offset - start);
 }
 
-void *hpf_loan_origin(const volatile void *address) {
+void *hpf_copy_in_origin(const volatile void *address) {
     void *origin = (void *)address;
     for (int k = 0; k < hpf_temporary_count(); k++) {
         const argument *given = &own->arguments.items[k];
@@ -150,7 +150,7 @@ void *hpf_loan_origin(const volatile void *address) {
     return origin;
 }
 
-void hpf_loan_watch(volatile void *pointer) {
+void hpf_copy_in_watch(volatile void *pointer) {
     if (!hpf_in_step())
         open_argument(NULL, 0)->watched = (char **)pointer;
 }
@@ -161,7 +161,7 @@ void hpf_temporaries_return(int kept) {
     HPF_KEEP_ERRNO;
     for (int k = kept; k < hpf_temporary_count(); k++)
         if (own->arguments.items[k].watched)
-            *own->arguments.items[k].watched = hpf_loan_origin(*own->arguments.items[k].watched);
+            *own->arguments.items[k].watched = hpf_copy_in_origin(*own->arguments.items[k].watched);
     for (; hpf_temporary_count() > kept; own->count--) {
         argument *closed = &own->arguments.items[own->count - 1];
         if (closed->original) /* other iterations may be storing the other bytes */

@@ -84,6 +84,17 @@ int hpf_distinct(const volatile void *one, const volatile void *other) {
     return arrays[0] || arrays[1];
 }
 
+int hpf_all_distinct(const char *const *rows, const volatile void *const *pointers, int count) {
+    for (int k = 1; k < count; k++)
+        for (int other = 0; other < k; other++) {
+            const char relation = rows[k][other];
+            if (relation != '.' && !(relation == '=' && pointers[k] == pointers[other]) &&
+                !hpf_distinct(pointers[k], pointers[other]))
+                return false;
+        }
+    return true;
+}
+
 int hpf_seem_distinct(const volatile void *one, const volatile void *other) {
     return hpf_distinct(one, other) || (one != other && !hpf_array_find(one) && !hpf_array_find(other));
 }

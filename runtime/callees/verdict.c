@@ -40,7 +40,7 @@ static hpf_obstacle effect_of(const hpf_call_site *call, const hpf_summary *summ
          "return the value, and store it by a subscript in the loop itself"},
         {HPF_DOES_RETURN_STATIC | HPF_DOES_NOT_ALLOCATE, "may give all iterations the same memory",
          "declare the array in the loop's body"},
-        {HPF_DOES_LEND, "passes a mapped array on to a function that may touch any of it",
+        {HPF_DOES_COPY_IN, "passes a mapped array on to a function that may touch any of it",
          "call that function from the loop itself"},
         {HPF_DOES_READ_MAPPED | HPF_DOES_WRITE_MAPPED, "uses a mapped array that it is not given",
          "pass it the elements, or define it in the loop's file"},

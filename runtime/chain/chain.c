@@ -61,7 +61,7 @@ int hpf_chain_begin(int outer) {
 
 void hpf_chain_end(const int *began) {
     if (*began == OUTERMOST)
-        hpf_chain_settle(HPF_ELEMENTS);
+        hpf_chain_flush(HPF_ELEMENTS);
 }
 
 /* The bytes of all arrays of the chain, each counted once. */
@@ -120,41 +120,43 @@ static bool choose_tiles(void) {
            waiting.count == HPF_MOST_DEFERRED;
 }
 
-int hpf_chain_open(void) {
-    if (hpf_team_follows())
-        return 0;
-    hpf_team_gather();
-    state.is_full = false;
-    state.took = state.rest == 0;
-    state.rest -= !state.took;
-    return state.took;
-}
-
 /* Waits twice as long as the last time before it tries again. */
 static void rest(void) { state.rest = state.last_rest = (int)hpf_min(2 * state.last_rest + 1, LONGEST_REST); }
 
-void hpf_chain_add(const hpf_nest *nest, hpf_body *body, const void *captured, size_t size,
-                   int reaches_scalars) {
+/* For the leader, while the team is gathered. */
+static void offer(const hpf_nest *nest, hpf_body *body, const void *captured, size_t size, int effects) {
     HPF_KEEP_ERRNO;
+    state.took = state.is_full = false;
+    if (state.rest > 0) {
+        state.rest--;
+        return;
+    }
     hpf_deferred *deferred = hpf_deferred_create(nest, body, captured, size);
     state.took = deferred != NULL;
     if (deferred) {
         waiting.loops[waiting.count++] = deferred;
-        state.reaches_scalars |= reaches_scalars || deferred->reaches_scalars;
+        state.reaches_scalars |= effects & HPF_REACHES_SCALARS || deferred->reaches_scalars;
         state.is_full = choose_tiles();
     } else if (waiting.count == 0) {
         rest();
     }
 }
 
-int hpf_chain_close(void) {
-    if (hpf_team_follows())
+int hpf_defer(const hpf_nest *nest, hpf_body *body, const void *captured, size_t size, int effects) {
+    if (hpf_watches(HPF_WATCH_FLAGS | (effects & HPF_SETS_ERRNO ? HPF_WATCH_ERRNO : 0))) {
+        hpf_chain_flush(HPF_ELEMENTS);
+        return false;
+    }
+    if (hpf_team_follows()) {
         hpf_team_wait();
-    else
+    } else {
+        hpf_team_gather();
+        offer(nest, body, captured, size, effects);
         hpf_team_release();
-    bool took = state.took;
+    }
+    const bool took = state.took;
     if (!took || state.is_full)
-        hpf_chain_settle(HPF_ELEMENTS);
+        hpf_chain_flush(HPF_ELEMENTS);
     return took;
 }
 
@@ -185,7 +187,7 @@ static void run_in_team(int thread) {
     }
 }
 
-void hpf_chain_settle(int touched) {
+void hpf_chain_flush(int touched) {
     bool takes_part = hpf_in_step() || hpf_team_follows();
     if (!takes_part || waiting.count == 0 || (touched == HPF_SCALARS && !state.reaches_scalars))
         return;
@@ -214,7 +216,7 @@ void hpf_chain_unload(hpf_module library) { hpf_hash_remove(&joiners, library.be
 void hpf_chain_pass(hpf_function callee) {
     bool joins = hpf_hash_find(&joiners, (uintptr_t)callee) != NULL;
     if (!joins)
-        hpf_chain_settle(HPF_ELEMENTS);
+        hpf_chain_flush(HPF_ELEMENTS);
     passed = joins;
 }
 

@@ -18,6 +18,9 @@ static void copy_nest(hpf_deferred *deferred, const hpf_nest *nest) {
     deferred->nest = *nest;
     deferred->nest.hpf_levels = deferred->levels;
     deferred->nest.hpf_views = deferred->views;
+    for (int k = 0; k < nest->hpf_home_count; k++)
+        deferred->homes[k] = nest->hpf_homes[k];
+    deferred->nest.hpf_homes = deferred->homes;
     deferred->nest.hpf_root_count = 0; /* all stores go to views of mapped arrays */
     deferred->nest.hpf_flags &= ~HPF_DEFERS;
 }

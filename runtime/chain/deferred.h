@@ -87,6 +87,7 @@ typedef struct {
     double erosion; /* the share of a thread's iterations that have another's elements in reach */
 
     hpf_level levels[HPF_MAX_RANK];
+    int homes[HPF_MOST_VIEWS];
     hpf_view *views;
     hpf_subscript (*subscripts)[HPF_MAX_RANK];
 } hpf_deferred;

@@ -5,6 +5,7 @@
 #include "collision/marks.h"
 #include "inspect/inspection.h"
 #include "loop/cost.h"
+#include "process/flags.h"
 #include "process/parallel.h"
 #include <hpf/profile.h>
 #include <hpf/watch.h>
@@ -338,6 +339,6 @@ int hpf_collisions_found(const hpf_collision_test *test) {
     HPF_KEEP_ERRNO;
     hpf_commit_all();
     hpf_parallel_end();
-    HPF_RELEASE_FLAGS(held_for_probe, NULL);
+    hpf_flags_end_hiding(&held_for_probe);
     return now.inspection->failed;
 }

@@ -1,4 +1,5 @@
 /* One run of a nest, from hpf_loop_begin to hpf_loop_end. */
+#include "execute/loop.h"
 #include "access/access.h"
 #include "array/acquire.h"
 #include "execute/merge.h"
@@ -142,10 +143,9 @@ static bool is_declined(hpf_loop *loop, hpf_plan *plan, hpf_region *region) {
 
 static hpf_loop *begin_divided(const hpf_nest *nest, hpf_region *region) {
     hpf_loop *loop = &divided;
-    if (!loop->runners) {
-        loop->threads = hpf_thread_count();
-        loop->runners = hpf_new_aligned((size_t)loop->threads, sizeof *loop->runners);
-    }
+    if (!loop->runners)
+        loop->runners = hpf_new_aligned((size_t)hpf_thread_count(), sizeof *loop->runners);
+    SET_IF_DIFFERENT(loop->threads, hpf_nest_threads(nest));
     HPF_COVER(&loop->targets, nest->hpf_view_count);
     loop->nest = nest;
     loop->finished = loop->has_inspected = false;
@@ -207,6 +207,10 @@ hpf_loop *hpf_loop_try(const hpf_nest *nest, hpf_region *region) {
 hpf_loop *hpf_loop_begin(const hpf_nest *nest) { return hpf_loop_try(nest, NULL); }
 
 int hpf_loop_threads(const hpf_loop *loop) { return loop->threads; }
+
+bool hpf_tile_is_for_all_threads(const hpf_tile *tile) {
+    return divided.runners && tile == &divided.runners[0].cursor.tile;
+}
 
 void hpf_loop_track_errno(hpf_loop *loop, int resets) {
     if (loop == &divided && hpf_watches(HPF_WATCH_ERRNO))

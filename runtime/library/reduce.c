@@ -61,7 +61,7 @@ static void merge_layers(const reducer *how, char *layers, hpf_index layer_count
 static void finish(const reducer *how, char *partials, hpf_index count) {
     for (hpf_index i = 0; how->bins && i < count; i++) {
         hpf_number value = {0};
-        hpf_bins_settle((const hpf_bins *)partials + i * how->bins, how->terms.type, &value);
+        hpf_bins_finish((const hpf_bins *)partials + i * how->bins, how->terms.type, &value);
         memcpy(partials + i * how->terms.size, &value, how->terms.size);
     }
 }

@@ -122,7 +122,7 @@ void hpf_tally_flush_into(hpf_tally *tally, hpf_work *work, const hpf_field *bas
     send_to_owners(tally, work, own, owners);
     for (hpf_index k = 0; k < own->count; k++) {
         const entry *sum = entry_at(tally, own->entries.items, k);
-        hpf_bins_settle(sum->bins, tally->type,
+        hpf_bins_finish(sum->bins, tally->type,
                         base->origin + (sum->key - base->cuts[work->process]) * base->element);
     }
     destroy(tally);
@@ -141,12 +141,12 @@ static void add_at_owners(const hpf_tally *tally, hpf_work *work, table *own, hp
     for (hpf_index k = 0; k < own->count; k++) {
         const entry *sum = entry_at(tally, own->entries.items, k);
         const size_t position = hpf_share_locate(array, (size_t)(start + sum->key)).position;
-        hpf_bins_settle(sum->bins, tally->type, hpf_share_reach(array, position).memory);
+        hpf_bins_finish(sum->bins, tally->type, hpf_share_reach(array, position).memory);
     }
     hpf_commit(array);
 }
 
-void hpf_tally_settle(hpf_tally *tally) {
+void hpf_tally_finish(hpf_tally *tally) {
     hpf_work work = hpf_work_open("a reproducible sum", (hpf_site){0}, true);
     table *own = join_threads(tally);
     hpf_array *array = HPF_PROCESSES ? hpf_array_find(tally->base) : NULL;
@@ -160,7 +160,7 @@ void hpf_tally_settle(hpf_tally *tally) {
             const entry *sum = entry_at(tally, own->entries.items, k);
             hpf_number value;
             hpf_range_read(&value, tally->base + sum->key, size);
-            hpf_bins_settle(sum->bins, tally->type, &value);
+            hpf_bins_finish(sum->bins, tally->type, &value);
             hpf_range_write(tally->base + sum->key, &value, size);
         }
     }

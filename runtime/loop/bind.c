@@ -166,3 +166,13 @@ bool hpf_has_opaque_stores(const hpf_nest *nest) {
     }
     return false;
 }
+
+void hpf_table_expand(void *table, size_t each, const void *patterns, const int *kinds,
+                      const volatile void *const *roots, int count) {
+    for (size_t k = 0; k < (size_t)count; k++) {
+        void *entry =
+            memcpy((char *)table + k * each, (const char *)patterns + (size_t)kinds[k] * each, each);
+        if (roots[k])
+            *(const volatile void **)entry = roots[k];
+    }
+}

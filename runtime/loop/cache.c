@@ -131,7 +131,7 @@ static entry *add_entry(site_plans *s, const hpf_nest *nest, const hpf_target ta
     e->key_length = key.count;
     memcpy(e->key, key.items, key.count * sizeof *key.items);
     e->plan = hpf_plan_create(nest, targets, home, hpf_owner_count(), HPF_PROCESSES);
-    hpf_plan_share(e->plan, hpf_process_rank(), hpf_thread_count(), 0);
+    hpf_plan_share(e->plan, hpf_process_rank(), hpf_nest_threads(nest), 0);
     TAILQ_INSERT_HEAD(&s->entries, e, in_site);
     if (++s->count > PLANS_PER_SITE)
         drop_oldest(s);
@@ -146,6 +146,10 @@ static site_plans *plans_of(hpf_loop_site *site) {
         LIST_INSERT_HEAD(&sites, s, in_all);
     }
     return site->hpf_plans;
+}
+
+int hpf_nest_threads(const hpf_nest *nest) {
+    return nest->hpf_flags & HPF_WHOLE_TILES ? 1 : hpf_thread_count();
 }
 
 hpf_plan *hpf_plans_find(const hpf_nest *nest, const hpf_target targets[], int home) {

@@ -122,8 +122,8 @@ hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int 
             make_general(&plan->parts[p], plan);
         plan->copies_first = plan->fenced = false;
     }
-    plan->serves =
-        distributed && (plan->flags & (HPF_LOOSE_READS | HPF_LOOSE_WRITES) || !hpf_plan_is_all_counted(plan));
+    plan->serves = distributed && (plan->flags & (HPF_IRREGULAR_READS | HPF_IRREGULAR_WRITES) ||
+                                   !hpf_plan_is_all_counted(plan));
     HPF_EACH_USE(use, plan)
         plan->travels |= use->place > HPF_LOCAL;
     hpf_plan_tiles(plan);

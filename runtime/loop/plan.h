@@ -317,6 +317,9 @@ void hpf_tile_set_box(hpf_tile *tile, const hpf_level levels[], int depth, const
  * the next call. */
 hpf_plan *hpf_plans_find(const hpf_nest *nest, const hpf_target targets[], int home);
 
+/* How many threads of a process take the nest's tiles. */
+int hpf_nest_threads(const hpf_nest *nest);
+
 /* After the loop. Frees the buffers of the last plan found, if they are too large to keep on a guess. */
 void hpf_plans_trim(void);
 

@@ -275,7 +275,7 @@ bool hpf_part_place(hpf_part *part, const hpf_plan *plan) {
     for (const hpf_use *use = part->uses; use < end; use++) {
         bool written = use->place != HPF_UNUSED && hpf_use_is_written(use);
         if (use->place > HPF_LOCAL &&
-            plan->flags & (written ? HPF_LOOSE_READS | HPF_LOOSE_WRITES : HPF_LOOSE_WRITES))
+            plan->flags & (written ? HPF_IRREGULAR_READS | HPF_IRREGULAR_WRITES : HPF_IRREGULAR_WRITES))
             return false;
         if (written && use->layout && splits_an_element(use, part, plan))
             return false;

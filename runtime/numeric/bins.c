@@ -162,7 +162,7 @@ static long double value_of(const hpf_bins *sum) {
     return ldexpl((long double)whole + ldexpl((long double)fraction, -2 * WIDTH), WIDTH * top_of(sum));
 }
 
-void hpf_bins_settle(const hpf_bins *sum, int type, void *value) {
+void hpf_bins_finish(const hpf_bins *sum, int type, void *value) {
     const int part = hpf_type_part(type), kept_errno = errno;
     for (int k = 0; k <= hpf_type_is_complex(type); k++) {
         void *place = (char *)value + k * hpf_type_size(part);

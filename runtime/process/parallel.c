@@ -78,6 +78,13 @@ void hpf_parallel_enter(void) {
     fesetmode(&inherited.modes);
 }
 
+bool hpf_parallel_has_news(void) {
+    static unsigned long told;
+    const bool is_new = told != inherited.generation || hpf_watches(HPF_WATCH_THREADS);
+    told = inherited.generation;
+    return is_new;
+}
+
 void hpf_parallel_report(void) {
     if (HPF_THREADS && hpf_watches(HPF_WATCH_FLAGS))
         reported |= fetestexcept(FE_ALL_EXCEPT);

@@ -14,6 +14,8 @@
 #ifndef HPF_PROCESS_PARALLEL_H
 #define HPF_PROCESS_PARALLEL_H
 
+#include <stdbool.h>
+
 /* The caller's number in the innermost region, and that region's size. */
 #if HPF_THREADS
 #include <omp.h>
@@ -33,6 +35,8 @@ void hpf_parallel_end(void);
 
 /* Gives the thread the floating-point modes that the main thread had at the beginning. May be repeated. */
 void hpf_parallel_enter(void);
+/* Whether that could change anything since the last call of this. */
+bool hpf_parallel_has_news(void);
 
 /* If flags are watched: a thread hands in its own, and the main thread takes all that were handed in. */
 void hpf_parallel_report(void);

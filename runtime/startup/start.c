@@ -20,7 +20,7 @@ static void release_block(void *block, bool frees) {
 
 static const hpf_hook_table hooks = {.end_job = hpf_job_fail,
                                      .rescue_output = hpf_files_rescue,
-                                     .flush_deferred_loops = hpf_chain_settle,
+                                     .flush_deferred_loops = hpf_chain_flush,
                                      .drop_shortcuts = hpf_access_drop_shortcuts,
                                      .release_block = release_block};
 

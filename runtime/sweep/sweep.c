@@ -122,7 +122,7 @@ hpf_loop *hpf_sweep_begin(const hpf_nest *nest, const hpf_sweep *order) {
     const hpf_bytes held = hpf_flags_hold();
     if (!find_pipeline(nest, order))
         hpf_fail(&nest->hpf_site->hpf_at, "internal error: the arrays of a sweep have moved");
-    HPF_RELEASE_FLAGS(held, NULL);
+    hpf_flags_end_hiding(&held);
     hpf_loop *loop = hpf_loop_begin(nest);
     HPF_HIDE_FLAGS;
     sweep.nest = nest;

@@ -1,14 +1,15 @@
 // What each loop needs in order to run as written, and which loops have no such form.
-// RUN: hpf-c-rewrite -Rhpf "%s" -- -mode=mpi 2> "%t.said" | grep -v '^ *//' | FileCheck "%s"
+// RUN: hpf-c-rewrite --dump-ir -mode=mpi "%s" | FileCheck "%s"
+// RUN: hpf-c-rewrite -Rhpf -mode=mpi "%s" 2> "%t.said" | grep -v '^ *//' | FileCheck "%s" --check-prefix=TEXT
 // RUN: grep remark: "%t.said" | FileCheck "%s" --check-prefix=SAID
-// RUN: hpf-c-rewrite "%s" -- -mode=serial | grep -v '^ *//' | not grep hpf_region
+// RUN: hpf-c-rewrite --dump-ir -mode=serial "%s" | not grep 'as written'
 #include <string.h>
 
 static double a[100][100];
 #pragma hpf distribute a[block][*]
 
-// CHECK-LABEL: void rows(
-// CHECK: hpf_need_of({{.*}}a{{.*}}, HPF_WRITES, ((hpf_index)from) * {{.*}}, ((hpf_index)to - 1) *
+// CHECK-LABEL: function rows
+// CHECK: need a[from .. to - 1][0 .. 99], writes
 // SAID: regions.c:[[@LINE+2]]:5: remark: the loop runs as written, on a copy of 'a', if that is cheaper than
 void rows(int from, int to) {
     for (int i = from; i < to; i++)
@@ -17,10 +18,11 @@ void rows(int from, int to) {
 }
 
 // A subscript from data needs the whole array, and a pointer that moves needs those that it came from.
-// CHECK-LABEL: void moving(
-// CHECK-DAG: hpf_need_of(p, HPF_WRITES | HPF_UNBOUNDED,
-// CHECK-DAG: hpf_need_of(q, HPF_WRITES | HPF_UNBOUNDED,
-// CHECK-NOT: HPF_UNROOTED
+// CHECK-LABEL: function moving
+// CHECK-NOT: all arrays
+// CHECK-DAG: need p, writes, unbounded
+// CHECK-DAG: need q, writes, unbounded
+// CHECK-NOT: all arrays
 void moving(double *p, double *q, const int *at, int n) {
 #pragma hpf inherit p, q
     for (int k = 0; k < n; k++) {
@@ -31,8 +33,8 @@ void moving(double *p, double *q, const int *at, int n) {
 }
 
 // An unknown function may move a global pointer anywhere.
-// CHECK-LABEL: void unknown(
-// CHECK: hpf_need_of(0, HPF_WRITES | HPF_UNROOTED,
+// CHECK-LABEL: function unknown
+// CHECK: need all arrays, writes
 double *current = a[0];
 void advance(void);
 void unknown(int n) {
@@ -43,9 +45,10 @@ void unknown(int n) {
 }
 
 // A function of the file is followed, and gets a copy; memcpy has its extent.
-// CHECK-LABEL: void calling(
-// CHECK: hpf_need_of({{.*}}, HPF_WRITES, 1 * {{.*}} + 800, 0, 0)
-// CHECK: hpf_plain_take(
+// CHECK-LABEL: function calling
+// CHECK: need a[1 .. 49][0 .. 0] and 800 bytes, writes
+// TEXT-LABEL: void calling(
+// TEXT: hpf_plain_take(
 static void take(double *to, const double *from) { memcpy(to, from, 100 * sizeof *to); }
 void calling(void) {
     for (int i = 1; i < 50; i++)
@@ -53,10 +56,11 @@ void calling(void) {
 }
 
 // A static variable must not be printed twice.
-// CHECK-LABEL: void counting(
-// CHECK-NOT: hpf_region
-// CHECK: static int calls
-// CHECK-NOT: static int calls
+// CHECK-LABEL: function counting
+// CHECK-NOT: as written
+// TEXT-LABEL: void counting(
+// TEXT: static int calls
+// TEXT-NOT: static int calls
 void counting(int n) {
     for (int k = 0; k < n; k++) {
         static int calls;

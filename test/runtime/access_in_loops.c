@@ -102,8 +102,8 @@ static void use_rows(hpf_index i) {
     hpf_memcpy(to, from, size);
     CHECK(hpf_memcmp(to, from, size) == 0);
     hpf_memset(to + 3, 0, 9);
-    HPF_CALL(add_row(HPF_LEND(0, 0, size, 0, to), HPF_LEND(0, 1, footprint, HPF_READ_ONLY, from)));
-    HPF_CALL(add_row(HPF_LEND(0, 0, size, 0, to), HPF_LEND(0, 1, size, HPF_READ_ONLY, to)));
+    HPF_CALL(add_row(HPF_COPY_IN(0, 0, size, 0, to), HPF_COPY_IN(0, 1, footprint, HPF_READ_ONLY, from)));
+    HPF_CALL(add_row(HPF_COPY_IN(0, 0, size, 0, to), HPF_COPY_IN(0, 1, size, HPF_READ_ONLY, to)));
 }
 
 static void test_rows(void) {
@@ -125,7 +125,7 @@ static void add_rows_and_gather(void) {
 
 /* As in a callback of the function for which the array is copied in. */
 static void test_loops_during_copy_in(void) {
-    HPF_CALL(HPF_LEND(0, 0, 0, 0, b) ? add_rows_and_gather() : abort());
+    HPF_CALL(HPF_COPY_IN(0, 0, 0, 0, b) ? add_rows_and_gather() : abort());
     /* These loops bypass loop/, which would hand the copy over to the section. */
     if (hpf_array_find(b)->copy)
         hpf_copy_evict(hpf_array_find(b), (hpf_range){0, HPF_INDEX_MAX});

@@ -132,23 +132,24 @@ static void test_copy_ins(int layout) {
     int *a = create_mapped(layout, ROWS, COLUMNS, sizeof *a);
     for (int i = 0; i < COUNT; i++)
         HPF_SET(HPF_DIRECT, a[i], plain[i] = (int)pick(0, 9999));
-    HPF_CALL(qsort(HPF_LEND(qsort, 0, 0, 0, a + 3), COUNT - 5, sizeof *a, compare_ints));
+    HPF_CALL(qsort(HPF_COPY_IN(qsort, 0, 0, 0, a + 3), COUNT - 5, sizeof *a, compare_ints));
     qsort(plain + 3, COUNT - 5, sizeof *a, compare_ints);
     CHECK(HPF_GET(a[3]) == plain[3]);
 
     for (size_t footprint = 0; footprint <= sizeof *a; footprint += sizeof *a) {
-        HPF_CALL(swap_ints(HPF_LEND(0, 0, footprint, 0, a + 7), HPF_LEND(0, 1, footprint, 0, a + COUNT - 1)));
+        HPF_CALL(swap_ints(HPF_COPY_IN(0, 0, footprint, 0, a + 7),
+                           HPF_COPY_IN(0, 1, footprint, 0, a + COUNT - 1)));
         swap_ints(plain + 7, plain + COUNT - 1);
         check_twins(a, plain, sizeof plain);
     }
     /* During a copy-in, the program's own accessors see the same bytes as the callee. */
-    CHECK(HPF_CALL((*HPF_LEND(0, 0, 0, 0, a) = 77, HPF_UPDATE(HPF_DIRECT, a[0], +=, 1))) == 78);
+    CHECK(HPF_CALL((*HPF_COPY_IN(0, 0, 0, 0, a) = 77, HPF_UPDATE(HPF_DIRECT, a[0], +=, 1))) == 78);
     CHECK(HPF_GET(a[0]) == 78 && hpf_array_find(a)->copied_in == 0);
 
     const hpf_summary summary = {"swap_ints", "", (hpf_function)swap_ints, 0, 0, 2, "", ""};
     hpf_summaries_register(&summary, 1, &(hpf_reach_span){0});
-    CHECK(HPF_CALL(HPF_LEND(swap_ints, 1, 0, 0, a) == a && hpf_array_find(a)->copied_in == 0));
-    CHECK(HPF_CALL(HPF_LEND(swap_ints, 0, 0, 0, plain) == plain));
+    CHECK(HPF_CALL(HPF_COPY_IN(swap_ints, 1, 0, 0, a) == a && hpf_array_find(a)->copied_in == 0));
+    CHECK(HPF_CALL(HPF_COPY_IN(swap_ints, 0, 0, 0, plain) == plain));
     hpf_free(a);
 }
 

@@ -182,11 +182,11 @@ static void check_scopes(void) {
 static void check_free_on_loan(void) {
     long *a = hpf_malloc(VECTOR("a", 4, BLOCKS), 4 * sizeof(long));
     hpf_array *array = hpf_array_find(a);
-    const int mark = hpf_loans_begin();
-    HPF_LEND(0, 0, 0, 0, a)[3] = 1;
+    const int mark = hpf_copy_in_begin();
+    HPF_COPY_IN(0, 0, 0, 0, a)[3] = 1;
     hpf_free(a);
     CHECK(hpf_array_find(a) == array);
-    hpf_loans_end(&mark);
+    hpf_copy_in_end(&mark);
     hpf_free(hpf_malloc(VECTOR("b", 0, BLOCKS), 0));
 }
 

@@ -31,7 +31,7 @@ LAYER_OF = {folder: number for number, folders in enumerate(LAYERS, 1) for folde
 RESERVED = {
     r"P?MPI_\w+|ompi_\w+": "transport",
     r"hpf_copy_(fetch|reach|write_back|invalidate|evict)|\.version": "array",
-    r"hpf_chain_settle": "chain startup",
+    r"hpf_chain_flush": "chain startup",
 }
 
 

@@ -32,9 +32,9 @@ static void checkMeaning(const Nest &N) {
     }
 }
 
-static void checkCommunication(const LoopPlan &Plan) {
+static void checkCommunication(const Kernel &Plan) {
     const Unit &U = Plan.N->U;
-    for (const Access *A : Plan.Loose)
+    for (const Access *A : Plan.Irregular)
         U.Report.warning(
             "hpf-costly-communication", A->Source->getSourceRange(),
             U.quote(A->Source) +
@@ -56,7 +56,7 @@ void advise(const Program &P, const std::vector<Construct> &Constructs) {
         if (C.N->isForall() && Report.wants("hpf-forall-meaning"))
             checkMeaning(*C.N);
         if (P.U.Opts.Model.Processes && Report.wants("hpf-costly-communication"))
-            llvm::for_each(C.Variants.front().Steps, checkCommunication);
+            llvm::for_each(C.Versions.front().Steps, checkCommunication);
     }
     if (!Report.wants("hpf-suggest-independent") && !Report.wants("hpf-suggest-shape") &&
         !Report.wants("hpf-suggest-distribute"))

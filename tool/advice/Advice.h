@@ -2,7 +2,7 @@
 #ifndef HPF_ADVICE_ADVICE_H
 #define HPF_ADVICE_ADVICE_H
 
-#include "passes/LoopPlan.h"
+#include "passes/Common.h"
 
 namespace hpf {
 

@@ -10,6 +10,8 @@ namespace hpf {
 /// Fills in the loops, accesses, calls and home, once the reductions and privates are known.
 void walkNest(Nest &N);
 
+std::optional<Entry> entryOf(const Nest &N, const Loop &L);
+
 /// Null after an error.
 std::unique_ptr<Nest> analyzeNest(const Program &P, const Directive &Mark,
                                   const std::vector<Reduction> &Implied = {});

@@ -291,6 +291,7 @@ private:
         A.Source = H.Array->Value;
         A.In = Values.Current;
         QualType Type = A.Source->getType();
+        N.HomeName = H.Name;
         N.HomeTemplate = P.Maps.named(D, H.Name, Mapping::Template);
         if (N.HomeTemplate) {
             A.Hint = P.Pointers.hint(*N.HomeTemplate);

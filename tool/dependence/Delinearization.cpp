@@ -1,6 +1,6 @@
 // Splits flat subscripts into one for each dimension, by dividing them by the coefficients of their indices.
 #include "dependence/Dependences.h"
-#include "dependence/Ranges.h"
+#include "dependence/Overlaps.h"
 #include <numeric>
 
 namespace hpf {

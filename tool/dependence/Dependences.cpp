@@ -194,7 +194,7 @@ private:
     /// open. A residue's dividend may have wrapped around, which keeps it only modulo a power of two.
     std::optional<std::string> remainder(char Side, const Atom &A) {
         const int64_t Modulus = A.wraps() ? A.Operands[1].constant().value_or(0) : 0;
-        const std::string Name = Side + ("r" + std::to_string(A.Number));
+        std::string Name = Side + ("r" + std::to_string(A.Number));
         if (Modulus < 2 || Modulus > 4 || (A.Kind == Atom::Residue && Modulus == 3) ||
             !require(Side, A.Operands[0], Side, 0, SumIs::Zero, {{Name, -1}, {"q" + Name, Modulus}}))
             return std::nullopt;

@@ -1,6 +1,5 @@
 // Simplifies subscripts, and asks isl about them.
 #include "dependence/Overlaps.h"
-#include "dependence/Ranges.h"
 
 using namespace clang;
 

@@ -2,6 +2,7 @@
 #ifndef HPF_DEPENDENCE_OVERLAPS_H
 #define HPF_DEPENDENCE_OVERLAPS_H
 
+#include "analysis/Nest.h"
 #include "dependence/Dependences.h"
 
 namespace hpf {
@@ -26,6 +27,10 @@ bool moveTogether(const Access &A, const Access &B, const Loop &Carrier);
 /// An invariant that is not 0 if iterations meet at the two, given one root. None if they never do, or no
 /// formula tells.
 std::optional<Poly> whenDependent(const Nest &N, const Access &A, const Access &B, const Loop &Carrier);
+
+// Ranges.cpp: bounds the values of subscripts.
+/// A lower or an upper bound of `P` over all iterations, in terms of invariants and the index of `Kept`.
+std::optional<Poly> extreme(const Nest &N, Poly P, bool Upper, const Loop *Kept = nullptr);
 
 } // namespace hpf
 

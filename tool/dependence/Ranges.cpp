@@ -1,5 +1,5 @@
 // Interval arithmetic on polynomials.
-#include "dependence/Ranges.h"
+#include "dependence/Overlaps.h"
 
 namespace hpf {
 

@@ -16,12 +16,6 @@ bool Cursor::accept(tok::TokenKind Kind) {
     return Found;
 }
 
-bool Cursor::acceptWord(StringRef Word) {
-    bool Found = word() == Word;
-    At += Found ? 1 : 0;
-    return Found;
-}
-
 bool Cursor::acceptDoubleColon() {
     if (at(tok::colon) && peek(1).is(tok::colon)) {
         At += 2;

@@ -24,7 +24,6 @@ public:
 
     void advance() { At += atEnd() ? 0 : 1; }
     bool accept(clang::tok::TokenKind Kind);
-    bool acceptWord(llvm::StringRef Word);
     /// `::`, which C reads as two tokens.
     bool acceptDoubleColon();
     void expect(clang::tok::TokenKind Kind);

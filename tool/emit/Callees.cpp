@@ -1,5 +1,6 @@
 // The copy takes a pointer for each element that it reads, and the strides along which its own loops move it.
-#include "emit/Callees.h"
+#include "emit/Parts.h"
+#include <clang/AST/TypeLoc.h>
 
 using namespace clang;
 
@@ -54,16 +55,14 @@ std::string callWithViews(Rewriter &Caller, const CallExpr *Call, const std::vec
                 Arguments.push_back(Subscript.second);
             }
     }
-    for (const Expr *Argument : Call->arguments())
-        Arguments.push_back(Caller.text(Argument));
+
     std::string Name = format("hpf_{0}_{1}_{2}", Function->getName(),
                               Caller.U.Log.position(Call->getBeginLoc()), Out.Ahead.size());
     std::string Rest = CopyRewriter(Out, Passed).rest(Function);
-    Out.Ahead +=
-        format("{0}static __inline__ {1} {2}({3}{4}\n", Out.Print.lineDirective(Function->getLocation()),
-               Function->getReturnType().getAsString(Caller.U.Context.getPrintingPolicy()), Name,
-               llvm::join(Parameters, ""), Rest);
-    return Name + "(" + llvm::join(Arguments, ", ") + ")";
+    Out.Ahead += format("{0}static __inline__ {1} {2}({3}{4}\n", marks::resume(Function->getLocation()),
+                        Function->getReturnType().getAsString(Caller.U.Context.getPrintingPolicy()), Name,
+                        llvm::join(Parameters, ""), Rest);
+    return Caller.callOf(Call, Name, Arguments);
 }
 
 } // namespace hpf

@@ -2,6 +2,7 @@
 #ifndef HPF_EMIT_CODE_H
 #define HPF_EMIT_CODE_H
 
+#include "source/Layout.h"
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/Twine.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -22,39 +23,44 @@ inline std::string dereferenced(unsigned Stars, const std::string &Pointer) {
     return std::string(Stars, '*') + Pointer;
 }
 
-/// In parentheses, unless it is a name or a number.
-inline std::string grouped(const std::string &Text) {
-    bool IsWord = llvm::all_of(Text, [](char C) { return llvm::isAlnum(C) || C == '_'; });
-    return IsWord ? Text : "(" + Text + ")";
-}
+/// In parentheses, unless it is a name, a number, a call of ours or already in parentheses, with any
+/// subscripts and members.
+std::string grouped(const std::string &Text);
 
-/// Every line is preceded by a line break, so the text can start in the middle of a line of the source.
+/// Lines of C. The compiler is told not to warn of those that are generated, nor of second copies of the
+/// program's.
 class Code {
 public:
-    explicit Code(unsigned Indent) : Indent(Indent) {}
+    /// At file scope, where nothing is muted.
+    Code() = default;
+    /// In place of a statement. Unless it `Mutes`, it stands where warnings are off already.
+    explicit Code(clang::SourceLocation At, bool Mutes = true)
+        : Text(marks::begin(At)), Fresh(Text.size()), Mutes(Mutes) {}
 
-    void line(const llvm::Twine &Line) { Text += "\n" + std::string(Indent, ' ') + Line.str(); }
-    void directive(const llvm::Twine &Line) { Text += "\n" + Line.str(); }
+    void line(const llvm::Twine &Line);
+    /// The body of the `if` or the loop in the line before.
+    void body(const llvm::Twine &Line);
+    void directive(const llvm::Twine &Line) { Text += marks::directive() + Line.str(); }
+    /// The program's text from `At` on. Call `mute` first.
+    void source(clang::SourceLocation At, const llvm::Twine &Lines) {
+        Text += marks::source(At, Depth) + Lines.str();
+    }
     void raw(const llvm::Twine &More) { Text += More.str(); }
-    void open(const llvm::Twine &Head) {
-        line(Head.str().empty() ? "{" : Head.str() + " {");
-        Indent += Step;
-    }
+    void open(const llvm::Twine &Head = "");
     /// `} else {`
-    void reopen(const llvm::Twine &Head) {
-        Indent -= Step;
-        open("} " + Head);
-    }
-    void close(const llvm::Twine &Tail = "") {
-        Indent -= Step;
-        line("}" + Tail);
-    }
+    void reopen(const llvm::Twine &Head);
+    void close(const llvm::Twine &Tail = "");
+    /// Between two statements of a block.
+    void mute(bool Off = true);
 
-    std::string Text;
-    unsigned Indent;
+    std::string text() const { return Fresh ? Text + marks::end() : Text; }
+
+    unsigned Depth = 0;
 
 private:
-    static constexpr unsigned Step = 4;
+    std::string Text;
+    size_t Fresh = 0; ///< The size of `Text` before anything is printed.
+    bool Mutes = false, IsMuted = false;
 };
 
 } // namespace hpf

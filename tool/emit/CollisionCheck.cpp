@@ -1,12 +1,8 @@
 // Prints probes; see hpf/collision.h.
-#include "emit/CollisionCheck.h"
-#include "emit/Inspector.h"
-#include "emit/Loops.h"
-#include "emit/Privates.h"
+#include "emit/Parts.h"
 #include "emit/Regions.h"
 #include "emit/SliceText.h"
 #include "emit/Tables.h"
-#include "passes/CollisionCheck.h"
 #include "source/Lines.h"
 
 using namespace clang;
@@ -115,9 +111,12 @@ void emitIterations(Rewriter &Outside, const Probe &Test, Code &Out) {
     Out.open("while (hpf_prober_next(hpf_mine))");
     Out.line(format("{0} {1} = ({0})hpf_mine->hpf_iteration;", indexType(L), L.Head.Index->getName()));
     forEachSuspect("hpf_note hpf_latest{0} = {{0, 0};");
-    Out.line("do {" + Outside.Out.Print.lineDirective(L.For->getBody()->getBeginLoc()) +
-             withoutLoopPragmas(ProbeBody(Outside.Out, Test).asStatement(L.For->getBody())));
-    Out.line("} while (0);");
+    Out.line("do");
+    ++Out.Depth;
+    Out.source(L.For->getBody()->getBeginLoc(),
+               withoutLoopPragmas(ProbeBody(Outside.Out, Test).asStatement(L.For->getBody())));
+    --Out.Depth;
+    Out.line("while (0);");
     forEachSuspect("hpf_prober_note(hpf_mine, {0}, hpf_latest{0}.hpf_begin, hpf_latest{0}.hpf_end);");
     Out.close();
     forEachInput("hpf_mine->hpf_way->hpf_reads[{0}] = hpf_read{0};");
@@ -149,22 +148,25 @@ void emitProbe(Rewriter &Outside, const Probe &Test, bool IsSilent, Code &Out) {
     Out.open(format("if (hpf_level_set(hpf_levels, {0}, &hpf_here.hpf_loop.hpf_at))",
                     levelArguments(Outside, N, Test.Plan.Levels[0])));
     describeInspector(Outside, Test.Plan, Out);
-    Out.line(format(
-        "const hpf_collision_test hpf_test = {{&hpf_here, hpf_levels, {0}, hpf_failure.hpf_remedy, "
-        "hpf_references, {1}, {2}, {3}};",
-        stringLiteral(N.outermost().Head.Index->getName()), llvm::Log2_64(Test.Grain),
-        Test.ListsAllInputs ? "&hpf_inspected" : "0", Outside.Out.Safe.at(N.Mark.Loop) ? "&hpf_text" : "0"));
+    Out.line(
+        format("const hpf_collision_test hpf_test = {{&hpf_here, hpf_levels, {0}, hpf_failure.hpf_remedy, "
+               "hpf_references, {1}, {2}, {3}};",
+               stringLiteral(N.outermost().Head.Index->getName()), llvm::Log2_64(Test.Grain),
+               Test.ListsAllInputs ? "&hpf_inspected" : "0",
+               Outside.Out.M.regionAt(N.Mark.Loop) ? "&hpf_text" : "0"));
     Out.line("int hpf_probers;");
     Out.line("hpf_collisions_begin(&hpf_test);");
     Out.open("while ((hpf_probers = hpf_collisions_round(&hpf_test)))");
-    if (U.Opts.Model.Threads)
+    if (U.Opts.Model.Threads) {
         Out.directive(ompPragma(U, "parallel num_threads(hpf_probers)"));
-    Out.open("");
+        Out.open();
+    }
     emitIterations(Outside, Test, Out);
-    Out.close();
+    if (U.Opts.Model.Threads)
+        Out.close();
     Out.close();
     Out.line("if (hpf_collisions_found(&hpf_test))");
-    Out.line("    hpf_hindered = &hpf_failure;");
+    Out.body("hpf_hindered = &hpf_failure;");
     Out.close();
 }
 
@@ -188,26 +190,22 @@ void emitTrials(Rewriter &Outside, const Nest &N, const CollisionCheck &Check, C
                                   : guardText(Outside, N, {Roots}));
     if (Tests.empty())
         return emitTrial(Outside, Check.IfSeparate, Out);
-    Out.open("if (" + llvm::join(Tests, " && ") + ")");
+    if (!Check.IfSeparate.Failure && !Check.Otherwise.Failure)
+        return;
+    Out.open(format(Check.IfSeparate.Failure ? "if ({0})" : "if (!({0}))", llvm::join(Tests, " && ")));
     emitTrial(Outside, Check.IfSeparate, Out);
-    Out.reopen("else");
+    if (Check.IfSeparate.Failure && Check.Otherwise.Failure)
+        Out.reopen("else");
     emitTrial(Outside, Check.Otherwise, Out);
     Out.close();
 }
 
 void emitDistances(Rewriter &Outside, const Nest &N, ArrayRef<OpenDistance> Distances, Code &Out) {
-    Out.open("");
-    Out.line("static const hpf_site hpf_here = " + siteOf(N.U, N.Mark.Loop->getForLoc()) + ";");
-    Out.line("hpf_level hpf_levels[1];");
-    Out.open(format("if (hpf_level_set(hpf_levels, {0}, &hpf_here))",
-                    levelArguments(Outside, N, {&N.outermost(), true, std::nullopt})));
-    for (const OpenDistance &D : Distances) {
-        Out.open("if (" + polyText(Outside, N, D.Closes) + " != 0)");
-        Out.line("static const hpf_obstacle hpf_meeting = " + obstacleText(D.Failure) + ";");
-        Out.line("hpf_hindered = &hpf_meeting;");
-        Out.close();
-    }
-    Out.close();
+    Out.line(format("HPF_NEST({0}, 1);", fileAndLine(N.U, N.Mark.Loop->getForLoc())));
+    Out.open(
+        format("if (HPF_LEVEL(0, {0}))", levelArguments(Outside, N, {&N.outermost(), true, std::nullopt})));
+    for (const OpenDistance &D : Distances)
+        emitHindrance(polyText(Outside, N, D.Closes) + " != 0", D.Failure, Out);
     Out.close();
 }
 

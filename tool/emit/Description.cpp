@@ -1,163 +1,93 @@
-// Prints what the runtime is told about a nest.
-#include "emit/Inspector.h"
-#include "emit/Invariants.h"
-#include "emit/Loops.h"
-#include "emit/Tables.h"
-#include "passes/Inspection.h"
+// Levels, views, roots, sweeps and provisos.
+#include "emit/Parts.h"
+#include "emit/RootedTable.h"
 
 using namespace clang;
 using namespace hpf::rt;
 
 namespace hpf {
 
-std::string guardText(Rewriter &R, const Nest &N, const std::vector<Guard> &Guards) {
-    std::vector<std::string> Tests;
-    for (const Guard &G : Guards) {
-        std::string One = rootText(R, N, G.One->Place.Base), Other = rootText(R, N, G.Other->Place.Base);
-        auto array = [](const Access *A, const std::string &Pointer) {
-            return A->Place.IsTable ? "HPF_FIRST_ROW(" + Pointer + ")" : Pointer;
-        };
-        std::string Apart = format("hpf_distinct({0}, {1})", array(G.One, One), array(G.Other, Other));
-        Tests.push_back(G.MayBeEqual ? format("({0} || (hpf_bytes){1} == (hpf_bytes){2})", Apart, One, Other)
-                                     : Apart);
-    }
-    return llvm::join(Tests, " && ");
-}
-
-std::string relationText(const Loop &L) {
-    static const std::map<BinaryOperatorKind, const char *> Names = {{BO_LT, "HPF_LESS"},
-                                                                     {BO_LE, "HPF_LESS_EQUAL"},
-                                                                     {BO_GT, "HPF_GREATER"},
-                                                                     {BO_GE, "HPF_GREATER_EQUAL"},
-                                                                     {BO_NE, "HPF_NOT_EQUAL"}};
-    return Names.at(L.Head.Relation) + std::string(comparesWide(L) ? " | HPF_UNSIGNED" : "");
-}
-
-std::string indexType(const Loop &L) {
-    QualType Type = L.Head.Index->getType().getCanonicalType().getUnqualifiedType();
-    const auto *Enumeration = Type->getAs<EnumType>();
-    return (Enumeration ? Enumeration->getDecl()->getIntegerType().getCanonicalType() : Type).getAsString();
-}
-
-std::string elementType(const Rewriter &R, const View &V) {
-    return "__typeof__(" + dereferenced(V.ElementStars, grouped(R.verbatim(V.Base.Value))) + ")";
-}
-
-std::string ompPragma(const Unit &U, const std::string &Text) {
-    std::string Before, After;
-    for (const char *Word : {"parallel", "num_threads", "simd", "private", "reduction", "declare",
-                             "initializer", "min", "max"}) {
-        if (!StringRef(Text).contains(Word) || !U.Log.PP.getIdentifierInfo(Word)->hadMacroDefinition())
-            continue;
-        Before += format("#pragma push_macro(\"{0}\")\n#undef {0}\n", Word);
-        After += format("\n#pragma pop_macro(\"{0}\")", Word);
-    }
-    return Before + "#pragma omp " + Text + After;
-}
-
 namespace {
-
-/// A designated initializer that leaves out zeros.
-class Fields {
-public:
-    Fields &set(StringRef Name, const std::string &Value) {
-        if (Value != "0")
-            Items.push_back(format(".hpf_{0} = {1}", Name, Value));
-        return *this;
-    }
-    std::string text() const { return braced(Items); }
-
-private:
-    std::vector<std::string> Items;
-};
 
 class Describer {
 public:
-    Describer(Rewriter &R, const LoopPlan &Plan, Code &Out) : R(R), Plan(Plan), N(*Plan.N), Out(Out) {}
+    Describer(Rewriter &R, const Kernel &Plan, Code &Out)
+        : R(R), Plan(Plan), N(*Plan.N), Out(Out), Views(Plan.Views.size()) {}
 
     void run(const std::string &PartialSize) {
-        for (const Refutation &Each : Plan.Refutations)
-            refutation(Each);
-        std::vector<std::string> Views, Homes, Roots;
-        for (auto [Number, V] : llvm::enumerate(Plan.Views))
-            Views.push_back(view(Number, V));
+        emitRefutations(R, Plan, Out);
+        std::vector<std::string> Homes;
+        RootedTable Roots(0);
+        for (const View &V : Plan.Views)
+            add(V);
         for (unsigned Number : Plan.Homes)
             Homes.push_back(std::to_string(Number));
         for (auto [Number, Each] : llvm::enumerate(Plan.Roots))
-            Roots.push_back(root(Number, Each));
+            Roots.addWhole(root(Number, Each));
 
-        std::string Flags = flagsText(Plan.Flags, {HPF_FLAG(HPF_USES_VIEWS), HPF_FLAG(HPF_GENERAL_ONLY),
-                                                   HPF_FLAG(HPF_LOOSE_READS), HPF_FLAG(HPF_LOOSE_WRITES),
-                                                   HPF_FLAG(HPF_DEFERS), HPF_FLAG(HPF_INSPECTED)});
+        std::string Flags = flagsText(
+            Plan.Flags, {HPF_FLAG(HPF_USES_VIEWS), HPF_FLAG(HPF_GENERAL_ONLY), HPF_FLAG(HPF_IRREGULAR_READS),
+                         HPF_FLAG(HPF_IRREGULAR_WRITES), HPF_FLAG(HPF_DEFERS), HPF_FLAG(HPF_INSPECTED)});
+        if (Plan.Schedule == Kernel::Static)
+            Flags = (Flags == "0" ? "" : Flags + " | ") + "HPF_WHOLE_TILES";
         if (!Plan.Guards.empty())
             Flags = format("{0}({1} ? 0 : HPF_OUTER_ONLY)", Flags == "0" ? "" : Flags + " | ",
                            guardText(R, N, Plan.Guards));
         if (Plan.Inspected && !Plan.Inspected->Guards.empty())
             Flags += format(" | ({0} ? 0 : HPF_GENERAL_ONLY)", guardText(R, N, Plan.Inspected->Guards));
-        if (const WideValues Wide = wideValues(); !Wide.empty())
-            Flags += format(" | ({0} ? HPF_GENERAL_ONLY : 0)", hugeText(R, N, Wide));
+        if (!Plan.Wide.empty())
+            Flags += format(" | ({0} ? HPF_GENERAL_ONLY : 0)", hugeText(R, N, Plan.Wide));
         Fields Nest;
-        Nest.set("site", "&hpf_here")
-            .set("flags", Flags)
-            .set("depth", std::to_string(Plan.Levels.size()))
-            .set("levels", "hpf_levels");
-        list(Nest, "const hpf_view", "view", Views);
-        list(Nest, "static const int", "home", Homes);
-        list(Nest, "const hpf_root", "root", Roots);
+        Nest.set("flags", Flags);
+        Views.declare("view", Nest, Out);
+        if (!Homes.empty())
+            Nest.set("home_count", std::to_string(Homes.size()))
+                .set("homes", "(const int[])" + braced(Homes));
+        Roots.declare("root", Nest, Out);
         if (Plan.Inspected) {
             describeInspector(R, Plan, Out);
             Nest.set("inspection", "&hpf_inspected");
         }
-        Out.line("const hpf_nest hpf_described = " + Nest.set("partial_size", PartialSize).text() + ";");
+        Nest.set("partial_size", PartialSize);
+        Out.line("HPF_DESCRIBE(" + (Nest.text() == "0" ? ".hpf_flags = 0" : Nest.text()) + ");");
     }
 
 private:
     std::string poly(const Poly &Value) const { return polyText(R, N, Value); }
 
-    void refutation(const Refutation &Each) {
-        const Root &One = Each.Writer->Place.Base, &Other = Each.Other->Place.Base;
-        auto address = [&](const Root &Base) { return "(hpf_bytes)" + rootText(R, N, Base); };
-        auto size = [&](const Root &Base) { return "sizeof *" + grouped(R.verbatim(Base.Value)); };
-        std::string Test = poly(Each.Value);
-        if (Each.Slope)
-            Test = format("hpf_walks_meet({0} - {1}, {2}, {3}, {4}, hpf_levels)", address(One),
-                          address(Other), Test, poly(*Each.Slope), size(One));
-        else if (!(One == Other))
-            Test = format("{0} == {1} && {2} == {3} && {4}", address(One), address(Other), size(One),
-                          size(Other), grouped(Test));
-        Out.line("if (" + Test + ")");
-        Out.line(format("    hpf_refute(&hpf_here.hpf_at, {0}, {1});",
-                        stringLiteral(R.U.quote(Each.Writer->Source)),
-                        stringLiteral(R.U.quote(Each.Other->Source))));
+    /// Views share the tables that are alike.
+    std::string table(const std::string &Type, StringRef Noun, const std::vector<std::string> &Items) {
+        const auto [Known, IsNew] = Tables.try_emplace(Items, format("hpf_{0}{1}", Noun, Tables.size()));
+        if (IsNew)
+            declareTable(Type + " " + Known->second, Items, Out);
+        return Known->second;
     }
 
-    WideValues wideValues() const {
-        WideValues Found;
-        for (const View &V : Plan.Views)
-            for (const Reference &Ref : V.isAccessed() ? ArrayRef(V.References) : ArrayRef<Reference>())
-                addWideValues(N, *Ref.Of, Found);
-        return Found;
+    static bool isConstant(const View &V) {
+        return (V.Template || !V.Base.Value->getType()->isVariablyModifiedType()) &&
+               llvm::all_of(V.Subscripts, [](const SubscriptPlan &S) {
+                   return llvm::all_of(ArrayRef<Poly>{S.Stride, S.Scale, S.Low, S.High, S.Operand,
+                                                      S.From.value_or(0), S.To.value_or(0), S.ElseScale,
+                                                      S.ElseOffset},
+                                       [](const Poly &Value) { return Value.constant().has_value(); });
+               });
     }
 
-    void list(Fields &Nest, StringRef Type, const std::string &Noun, const std::vector<std::string> &Items) {
-        if (Items.empty())
-            return;
-        declareTable(format("{0} hpf_{1}s", Type, Noun), Items, Out);
-        Nest.set(Noun + "_count", std::to_string(Items.size())).set(Noun + "s", "hpf_" + Noun + "s");
+    /// What `Stars` stars make of the root, for `sizeof`.
+    std::string item(const View &V, unsigned Stars) {
+        return dereferenced(Stars, Views.like(V.Base.Value->getType(), grouped(R.verbatim(V.Base.Value))));
     }
 
-    std::string stride(const View &V, size_t Number) const {
+    std::string stride(const View &V, size_t Number) {
         const SubscriptPlan &S = V.Subscripts[Number];
         if (V.IsPositional || (Number == 0 && (V.Flags & HPF_TABLE)))
             return "0";
         if (S.Stars == V.ElementStars)
             return poly(S.Stride);
-        std::string Pointer = grouped(R.verbatim(V.Base.Value));
-        return format("HPF_STRIDE({0}, {1})", dereferenced(S.Stars, Pointer),
-                      dereferenced(V.ElementStars, Pointer));
+        return format("HPF_STRIDE({0}, {1})", item(V, S.Stars), item(V, V.ElementStars));
     }
 
-    std::string subscript(const View &V, size_t Number) const {
+    std::string subscript(const View &V, size_t Number) {
         const SubscriptPlan &S = V.Subscripts[Number];
         Fields F;
         F.set("stride", stride(V, Number));
@@ -171,10 +101,10 @@ private:
         if (S.Flags & HPF_SELECT)
             F.set("from", S.From ? poly(*S.From) : "-HPF_INDEX_MAX / 4")
                 .set("to", S.To ? poly(*S.To) : "HPF_INDEX_MAX / 4");
-        return F.set("else_scale", poly(S.ElseScale)).set("else_offset", poly(S.ElseOffset)).text();
+        return braced({F.set("else_scale", poly(S.ElseScale)).set("else_offset", poly(S.ElseOffset)).text()});
     }
 
-    std::string view(size_t Number, const View &V) {
+    void add(const View &V) {
         std::vector<std::string> Subscripts, Offsets;
         std::set<std::vector<int64_t>> Distinct;
         for (size_t Dim = 0; Dim < V.Subscripts.size(); ++Dim)
@@ -183,19 +113,21 @@ private:
             if (Distinct.insert(Ref.Offsets).second)
                 llvm::transform(Ref.Offsets, std::back_inserter(Offsets),
                                 [](int64_t Offset) { return std::to_string(Offset); });
-        declareTable(format("const hpf_subscript hpf_subscripts{0}", Number), Subscripts, Out);
-        bool HasOffsets = llvm::any_of(Offsets, [](const std::string &Offset) { return Offset != "0"; });
-        if (HasOffsets)
-            Out.line(format("static const hpf_index hpf_offsets{0}[] = {1};", Number, braced(Offsets)));
+        const bool HasOffsets =
+            llvm::any_of(Offsets, [](const std::string &Offset) { return Offset != "0"; });
         std::string Flags =
             flagsText(V.Flags, {HPF_FLAG(HPF_READS), HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_GUARDED),
                                 HPF_FLAG(HPF_FLAT), HPF_FLAG(HPF_AFTER_STORE), HPF_FLAG(HPF_OLD),
                                 HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_OVERWRITES)});
-        return braced(
-            {V.Template ? "hpf_t_" + V.Template->Name : rootText(R, N, V.Base, V.Row),
-             V.Template ? "1" : "sizeof " + dereferenced(V.ElementStars, grouped(R.verbatim(V.Base.Value))),
-             Flags, std::to_string(Subscripts.size()), format("hpf_subscripts{0}", Number),
-             std::to_string(Distinct.size()), HasOffsets ? format("hpf_offsets{0}", Number) : "0"});
+        const std::vector<std::string> Rest{
+            V.Template ? "1" : "sizeof " + item(V, V.ElementStars),
+            Flags,
+            std::to_string(Subscripts.size()),
+            table(isConstant(V) ? "static const hpf_subscript" : "const hpf_subscript", "subscripts",
+                  Subscripts),
+            std::to_string(Distinct.size()),
+            HasOffsets ? table("static const hpf_index", "offsets", Offsets) : "0"};
+        Views.add(V.Template ? "hpf_t_" + N.HomeName : rootText(R, N, V.Base, V.Row), llvm::join(Rest, ", "));
     }
 
     std::string root(size_t Number, const RootPlan &Each) const {
@@ -206,18 +138,99 @@ private:
         if (Each.Scatter)
             F.set("element", format("sizeof hpf_identity{0}", Number))
                 .set("identity", format("&hpf_identity{0}", Number));
-        return F.text();
+        return braced({F.text()});
     }
 
     Rewriter &R;
-    const LoopPlan &Plan;
+    const Kernel &Plan;
     const Nest &N;
     Code &Out;
+    RootedTable Views;
+    std::map<std::vector<std::string>, std::string> Tables;
 };
 
 } // namespace
 
-void describeNest(Rewriter &Outside, const LoopPlan &Plan, const std::string &PartialSize, Code &Out) {
+std::string describeLevels(Rewriter &Outside, const Kernel &Plan, size_t Count, Code &Out) {
+    Out.line(format("HPF_NEST({0}, {1});", fileAndLine(Outside.U, Plan.N->Mark.Loop->getForLoc()),
+                    Plan.Levels.size()));
+    std::vector<std::string> Tests;
+    for (const auto &[Number, Each] : llvm::enumerate(ArrayRef(Plan.Levels).take_front(Count)))
+        Tests.push_back(format("HPF_LEVEL({0}, {1})", Number, levelArguments(Outside, *Plan.N, Each)));
+    return llvm::join(Tests, " && ");
+}
+
+void emitRefutations(Rewriter &R, const Kernel &Plan, Code &Out) {
+    const Nest &N = *Plan.N;
+    auto poly = [&](const Poly &Value) { return polyText(R, N, Value); };
+    for (const Refutation &Each : Plan.Refutations) {
+        const Root &One = Each.Writer->Place.Base, &Other = Each.Other->Place.Base;
+        auto address = [&](const Root &Base) { return "(hpf_bytes)" + rootText(R, N, Base); };
+        auto size = [&](const Root &Base) { return "sizeof *" + grouped(R.verbatim(Base.Value)); };
+        std::string Test = poly(Each.Value);
+        if (Each.Slope)
+            Test = format("hpf_walks_meet({0} - {1}, {2}, {3}, {4}, hpf_levels)", address(One),
+                          address(Other), Test, poly(*Each.Slope), size(One));
+        else if (!(One == Other))
+            Test = format("{0} == {1} && {2} == {3} && {4}", address(One), address(Other), size(One),
+                          size(Other), grouped(Test));
+        Out.line("if (" + Test + ")");
+        Out.body(format("hpf_refute(&hpf_here.hpf_at, {0}, {1});",
+                        stringLiteral(R.U.quote(Each.Writer->Source)),
+                        stringLiteral(R.U.quote(Each.Other->Source))));
+    }
+}
+
+std::string describeProviso(Rewriter &Outside, const Version &V, Code &Out) {
+    const Kernel &First = V.Steps.front();
+    const Nest &N = *First.N;
+    const Proviso &Provided = *V.Provided;
+    auto poly = [&](const Poly &Value) { return polyText(Outside, N, Value); };
+    auto root = [&](const Access *A) { return rootText(Outside, N, A->Place.Base); };
+    std::vector<std::string> Tests{
+        describeLevels(Outside, First, 1, Out),
+        format("hpf_worth_dividing({0}, (double)hpf_levels[0].hpf_trips * (double)({1}){2})",
+               arrayText(Outside, N, Provided.Home->Place), poly(Provided.Accesses),
+               Provided.Discount > 1 ? format(" / {0}", Provided.Discount) : "")};
+    for (const Access *A : Provided.Mapped)
+        Tests.push_back(format("hpf_distinct({0}, 0)", root(A)));
+    for (const Poly &Value : Provided.NotNegative)
+        Tests.push_back(poly(Value) + " >= 0");
+    for (const Proviso::Room &R : Provided.Rooms) {
+        std::string Pointer = grouped(Outside.verbatim(R.Of->Place.Base.Value));
+        Tests.push_back(format("{0} < HPF_STRIDE({1}, {2})", poly(R.Span), dereferenced(R.Stars, Pointer),
+                               dereferenced(R.Stars + 1, Pointer)));
+    }
+    for (const Proviso::Rows &R : Provided.Tables)
+        Tests.push_back(format("hpf_rows_are_in_order({0}, {1}, {2}, {3}, sizeof **{4})", root(R.Of),
+                               poly(R.Low), poly(R.High), poly(R.Span),
+                               grouped(Outside.verbatim(R.Of->Place.Base.Value))));
+    if (!V.Guards.empty())
+        Tests.push_back(guardText(Outside, N, V.Guards));
+
+    return llvm::join(Tests, " && ");
+}
+
+void describeSweep(const Kernel &Plan, Code &Out) {
+    const SweepPlan &Sweep = *Plan.Sweep;
+    std::vector<std::string> Trips;
+    for (const Distance &D : Sweep.Distances)
+        for (int64_t Part : D)
+            Trips.push_back(std::to_string(Part));
+    if (!Trips.empty())
+        Out.line("static const int hpf_distances[] = " + braced(Trips) + ";");
+    std::vector<std::string> Flags;
+    if (Sweep.MayRemap)
+        Flags.emplace_back("HPF_MAY_REMAP");
+    if (!Plan.N->Carried.empty())
+        Flags.emplace_back("HPF_RELAY");
+    Out.line("static const hpf_sweep hpf_order = " +
+             braced({Flags.empty() ? "0" : llvm::join(Flags, " | "), std::to_string(Sweep.Order.back()),
+                     std::to_string(Sweep.Distances.size()), Trips.empty() ? "0" : "hpf_distances"}) +
+             ";");
+}
+
+void describeNest(Rewriter &Outside, const Kernel &Plan, const std::string &PartialSize, Code &Out) {
     Describer(Outside, Plan, Out).run(PartialSize);
 }
 

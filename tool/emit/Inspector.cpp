@@ -1,9 +1,7 @@
 // Prints inspectors and executors, as edits of the general and the counted body.
-#include "emit/Inspector.h"
-#include "emit/Loops.h"
+#include "emit/Parts.h"
 #include "emit/SliceText.h"
 #include "emit/Tables.h"
-#include "passes/Inspection.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -26,9 +24,9 @@ static void addRowSizes(const Rewriter &R, const Root &Base, std::vector<std::st
     }
 }
 
-void describeInspector(Rewriter &Outside, const LoopPlan &Plan, Code &Out) {
+void describeInspector(Rewriter &Outside, const Kernel &Plan, Code &Out) {
     const Inspection &I = *Plan.Inspected;
-    std::vector<std::string> Lookups, Inputs, Values, Settings, Fields;
+    std::vector<std::string> Lookups, Inputs, Values, Settings, Members;
     for (const VarDecl *Variable : I.Settings)
         Values.push_back(Variable->getName().str());
     for (const Lookup &L : I.Lookups) {
@@ -55,10 +53,10 @@ void describeInspector(Rewriter &Outside, const LoopPlan &Plan, Code &Out) {
     for (auto [Noun, Items] : {std::pair("lookup", &Lookups), {"input", &Inputs}, {"setting", &Settings}}) {
         if (!Items->empty())
             declareTable(format("const hpf_{0} hpf_{0}s", Noun), *Items, Out);
-        Fields.push_back(Items->empty() ? "0, 0" : format("{0}, hpf_{1}s", Items->size(), Noun));
+        Members.push_back(Items->empty() ? "0, 0" : format("{0}, hpf_{1}s", Items->size(), Noun));
     }
-    Fields.push_back(std::to_string(I.Traces.size()));
-    Out.line("const hpf_inspector hpf_inspected = " + braced(Fields) + ";");
+    Members.push_back(std::to_string(I.Traces.size()));
+    Out.line("const hpf_inspector hpf_inspected = " + braced(Members) + ";");
 }
 
 /// What the inspector keeps in variables during a tile: their names, and where they belong.
@@ -99,7 +97,7 @@ using Usual = llvm::function_ref<std::string()>;
 /// What both bodies do: each iteration of a traced loop starts with declarations for its row of slots.
 class TracedBody {
 protected:
-    explicit TracedBody(const LoopPlan &Plan) : Plan(Plan), I(*Plan.Inspected), U(Plan.N->U) {}
+    explicit TracedBody(const Kernel &Plan) : Plan(Plan), I(*Plan.Inspected), U(Plan.N->U) {}
 
     std::optional<unsigned> traceOf(const Stmt *Body) const {
         for (auto [Number, L] : llvm::enumerate(I.Traces))
@@ -113,14 +111,14 @@ protected:
                                : format("{{ {0} {1} }", Declarations, Text);
     }
 
-    const LoopPlan &Plan;
+    const Kernel &Plan;
     const Inspection &I;
     const Unit &U;
 };
 
 class InspectorBody : TracedBody, SliceText {
 public:
-    explicit InspectorBody(const LoopPlan &Plan) : TracedBody(Plan), SliceText(Plan) {}
+    explicit InspectorBody(const Kernel &Plan) : TracedBody(Plan), SliceText(Plan) {}
 
     std::optional<std::string> operator()(Rewriter &R, const Stmt *S, Usual Otherwise) const {
         std::optional<std::string> Text = isEvaluated(S) ? noted(R, S, Otherwise) : pruned(R, S);
@@ -224,7 +222,7 @@ private:
 
 class ExecutorBody : TracedBody {
 public:
-    explicit ExecutorBody(const LoopPlan &Plan) : TracedBody(Plan) {}
+    explicit ExecutorBody(const Kernel &Plan) : TracedBody(Plan) {}
 
     std::optional<std::string> operator()(Rewriter &R, const Stmt *S, Usual Otherwise) const {
         if (std::optional<unsigned> Trace = traceOf(S)) {
@@ -262,7 +260,7 @@ public:
 
 } // namespace
 
-static void emitInspector(Output &Out, const LoopPlan &Plan, const Partials &Private, Code &To) {
+static void emitInspector(Output &Out, const Kernel &Plan, const Partials &Private, Code &To) {
     BodyForm Form;
     for (auto [Number, L] : llvm::enumerate(Plan.Inspected->Lookups)) {
         if (L.hasSlots())
@@ -274,13 +272,13 @@ static void emitInspector(Output &Out, const LoopPlan &Plan, const Partials &Pri
         To.line(format("__typeof__({1}) {0} = {1};", Name, Place));
     Form.Edit = InspectorBody(Plan);
     Form.IsTrial = true;
-    emitBody(Out, Plan, Private, false, To, Form);
+    emitBody(Out, Plan, Private, Form, To);
     To.line(savingOf(*Plan.Inspected) + ";");
 }
 
-static void emitExecutor(Output &Out, const LoopPlan &Plan, const Partials &Private, Code &To) {
+static void emitExecutor(Output &Out, const Kernel &Plan, const Partials &Private, Code &To) {
     const Inspection &I = *Plan.Inspected;
-    BodyForm Form;
+    BodyForm Form{true};
     Form.Edit = ExecutorBody(Plan);
     for (auto [Number, L] : llvm::enumerate(I.Lookups)) {
         Form.Direct.insert(L.References.begin(), L.References.end());
@@ -299,12 +297,12 @@ static void emitExecutor(Output &Out, const LoopPlan &Plan, const Partials &Priv
                            Number));
     for (size_t Trace = 0; Trace < I.Traces.size(); ++Trace)
         To.line(format("int *hpf_trace{0} = hpf_way->hpf_traces[{0}].hpf_next;", Trace));
-    emitBody(Out, Plan, Private, true, To, Form);
+    emitBody(Out, Plan, Private, Form, To);
     for (size_t Trace = 0; Trace < I.Traces.size(); ++Trace)
         To.line(format("hpf_way->hpf_traces[{0}].hpf_next = hpf_trace{0};", Trace));
 }
 
-void emitInspected(Output &Out, const LoopPlan &Plan, const Partials &Private, Code &To) {
+void emitInspected(Output &Out, const Kernel &Plan, const Partials &Private, Code &To) {
     To.line("hpf_indirection *const hpf_way = hpf_now->hpf_way;");
     for (auto [Number, L] : llvm::enumerate(Plan.Inspected->Lookups))
         if (L.TestsSubscript)

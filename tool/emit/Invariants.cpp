@@ -1,7 +1,5 @@
-#include "emit/Invariants.h"
-#include "analysis/Unmarked.h"
-#include "emit/Loops.h"
-#include "passes/Entries.h"
+// Polynomials, roots, guards and the headers of levels.
+#include "emit/Parts.h"
 
 using namespace clang;
 
@@ -58,7 +56,8 @@ private:
         auto operand = [&](size_t Number) { return grouped(poly(A.Operands[Number])); };
         switch (A.Kind) {
         case Atom::Invariant:
-            if (A.Source == N.outermost().Head.First && !IsReached)
+            if (A.Source == N.outermost().Head.First && !IsReached &&
+                !N.outermost().Head.startsFromVariable())
                 return "hpf_levels[0].hpf_first";
             return "(hpf_index)" + guarded(testsFor(A.Source), grouped(R.value(A.Source)));
         case Atom::Index:
@@ -157,7 +156,7 @@ private:
 
     Tests entering(const Loop *L) const {
         Tests Result = L ? entering(L->Parent) : Tests();
-        const std::optional<Entry> Ends = L ? entryOf(N, *L) : std::nullopt;
+        const std::optional<Entry> Ends = L ? L->Entered : std::nullopt;
         if (!Ends || Ends->IsCertain)
             return Result;
         auto end = [&](const Poly &Value) {
@@ -176,7 +175,7 @@ private:
         auto holdsSame = [&](const FunctionDecl *F) { return anyPart(F->getBody(), isSame); };
         std::set<const Loop *> Loops;
         forEachPart(N.Mark.Loop, [&](const Stmt *S) {
-            if (isSame(S) || (isa<CallExpr>(S) && llvm::any_of(calleesOf(S), holdsSame)))
+            if (isSame(S) || (N.Callees.count(S) && llvm::any_of(N.Callees.at(S), holdsSame)))
                 Loops.insert(loopAround(S));
         });
         std::set<std::string> Ways;
@@ -200,6 +199,65 @@ std::string polyText(Rewriter &R, const Nest &N, const Poly &Value) {
 
 std::string rootText(Rewriter &R, const Nest &N, const Root &Base, const std::optional<Poly> &Row) {
     return InvariantWriter(R, N).root(Base, Row);
+}
+
+std::string arrayText(Rewriter &R, const Nest &N, const Address &Place) {
+    const std::string Pointer = rootText(R, N, Place.Base);
+    return Place.IsTable ? "HPF_FIRST_ROW(" + Pointer + ")" : Pointer;
+}
+
+/// Many guards go into one table, since their number grows with the square of the number of pointers.
+std::string guardText(Rewriter &R, const Nest &N, const std::vector<Guard> &Guards) {
+    constexpr size_t Few = 6;
+    std::vector<std::string> Tests, Pointers, Rows;
+    std::vector<Root> Roots;
+    auto numberOf = [&](const Root &Base) {
+        const size_t Number = llvm::find(Roots, Base) - Roots.begin();
+        if (Number == Roots.size()) {
+            Roots.push_back(Base);
+            Pointers.push_back(rootText(R, N, Base));
+            Rows.emplace_back(Number, '.');
+        }
+        return Number;
+    };
+    for (const Guard &G : Guards) {
+        const Address &One = G.One->Place, &Other = G.Other->Place;
+        if (Guards.size() > Few && !One.IsTable && !Other.IsTable && !(One.Base == Other.Base)) {
+            const size_t First = numberOf(One.Base), Second = numberOf(Other.Base);
+            char &Relation = Rows[std::max(First, Second)][std::min(First, Second)];
+            Relation = G.MayBeEqual && Relation != '!' ? '=' : '!';
+            continue;
+        }
+        const std::string Apart =
+            format("hpf_distinct({0}, {1})", arrayText(R, N, One), arrayText(R, N, Other));
+        Tests.push_back(G.MayBeEqual ? format("({0} || (hpf_bytes){1} == (hpf_bytes){2})", Apart,
+                                              rootText(R, N, One.Base), rootText(R, N, Other.Base))
+                                     : Apart);
+    }
+    for (std::string &Row : Rows)
+        Row = stringLiteral(Row);
+    if (!Rows.empty())
+        Tests.push_back(
+            format("HPF_ALL_DISTINCT(({0}), {1})", llvm::join(Rows, ", "), llvm::join(Pointers, ", ")));
+    return llvm::join(Tests, " && ");
+}
+
+std::string levelArguments(Rewriter &R, const Nest &N, const Level &Level) {
+    const Loop &L = *Level.L;
+    const std::string Traits = std::string(Level.IsDense ? " | HPF_DENSE" : "") +
+                               (Level.MovesInnermost ? " | HPF_INNERMOST" : "") +
+                               (Level.MayLeaveHome ? " | HPF_MOVABLE" : "");
+    if (Level.Hull)
+        return format("{0}, {1}, {2}, {3} | HPF_HULL{4}", polyText(R, N, Level.Hull->first),
+                      polyText(R, N, Level.Hull->second), L.direction(),
+                      L.direction() > 0 ? "HPF_LESS_EQUAL" : "HPF_GREATER_EQUAL", Traits);
+    const bool Converts = !R.U.Context.hasSameUnqualifiedType(L.Head.First->IgnoreImpCasts()->getType(),
+                                                              L.Head.Index->getType());
+    const std::string First = L.Parent   ? polyText(R, N, L.First)
+                              : Converts ? "(" + indexType(L) + ")" + grouped(R.value(L.Head.First))
+                                         : R.value(L.Head.First);
+    return format("{0}, {1}, {2}, {3}{4}", First, L.Parent ? polyText(R, N, L.Bound) : R.text(L.Head.Bound),
+                  polyText(R, N, L.Step), relationFlags(L), Traits);
 }
 
 std::string hugeText(Rewriter &R, const Nest &N, const WideValues &Values) {

@@ -1,16 +1,10 @@
 // The identities and combining expressions of reductions.
 #include "emit/Operators.h"
-#include "emit/Loops.h"
+#include "emit/Parts.h"
 
 using namespace clang;
 
 namespace hpf {
-
-std::string builtinName(QualType Type) {
-    const auto *Enumeration = Type->getAs<EnumType>();
-    Type = Enumeration ? Enumeration->getDecl()->getIntegerType() : Type;
-    return Type->isBooleanType() ? "_Bool" : Type.getCanonicalType().getUnqualifiedType().getAsString();
-}
 
 std::string typeOfElement(const Rewriter &R, const Reduction &Of) {
     if (Of.isOfMembers())
@@ -81,21 +75,8 @@ std::string combined(const Reduction &R, const std::string &Into, const std::str
     return format("{0} ? {1} : {2}", Test, From, Into);
 }
 
-static bool isFloatingSum(const Reduction &R) {
-    return R.Op == ReductionOp::Add && R.Element->isFloatingType();
-}
-
-std::string simdOperator(const Reduction &R) { return isFloatingSum(R) ? "hpf_plus" : spelling(R.Op); }
-
-void declareSimdOperators(const LoopPlan &Plan, Code &Out) {
-    std::set<std::string> Types;
-    for (const auto &[For, Simd] : Plan.Simd)
-        for (const Reduction &R : Simd.Reductions)
-            if (isFloatingSum(R) && R.Storage == Reduction::Scalar)
-                Types.insert(builtinName(R.Element));
-    if (!Types.empty())
-        Out.directive(ompPragma(Plan.N->U, "declare reduction(hpf_plus : " + llvm::join(Types, ", ") +
-                                               " : omp_out += omp_in) initializer(omp_priv = -0.0)"));
+std::string simdOperator(const Reduction &R) {
+    return R.Op == ReductionOp::Add && R.Element->isFloatingType() ? "hpf_plus" : spelling(R.Op);
 }
 
 } // namespace hpf

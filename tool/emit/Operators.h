@@ -7,8 +7,6 @@
 namespace hpf {
 
 std::string typeOfElement(const Rewriter &R, const Reduction &Of);
-/// The name of a type that C or the compiler provides.
-std::string builtinName(clang::QualType Type);
 
 /// Whether each copy starts with the program's value, since no constant would behave as that does.
 bool startsFromValue(const Reduction &R);
@@ -23,7 +21,6 @@ std::string isBetter(const Reduction &R, const std::string &One, const std::stri
 
 /// The operator for `omp simd`. Lanes of a floating-point sum must start from -0, so that has its own.
 std::string simdOperator(const Reduction &R);
-void declareSimdOperators(const LoopPlan &Plan, Code &Out);
 
 } // namespace hpf
 

@@ -1,9 +1,7 @@
 // Prints private variables, reductions and last values.
 #include "emit/Partials.h"
-#include "analysis/Reproducible.h"
-#include "emit/Loops.h"
 #include "emit/Operators.h"
-#include "emit/Privates.h"
+#include "emit/Parts.h"
 #include "emit/Regions.h"
 #include "emit/Tables.h"
 
@@ -23,7 +21,7 @@ Partials::Slot Partials::slotFor(const Reduction &R) {
     return {typeOfElement(Outside, R), Variable ? Variable->getName().str() : Field, Field, R.Item, nullptr};
 }
 
-Partials::Partials(Rewriter &Outside, const LoopPlan &Plan)
+Partials::Partials(Rewriter &Outside, const Kernel &Plan)
     : Outside(Outside), Plan(Plan), N(*Plan.N), Binned(Outside), Watched(Outside, Plan) {
     for (const Reduction &R : N.Reductions) {
         if (isReproducibleSum(N.U, R)) {
@@ -79,7 +77,7 @@ std::string Partials::privateName(const Expr *Item) const {
 
 std::optional<std::string> Partials::markOf(const Stmt *Store) const {
     const auto *Assignment = dyn_cast<BinaryOperator>(Store);
-    if (!Assignment || Assignment->getOpcode() != BO_Assign)
+    if (!Assignment || Assignment->getOpcode() != BO_Assign || Plan.Schedule == Kernel::InOrder)
         return std::nullopt;
     for (const Ordered &O : Orders)
         if (O.Of ? llvm::is_contained(O.Of->Stores, Store)
@@ -141,6 +139,8 @@ std::string Partials::declare(Code &Out) const {
     return End;
 }
 
+bool Partials::isNeeded() const { return !isEmpty() || !N.Privates.empty() || !N.Reductions.empty(); }
+
 void Partials::declareInThread(Code &Out) const {
     if (!isEmpty())
         Out.line("struct hpf_partial *const hpf_mine = hpf_loop_partial(hpf_running);");
@@ -165,14 +165,13 @@ void Partials::declareInThread(Code &Out) const {
     if (!Arrays.empty())
         Out.line("hpf_bytes hpf_k;");
     Binned.declareInThread(Out);
-    declareSimdOperators(Plan, Out);
 }
 
 void Partials::beginThread(Code &Out) const {
     Binned.beginThread(Out);
     for (const auto &[R, S] : Arrays) {
         Out.line(format("for (hpf_k = 0; hpf_k < {0}_count; hpf_k++)", S.Field));
-        Out.line(format("    (({0} *){1})[hpf_k] = {2};", S.Type, S.Field, startOf(*R, S)));
+        Out.body(format("(({0} *){1})[hpf_k] = {2};", S.Type, S.Field, startOf(*R, S)));
     }
     for (const Ordered &O : Orders)
         Out.line("hpf_mine->" + O.When + "[0] = 0;");
@@ -265,18 +264,18 @@ void Partials::endThread(Code &Out) const {
 /// An empty `Into` stands for the program's arrays.
 void Partials::combineArrays(Code &Out, const std::string &Into, const std::string &From) const {
     for (const auto &[R, S] : Arrays) {
-        Out.open("");
+        Out.open();
         Out.line(format("{0} *const hpf_x = {1}, *const hpf_y = {2};", S.Type,
                         Into.empty() ? "(void *)" + grouped(Outside.text(S.Item)) : arrayIn(Into, S),
                         arrayIn(From, S)));
         Out.line("hpf_bytes hpf_k;");
         Out.line(format("for (hpf_k = 0; hpf_k < {0}_count; hpf_k++)", S.Field));
-        Out.line("    hpf_x[hpf_k] = " + combined(*R, "hpf_x[hpf_k]", "hpf_y[hpf_k]", startOf(*R, S)) + ";");
+        Out.body("hpf_x[hpf_k] = " + combined(*R, "hpf_x[hpf_k]", "hpf_y[hpf_k]", startOf(*R, S)) + ";");
         Out.close();
     }
     for (const Slot &S : Leftovers) {
         Out.line(format("if (((struct hpf_partial *){0})->hpf_has_last)", From));
-        Out.line(format("    __builtin_memcpy({0}, {1}, sizeof {2});",
+        Out.body(format("__builtin_memcpy({0}, {1}, sizeof {2});",
                         Into.empty() ? "(void *)&" + S.Name : arrayIn(Into, S), arrayIn(From, S), S.Name));
     }
 }
@@ -291,9 +290,10 @@ void Partials::scatter(Code &Out) const {
         Out.line(format("for (; hpf_left > 0{0}; hpf_left--, hpf_x++, hpf_y++)",
                         N.IsRepeatable ? " && !hpf_hindered" : ""));
         // What lies between the members may be of any type, so it is not even combined with the identity.
-        if (Root.Scatter->isOfMembers())
-            Out.line(format("  if (__builtin_memcmp(hpf_y, &hpf_identity{0}, sizeof *hpf_y))", Number));
-        Out.line("    *hpf_x = " +
+        Out.body((Root.Scatter->isOfMembers()
+                      ? format("if (__builtin_memcmp(hpf_y, &hpf_identity{0}, sizeof *hpf_y)) ", Number)
+                      : "") +
+                 "*hpf_x = " +
                  combined(*Root.Scatter, "*hpf_x", "*hpf_y", format("hpf_identity{0}", Number)) + ";");
         Out.close();
     }
@@ -325,11 +325,7 @@ void Partials::testForRepeat(Code &Out) const {
         if (R.mindsOrder())
             Tests.push_back(Watched.needsRepeat(R, Field + "_initial", "hpf_all." + Field));
     }
-    Out.open("if (" + llvm::join(Tests, " || ") + ")");
-    Out.line("static const hpf_obstacle hpf_order = " +
-             obstacleText(*Outside.Out.Constructs.lookup(N.Mark.Loop)->Repeated) + ";");
-    Out.line("hpf_hindered = &hpf_order;");
-    Out.close();
+    emitHindrance(llvm::join(Tests, " || "), *Outside.Out.Constructs.at(N.Mark.Loop)->Repeated, Out);
 }
 
 void Partials::assignScalars(Code &Out) const {
@@ -355,9 +351,8 @@ void Partials::combine(Code &Out) const {
     bool Scatters = llvm::any_of(Plan.Roots, [](const RootPlan &Root) { return Root.Scatter; });
     if (isEmpty() && !Scatters) {
         Out.line("hpf_loop_end(hpf_running);");
-        return Binned.settle(Out);
+        return Binned.finish(Out);
     }
-    Out.open("");
     Out.line("void *hpf_one, *hpf_other;");
     Out.line(isEmpty()  ? "hpf_index hpf_left;"
              : Scatters ? "struct hpf_partial hpf_all; hpf_index hpf_left;"
@@ -377,9 +372,9 @@ void Partials::combine(Code &Out) const {
         unlessRepeated([&] { combineArrays(Out, "", "hpf_one"); });
     scatter(Out);
     Out.line("hpf_loop_end(hpf_running);");
-    Binned.settle(Out);
-    unlessRepeated([&] { assignScalars(Out); });
-    Out.close();
+    Binned.finish(Out);
+    if (!Scalars.empty() || !Orders.empty())
+        unlessRepeated([&] { assignScalars(Out); });
 }
 
 } // namespace hpf

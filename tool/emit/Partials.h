@@ -10,10 +10,12 @@ namespace hpf {
 /// The functions are in the order in which their text appears.
 class Partials {
 public:
-    Partials(Rewriter &Outside, const LoopPlan &Plan);
+    Partials(Rewriter &Outside, const Kernel &Plan);
 
     /// Returns the size of a thread's partial results.
     std::string declare(Code &Out) const;
+    /// Whether a thread has anything of its own.
+    bool isNeeded() const;
     void declareInThread(Code &Out) const;
     void beginThread(Code &Out) const;
     /// An expression that tries for dense copies of all roots that have bounds; empty if there are none.
@@ -25,10 +27,8 @@ public:
 
     /// What the body says in place of an expression, if that differs.
     std::optional<std::string> nameOf(const clang::Expr *Use) const;
-    /// The same for the parts of a reproducible sum, which go before all else.
-    std::optional<std::string> termOf(const clang::Expr *E, Sums::PartsPrinter WithParts) const {
-        return Binned.rewrite(E, WithParts);
-    }
+
+    const Nest &nest() const { return N; }
     const Sums &sums() const { return Binned; }
     const Watches &watches() const { return Watched; }
     /// The name of the private copy of a scalar that is reduced.
@@ -66,7 +66,7 @@ private:
     }
 
     Rewriter &Outside;
-    const LoopPlan &Plan;
+    const Kernel &Plan;
     const Nest &N;
     std::vector<std::pair<const Reduction *, Slot>> Scalars, Arrays;
     std::vector<Ordered> Orders;

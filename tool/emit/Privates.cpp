@@ -1,5 +1,5 @@
 // Declares copies on the stack or the heap, and gives them their first values.
-#include "emit/Privates.h"
+#include "emit/Parts.h"
 
 using namespace clang;
 

@@ -1,8 +1,8 @@
+// The costs and needs of a region, and its text.
 #include "emit/Regions.h"
-#include "emit/AsWritten.h"
-#include "emit/Invariants.h"
-#include "emit/Loops.h"
-#include "emit/Tables.h"
+#include "emit/Body.h"
+#include "emit/Parts.h"
+#include "emit/RootedTable.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -26,51 +26,73 @@ private:
     }
 };
 
+class PlainRewriter : public Rewriter {
+public:
+    explicit PlainRewriter(Output &Out) : Rewriter(Out) { IsAsWritten = IsPlain = true; }
+
+private:
+    /// A copy of a function has another name.
+    std::optional<std::string> rewrite(const Stmt *S) override {
+        const auto *Own = dyn_cast<PredefinedExpr>(S);
+        if (Own && Own->getIdentKind() != PredefinedIdentKind::PrettyFunction &&
+            !U.Context.getSourceManager().isInSystemMacro(Own->getLocation()))
+            return stringLiteral(Own->getFunctionName()->getString());
+        return Rewriter::rewrite(S);
+    }
+};
+
 class RegionDescriber {
 public:
-    RegionDescriber(Output &To, const Footprint &Print, Code &Out) : R(To), Print(Print), Out(Out) {
+    RegionDescriber(Output &To, const Footprint &Print, Code &Out)
+        : R(To), Print(Print), Out(Out), Needs(Print.Needs.size()) {
         R.IsAsWritten = true;
     }
 
-    void run() {
-        for (auto [Number, T] : llvm::drop_begin(llvm::enumerate(Print.Tallies))) {
-            std::string Trips = T.Span        ? format("hpf_count_trips({0}, {1}, {2})", poly(T.Span->first),
-                                                       poly(T.Span->second), poly(T.Step))
-                                : T.IsInGuess ? "HPF_FEW_TRIPS"
-                                              : "HPF_USUAL_TRIPS";
-            Trips = unlessHuge(T, Trips);
-            if (T.Parent > 0)
-                Trips = format("hpf_runs{0} > 0 ? hpf_runs{0} * {1} : 0", T.Parent, Trips);
-            Out.line(format("const double hpf_runs{0} = {1};", Number, Trips));
-        }
-        const bool Misses = !total(&Costs::Strides).empty() && !total(&Costs::Starts).empty();
-        if (Misses)
-            Out.line(format("const double hpf_misses = hpf_cost_of_strides({0}, {1});",
-                            total(&Costs::Strides), total(&Costs::Starts)));
-        std::vector<std::string> Needs, Fields{".hpf_site = &hpf_place"};
-        llvm::transform(Print.Needs, std::back_inserter(Needs), [&](const Need &Each) { return need(Each); });
-        if (!Needs.empty()) {
-            declareTable("const hpf_need hpf_needs", Needs, Out);
-            Fields.push_back(format(".hpf_needs = hpf_needs, .hpf_need_count = {0}", Needs.size()));
-        }
-        for (auto [Name, Member] :
-             {std::pair("work", &Costs::Work), std::pair("elements", &Costs::Elements),
-              std::pair("divisible", &Costs::Divisible), std::pair("starts", &Costs::Starts),
-              std::pair("plans", &Costs::Plans), std::pair("overhead", &Costs::Overhead),
-              std::pair("inspection", &Costs::Inspection), std::pair("sharing", &Costs::Sharing)})
-            if (std::string Sum = total(Member); !Sum.empty())
-                Fields.push_back(format(".hpf_{0} = {1}{2}", Name, Sum,
-                                        Misses && (Member == &Costs::Work || Member == &Costs::Divisible)
-                                            ? " + hpf_misses"
-                                            : ""));
-        Out.open("hpf_region hpf_text HPF_REGION =");
-        for (const std::string &Field : Fields)
-            Out.line(Field + ",");
-        Out.close(";");
+    /// Returns the initializers of the hpf_region.
+    std::string run() {
+        for (const Tally &T : llvm::drop_begin(Print.Tallies))
+            Trips.push_back(count(T));
+        for (const Need &Each : Print.Needs)
+            add(Each);
+        Fields All;
+        Needs.declare("need", All, Out);
+        for (auto [Name, Member] : {std::pair("work", &Costs::Work),
+                                    {"elements", &Costs::Elements},
+                                    {"divisible", &Costs::Divisible},
+                                    {"starts", &Costs::Starts},
+                                    {"plans", &Costs::Plans},
+                                    {"overhead", &Costs::Overhead},
+                                    {"inspection", &Costs::Inspection},
+                                    {"sharing", &Costs::Sharing},
+                                    {"strided", &Costs::Strides}})
+            All.set(Name, total(Member, 0).text());
+        return All.text() == "0" ? ".hpf_work = 0" : All.text();
     }
 
 private:
     std::string poly(const Poly &Value) { return polyText(R, *Print.N, Value); }
+
+    /// A number, or the name of a variable. It is 0 unless the loops around have trips too.
+    std::string count(const Tally &T) {
+        const std::string &Outer = Trips[T.Parent];
+        std::string Own = T.IsInGuess ? "HPF_FEW_TRIPS" : "HPF_USUAL_TRIPS";
+        if (T.Span && T.Span->first == T.Span->second && T.Span->first.constant() >= 0 &&
+            T.Step.constant() > 0)
+            Own = std::to_string(T.Span->first.constantTerm() / T.Step.constantTerm() + 1);
+        else if (T.Span && T.Span->first == T.Span->second)
+            Own = format("hpf_count_trips({0}, {1})", poly(T.Span->first), poly(T.Step));
+        else if (T.Span)
+            Own = format("hpf_mean_trips({0}, {1}, {2})", poly(T.Span->first), poly(T.Span->second),
+                         poly(T.Step));
+        Own = unlessHuge(T, Own);
+        Own = llvm::isDigit(Outer[0]) ? Own : format("{0} ? {1} : 0", Outer, Own);
+        if (llvm::isDigit(Own[0]))
+            return Own;
+        const auto [Known, IsNew] = Names.try_emplace(Own, format("hpf_runs{0}", Names.size() + 1));
+        if (IsNew)
+            Out.line(format("const hpf_index {0} = {1};", Known->second, Own));
+        return Known->second;
+    }
 
     /// Once a bound has been huge, `hpf_is_huge` says that no later loop's trips are known.
     std::string unlessHuge(const Tally &T, const std::string &Trips) {
@@ -85,16 +107,41 @@ private:
                       hugeText(R, *Print.N, Wide), Trips);
     }
 
-    std::string total(double Costs::*Member) const {
-        std::vector<std::string> Terms;
-        for (auto [Number, T] : llvm::enumerate(Print.Tallies))
-            if (T.EachTrip.*Member > 0)
-                Terms.push_back(
-                    format(Number == 0 ? "{0:F2}" : "{0:F2} * hpf_runs{1}", T.EachTrip.*Member, Number));
-        return llvm::join(Terms, " + ");
+    /// A constant, and multiples of the variables that count trips.
+    struct Sum {
+        double Constant = 0;
+        std::map<std::string, Sum> Multiples;
+
+        void add(const Sum &Other, double Factor) {
+            Constant += Factor * Other.Constant;
+            for (const auto &[Name, Each] : Other.Multiples)
+                Multiples[Name].add(Each, Factor);
+        }
+
+        std::string text() const {
+            std::vector<std::string> Terms;
+            if (Constant > 0)
+                Terms.push_back(format("{0:F2}", Constant));
+            for (const auto &[Name, Each] : Multiples)
+                if (const std::string Factor = Each.text(); Factor != "0")
+                    Terms.push_back(Name + " * " + grouped(Factor));
+            return Terms.empty() ? "0" : llvm::join(Terms, " + ");
+        }
+    };
+
+    /// Of one trip of a tally.
+    Sum total(double Costs::*Member, unsigned Of) const {
+        Sum Result{Print.Tallies[Of].EachTrip.*Member, {}};
+        for (auto [Number, T] : llvm::drop_begin(llvm::enumerate(Print.Tallies))) {
+            if (T.Parent == Of && llvm::isDigit(Trips[Number][0]))
+                Result.add(total(Member, Number), std::stod(Trips[Number]));
+            else if (T.Parent == Of)
+                Result.Multiples[Trips[Number]].add(total(Member, Number), 1);
+        }
+        return Result;
     }
 
-    std::string need(const Need &Each) {
+    void add(const Need &Each) {
         std::string Flags =
             flagsText(Each.Flags, {HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_GUARDED),
                                    HPF_FLAG(HPF_UNBOUNDED), HPF_FLAG(HPF_UNROOTED)});
@@ -110,7 +157,9 @@ private:
                             IsTable ? "HPF_UNROOTED" : "HPF_UNBOUNDED");
         std::vector<std::string> Begin, End;
         for (size_t Dim = IsTable ? 1 : 0; Dim < Each.Hull.size(); ++Dim) {
-            const std::string Size = "(hpf_index)sizeof " + dereferenced(Dim + 1, grouped(R.text(Each.Root)));
+            const std::string Size =
+                "(hpf_index)sizeof " +
+                dereferenced(Dim + 1, Needs.like(Each.Root->getType(), grouped(R.text(Each.Root))));
             const Poly High = Each.Hull[Dim].second + (Dim + 1 == Each.Hull.size() && !Each.Bytes ? 1 : 0);
             if (Each.Hull[Dim].first != 0)
                 Begin.push_back(grouped(poly(Each.Hull[Dim].first)) + " * " + Size);
@@ -122,19 +171,23 @@ private:
         auto sum = [](const std::vector<std::string> &Terms) {
             return Terms.empty() ? "0" : llvm::join(Terms, " + ");
         };
-        std::string Text =
-            format("hpf_need_of({0}, {1}, {2}, {3}, {4}, {5})",
-                   Each.Root ? rootText(R, *Print.N, {Each.Root}) : "0", Flags, sum(Begin), sum(End),
+        const std::string Root = Each.Root ? rootText(R, *Print.N, {Each.Root}) : "0";
+        const std::string Rest =
+            format("{0}, {1}, {2}, {3}, {4}", Flags, sum(Begin), sum(End),
                    IsTable ? poly(Each.Hull[0].first) : "0", IsTable ? poly(Each.Hull[0].second) : "0");
         if (!Each.Guard)
-            return Text;
-        return format("{0}hpf_runs{1} > 0 ? {2} : hpf_need_of(0, 0, 0, 0, 0, 0)",
-                      MayBeHuge ? "hpf_is_huge ? " + Everything + " : " : "", Each.Guard, Text);
+            return Needs.add(Root, Rest);
+        Needs.addWhole(format("{0}{1} ? hpf_need_of({2}, {3}) : hpf_need_of(0, 0, 0, 0, 0, 0)",
+                              MayBeHuge ? "hpf_is_huge ? " + Everything + " : " : "", Trips[Each.Guard], Root,
+                              Rest));
     }
 
     EarlyRewriter R;
     const Footprint &Print;
     Code &Out;
+    RootedTable Needs;
+    std::vector<std::string> Trips{"1"};      ///< Of each tally.
+    std::map<std::string, std::string> Names; ///< Of the variables that hold those, by their values.
     bool MayBeHuge = false;
 };
 
@@ -144,51 +197,102 @@ std::string obstacleText(const Obstacle &Why) {
     return braced({stringLiteral(Why.Cause), stringLiteral(Why.Remedy)});
 }
 
+void emitHindrance(const std::string &Test, const Obstacle &Why, Code &Out) {
+    Out.open("if (" + Test + ")");
+    Out.line("static const hpf_obstacle hpf_cause = " + obstacleText(Why) + ";");
+    Out.line("hpf_hindered = &hpf_cause;");
+    Out.close();
+}
+
 void describeRegion(Rewriter &Outside, const Stmt *Loop, const Region &R, Code &Out) {
     const std::string Flags =
         flagsText(R.Flags, {HPF_FLAG(HPF_IS_PARALLEL), HPF_FLAG(HPF_HOLDS_PARALLEL), HPF_FLAG(HPF_TRIES),
                             HPF_FLAG(HPF_OPEN_ENDED), HPF_FLAG(HPF_ONLY_TIMED), HPF_FLAG(HPF_QUIET)});
-    Out.line(format("static hpf_region_site hpf_place = {{{0}, {1}, {2}, 0};",
-                    siteOf(Outside.U, Loop->getBeginLoc()), Flags, R.Why ? obstacleText(*R.Why) : "{0, 0}"));
-    Out.line("const hpf_bytes hpf_old_flags = hpf_flags_hold();");
-    RegionDescriber(Outside.Out, R.Print, Out).run();
-    Out.line("HPF_RELEASE_FLAGS(hpf_old_flags, &hpf_text);");
+    const std::string Costs = RegionDescriber(Outside.Out, R.Print, Out).run();
+    Out.line(format("HPF_REGION({0}, {1}, {2}, {3});", fileAndLine(Outside.U, Loop->getBeginLoc()), Flags,
+                    R.Why ? stringLiteral(R.Why->Cause) + ", " + stringLiteral(R.Why->Remedy) : "0, 0",
+                    Costs));
+}
+
+/// The loop without its first clause, and with `Between` evaluated between its trips, if there is any.
+static std::string resumed(Rewriter &R, const Stmt *Loop, const std::string &Between) {
+    Replacements Edits;
+    auto replace = [&](const Stmt *Part, const char *Pattern) {
+        Edits.push_back({R.tokensOf(Part), format(Pattern, R.text(Part), Between)});
+    };
+    const auto *For = dyn_cast<ForStmt>(Loop);
+    if (For && For->getInit())
+        Edits.push_back({R.tokensOf(For->getInit()), isa<Expr>(For->getInit()) ? "" : ";"});
+    if (Between.empty())
+        return R.withParts(Loop, Edits);
+    if (const auto *Do = dyn_cast<DoStmt>(Loop))
+        replace(Do->getCond(), "({0}) && ({1}, 1)");
+    else if (!For)
+        replace(cast<WhileStmt>(Loop)->getCond(), "({1}, 1) && ({0})");
+    else if (For->getInc())
+        replace(For->getInc(), "(void)({0}), {1}");
+    else
+        Edits.push_back(
+            {{R.U.Log.position(For->getRParenLoc()), R.U.Log.position(For->getRParenLoc())}, Between});
+    return R.withParts(Loop, Edits);
+}
+
+void emitAsWritten(Output &To, const Stmt *Loop, bool IsPrincipal, Code &Out, const std::string &Pragmas,
+                   bool Resumes) {
+    PlainRewriter Plain(To);
+    const bool HasLabels = declareLabels(Loop, Out);
+    Out.mute(!IsPrincipal);
+    if (!Pragmas.empty())
+        Out.directive(StringRef(Pragmas).ltrim());
+    Out.source(Loop->getBeginLoc(), Resumes ? resumed(Plain, Loop, "") : Plain.withParts(Loop));
+    if (HasLabels)
+        Out.close();
+}
+
+std::string plainCopyOf(Output &To, const FunctionDecl *Function) {
+    PlainRewriter Plain(To);
+    const TokenRange Range{To.U.Log.position(Function->getLocation()) + 1,
+                           Plain.tokensOf(Function->getBody()).End};
+    Replacements Edits;
+    Plain.collect(Function->getBody(), Edits);
+    return format("static {0} hpf_plain_{1}{2}",
+                  Function->getReturnType().getAsString(To.U.Context.getPrintingPolicy()),
+                  Function->getName(), Plain.print(Range, std::move(Edits)));
 }
 
 std::string emitRegion(Rewriter &Outside, const Stmt *Loop, const Region &R,
                        llvm::function_ref<std::string()> Usual) {
-    const Printer &Print = Outside.Out.Print;
     const Printer::LoopPragmas &Pragmas = Outside.Out.MovedPragmas[Loop];
+    const Chains &Tiled = Outside.Out.M.Tiled;
     // The threads of a team have their own copies of the variables, and cannot leave it by a jump.
-    const bool TakesOver =
-        !R.Print.HasCountedTrips && canResume(Loop) && Pragmas.All.empty() && !Outside.Out.Teams.count(Loop);
-    const auto *For = dyn_cast<ForStmt>(Loop);
-    Code Out = codeFor(Outside.U, Loop);
+    const bool TakesOver = !R.Print.HasCountedTrips && !Loop->getBeginLoc().isMacroID() &&
+                           Pragmas.All.empty() && !Outside.Out.Teams.count(Loop);
     const std::string Rest = TakesOver ? format("hpf_rest{0}", Outside.Out.LabelCount++) : "";
-    Out.raw("{ HPF_BEGIN_LOOP");
-    // A nest that waits may store to a member that the description reads.
-    if (R.Flags & HPF_HOLDS_PARALLEL &&
-        !(Outside.Out.Tiled.Scopes.empty() && Outside.Out.Tiled.Joiners.empty()))
-        Out.line("const int hpf_settled = (hpf_chain_settle(HPF_SCALARS), 1);");
+    Code Out(Loop->getBeginLoc());
+    Out.open();
+    // A deferred nest may store to a member that the description reads.
+    if (R.Flags & HPF_HOLDS_PARALLEL && !(Tiled.Scopes.empty() && Tiled.Joiners.empty()))
+        Out.line("hpf_chain_flush(HPF_SCALARS);");
     describeRegion(Outside, Loop, R, Out);
     // Beside a function's parallel loops, this loop's own elements are not worth a copy.
     for (const FunctionDecl *Callee : R.Print.Outside)
         Out.line(
             format("hpf_text.hpf_elements *= !hpf_function_divides((hpf_function){0});", Callee->getName()));
-    Out.line("HPF_END_LOOP");
-    const Stmt *Start = TakesOver && For ? For->getInit() : nullptr;
-    if (Start)
-        Out.raw(Print.lineDirective(Start->getBeginLoc()) + Outside.asStatement(Start));
+    if (const Stmt *Start = TakesOver && isa<ForStmt>(Loop) ? cast<ForStmt>(Loop)->getInit() : nullptr)
+        Out.source(Start->getBeginLoc(), Outside.asStatement(Start));
     Out.open("if (hpf_region_begin(&hpf_text, 0))");
-    Out.line("HPF_BEGIN_LOOP");
-    Out.line((TakesOver ? Rest + ": " : "") + PlainRewriter(Outside.Out).loop(Loop, Pragmas.All, TakesOver));
-    Out.line("HPF_END_LOOP");
+    if (TakesOver)
+        Out.line(Rest + ":");
+    emitAsWritten(Outside.Out, Loop, false, Out, Pragmas.All, TakesOver);
     Out.reopen("else");
-    Out.raw(Pragmas.SharingWork + Print.lineDirective(Loop->getBeginLoc()) +
-            (TakesOver ? resumedLoop(Outside, Loop, "HPF_TAKE_OVER(" + Rest + ")") : Usual()));
+    Out.mute(false);
+    if (!Pragmas.SharingWork.empty())
+        Out.directive(StringRef(Pragmas.SharingWork).ltrim());
+    Out.source(Loop->getBeginLoc(),
+               TakesOver ? resumed(Outside, Loop, "HPF_TAKE_OVER(" + Rest + ")") : Usual());
     Out.close();
     Out.close();
-    return Out.Text;
+    return Out.text();
 }
 
 } // namespace hpf

@@ -13,8 +13,17 @@ void describeRegion(Rewriter &Outside, const clang::Stmt *Loop, const Region &R,
 std::string emitRegion(Rewriter &Outside, const clang::Stmt *Loop, const Region &R,
                        llvm::function_ref<std::string()> Usual);
 
+/// The loop without accessors, and with no loop in parallel, after these pragmas. If it `Resumes`, it does
+/// not set its index again.
+void emitAsWritten(Output &To, const clang::Stmt *Loop, bool IsPrincipal, Code &Out,
+                   const std::string &Pragmas = "", bool Resumes = false);
+/// The definition of `hpf_plain_f`, for arguments that are plain memory.
+std::string plainCopyOf(Output &To, const clang::FunctionDecl *Function);
+
 /// The initializer of an hpf_obstacle.
 std::string obstacleText(const Obstacle &Why);
+/// Points `hpf_hindered` to the obstacle if the test holds.
+void emitHindrance(const std::string &Test, const Obstacle &Why, Code &Out);
 
 } // namespace hpf
 

@@ -1,13 +1,7 @@
 // The recursion over the syntax tree, and loads and stores through accessors.
 #include "emit/Rewriter.h"
 #include "directive/Placement.h"
-#include "emit/Arrays.h"
-#include "emit/Chains.h"
-#include "emit/Checks.h"
-#include "emit/Loops.h"
-#include "emit/Orders.h"
-#include "emit/Outside.h"
-#include "emit/Profile.h"
+#include "emit/Parts.h"
 #include "emit/Regions.h"
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -15,10 +9,22 @@ using namespace clang;
 
 namespace hpf {
 
-std::string siteOf(const Unit &U, SourceLocation Loc) {
+std::string fileAndLine(const Unit &U, SourceLocation Loc) {
     const SourceManager &SM = U.Context.getSourceManager();
     PresumedLoc Place = SM.getPresumedLoc(SM.getExpansionLoc(Loc));
-    return braced({stringLiteral(Place.getFilename()), std::to_string(Place.getLine())});
+    return stringLiteral(Place.getFilename()) + ", " + std::to_string(Place.getLine());
+}
+
+std::string ompPragma(const Unit &U, const std::string &Text) {
+    std::string Before, After;
+    for (const char *Word : {"parallel", "num_threads", "simd", "private", "reduction", "firstprivate",
+                             "schedule", "static", "min", "max"}) {
+        if (!StringRef(Text).contains(Word) || !U.Log.PP.getIdentifierInfo(Word)->hadMacroDefinition())
+            continue;
+        Before += format("#pragma push_macro(\"{0}\")\n#undef {0}\n", Word);
+        After += format("\n#pragma pop_macro(\"{0}\")", Word);
+    }
+    return Before + "#pragma omp " + Text + After;
 }
 
 /// Whether a statement of its own ends with a semicolon that is not in its source range.
@@ -42,62 +48,75 @@ std::string Rewriter::print(TokenRange Range, Replacements Edits) const {
 }
 
 std::optional<std::string> Rewriter::replacement(const Stmt *S) {
-    if (IsStatic)
-        return rewrite(S);
-    auto plain = [&] { return withParts(S); };
-    return withOutsideWorld(
-        *this, S, Out.Checking ? Out.Checking->add(*this, S, rewrite(S), plain) : rewrite(S), plain);
+    return IsStatic ? rewrite(S) : Out.Instrument.around(*this, S, rewrite(S));
+}
+
+/// A macro may look like a name and stand for a sum, as after `#define NEXT i + 1`.
+static std::string withHiddenOperator(const Stmt *S, const std::string &Text) {
+    const Expr *E = isa<Expr>(S) ? cast<Expr>(S)->IgnoreImpCasts() : nullptr;
+    const bool Hides =
+        isa_and_nonnull<BinaryOperator, AbstractConditionalOperator, UnaryOperator, CStyleCastExpr>(E) &&
+        E->getExprLoc().isMacroID() && !StringRef(Text).starts_with("HPF_") && grouped(Text) == Text;
+    return Hides ? "(" + Text + ")" : Text;
 }
 
 std::string Rewriter::text(const Stmt *S) {
-    std::optional<std::string> New = replacement(S);
-    return New ? *New : withParts(S);
+    const std::optional<std::string> New = replacement(S);
+    return New ? *New : withHiddenOperator(S, withParts(S));
 }
 
 std::string Rewriter::asStatement(const Stmt *S) { return text(S) + (isa<Expr>(S) ? ";" : ""); }
 
-std::string Rewriter::withParts(const Stmt *S) {
-    if (auto Bounded = Out.Checking && !IsStatic ? Out.Checking->bounded(*this, S) : std::nullopt)
-        return *Bounded;
-    Replacements Edits;
-    takeOrder(*this, S, Edits);
-    for (const Stmt *Part : evaluatedChildren(S))
-        collect(Part, Edits);
+std::string Rewriter::verbatim(const Expr *E) const {
+    const auto StandIn = Out.StandIns.find(E);
+    return StandIn != Out.StandIns.end()
+               ? StandIn->second
+               : withHiddenOperator(E, Out.Print.print(U.Log.range(E->getSourceRange())));
+}
+
+std::string Rewriter::withParts(const Stmt *S, Replacements Edits) {
+    if (const std::optional<std::string> Own = IsStatic ? std::nullopt : Out.Instrument.parts(*this, S))
+        return *Own;
+    collectParts(S, Edits);
     return print(tokensOf(S), std::move(Edits));
+}
+
+std::string Rewriter::callOf(const CallExpr *Call, const std::string &Name,
+                             std::vector<std::string> Arguments) {
+    for (const Expr *Argument : Call->arguments())
+        Arguments.push_back(text(Argument));
+    return Name + "(" + llvm::join(Arguments, ", ") + ")";
+}
+
+std::string Rewriter::callPlainCopy(const CallExpr *Call) {
+    Out.Copied.push_back(Call->getDirectCallee()->getDefinition());
+    return callOf(Call, "hpf_plain_" + Call->getDirectCallee()->getName().str());
 }
 
 void Rewriter::collect(const Stmt *S, Replacements &Edits) {
     if (isFiller(S))
         return;
-    if (std::optional<std::string> New = replacement(S)) {
-        // The parentheses around a load may be a macro's own.
-        TokenRange Range = tokensOf(loadedBy(S) ? loadedBy(S) : S);
-        if (Range.End == 0)
-            U.Report.error(S->getBeginLoc(),
-                           "cannot rewrite this code, since part of it is in a system header");
-        Edits.push_back({Range, std::move(*New)});
-        return;
-    }
+    std::optional<std::string> New = replacement(S);
+    if (!New)
+        return collectParts(S, Edits);
+    // The parentheses around a load may be a macro's own.
+    const TokenRange Range = tokensOf(loadedBy(S) ? loadedBy(S) : S);
+    if (Range.End == 0)
+        U.Report.error(S->getBeginLoc(), "cannot rewrite this code, since part of it is in a system header");
+    Edits.push_back({Range, std::move(*New)});
+}
+
+void Rewriter::collectParts(const Stmt *S, Replacements &Edits) {
     const auto *Declaration = dyn_cast<DeclStmt>(S);
-    const auto *First = Declaration ? dyn_cast<VarDecl>(*std::prev(Declaration->decl_end())) : nullptr;
-    if (Declaration)
-        declareArrays(Out, Declaration, Edits);
-    takeOrder(*this, S, Edits);
-    llvm::SaveAndRestore Guard(IsStatic, IsStatic || (First && First->isStaticLocal()));
+    const auto *Last = Declaration ? dyn_cast<VarDecl>(*std::prev(Declaration->decl_end())) : nullptr;
+    Out.Instrument.insert(*this, S, Edits);
+    llvm::SaveAndRestore Guard(IsStatic, IsStatic || (Last && Last->isStaticLocal()));
     for (const Stmt *Part : evaluatedChildren(S))
         collect(Part, Edits);
 }
 
-Replacements rewriteGlobal(Rewriter &R, const VarDecl *Variable) {
-    Replacements Edits;
-    llvm::SaveAndRestore Guard(R.IsStatic, true);
-    if (Variable->getInit())
-        R.collect(Variable->getInit(), Edits);
-    return Edits;
-}
-
 bool Rewriter::needsAccessor(const Expr *Lvalue) const {
-    return Processes && !IsStatic && P.Pointers.mayBeMapped(Lvalue);
+    return Processes && !IsStatic && !IsPlain && Out.Instrument.mayBeMapped(Lvalue);
 }
 
 std::optional<std::string> Rewriter::storeMode(const Expr *Store) const {
@@ -111,46 +130,33 @@ static bool isUnusedInList(const Unit &U, const Stmt *S) {
 }
 
 std::optional<std::string> Rewriter::loopForms(const Stmt *S) {
-    if (S != Chained && !IsInLoop && concernsChains(Out.Tiled, S)) {
+    if (S != Chained && concernsChains(Out.M.Tiled, S)) {
         llvm::SaveAndRestore Guard(Chained, S);
         return emitInChain(*this, S, text(S));
     }
-    if (const Construct *C = Out.Constructs.lookup(S))
-        return emitConstruct(*this, *C);
+    if (const auto Parallel = Out.Constructs.find(S); Parallel != Out.Constructs.end())
+        return emitConstruct(*this, *Parallel->second);
     const auto Spanned = Out.Teams.find(S);
     auto usual = [&] {
-        return Spanned == Out.Teams.end() ? withParts(S) : emitTeam(*this, *Spanned->second, withParts(S));
+        return Spanned == Out.Teams.end() ? withParts(S) : emitTeam(*this, *Spanned->second);
     };
-    if (const Region *Second = IsInLoop ? nullptr : Out.Safe.at(S))
+    if (const Region *Second = Out.M.regionAt(S))
         return emitRegion(*this, S, *Second, usual);
     return Spanned == Out.Teams.end() ? std::nullopt : std::optional(usual());
 }
 
 std::optional<std::string> Rewriter::rewrite(const Stmt *S) {
-    if (std::optional<std::string> Text = IsAsWritten ? std::nullopt : loopForms(S))
+    if (std::optional<std::string> Text = IsAsWritten || IsInLoop ? std::nullopt : loopForms(S))
         return Text;
     const auto *E = dyn_cast<Expr>(S);
-    if (!E)
-        return std::nullopt;
-    std::optional<std::string> Ordered = emitInOrder(*this, E, [&] {
-        std::optional<std::string> Text = operation(E);
-        return Text ? *Text : withParts(E);
-    });
-    return Ordered ? Ordered : operation(E);
+    return E ? Out.Instrument.expression(*this, E, [&] { return accessor(E); }) : std::nullopt;
 }
 
-std::optional<std::string> Rewriter::operation(const Expr *E) {
+std::optional<std::string> Rewriter::accessor(const Expr *E) {
     if (const Expr *Lvalue = loadedBy(E); Lvalue && needsAccessor(Lvalue))
         return load(Lvalue);
-    if (std::optional<std::string> Mode = storedBy(E) ? storeMode(E) : std::nullopt)
-        return (isUnusedInList(U, E) ? "(void)" : "") + store(E, *Mode);
-    if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-        return name(Name);
-    const auto *Call = dyn_cast<CallExpr>(E);
-    if (!Call)
-        return std::nullopt;
-    std::optional<std::string> Text = call(Call);
-    return isProfiled(*this, Call) ? profiled(Call, Text ? *Text : withParts(Call)) : Text;
+    const std::optional<std::string> Mode = storedBy(E) ? storeMode(E) : std::nullopt;
+    return Mode ? std::optional((isUnusedInList(U, E) ? "(void)" : "") + store(E, *Mode)) : std::nullopt;
 }
 
 std::string Rewriter::value(const Expr *E) {

@@ -60,10 +60,10 @@ std::optional<std::string> SliceText::pruned(Rewriter &R, const Stmt *S) const {
     if (Sliced.Omitted.count(S) || isa<DeclStmt>(S) || isa<Expr>(Outer))
         return std::nullopt;
     if (const auto *If = dyn_cast<IfStmt>(S); Parts.Unmasked.count(If) && Parts.Reached.count(If))
-        return format("{{ (void){0}; {{ {1} } {{ {2} } }", skeleton(R, If->getCond()),
-                      R.asStatement(If->getThen()), If->getElse() ? R.asStatement(If->getElse()) : "");
+        return format("{{ (void){0}; {1} {2} }", skeleton(R, If->getCond()), R.asStatement(If->getThen()),
+                      If->getElse() ? R.asStatement(If->getElse()) : "");
     if (!E)
-        return Parts.Reached.count(S) ? std::nullopt : std::optional("{}");
+        return Parts.Reached.count(S) ? std::nullopt : std::optional("(void)0;");
     if (const auto *Declaration = dyn_cast<DeclStmt>(Outer))
         return initializer(R, E, Declaration);
     const auto *If = dyn_cast<IfStmt>(Outer);

@@ -3,13 +3,12 @@
 #define HPF_EMIT_SLICETEXT_H
 
 #include "emit/Rewriter.h"
-#include "passes/Inspection.h"
 
 namespace hpf {
 
 class SliceText {
 public:
-    explicit SliceText(const LoopPlan &Plan) : Sliced(Plan), Parts(Plan.Inspected->Code) {}
+    explicit SliceText(const Kernel &Plan) : Sliced(Plan), Parts(Plan.Inspected->Code) {}
     SliceText(const SliceText &) = default;
     virtual ~SliceText() = default;
 
@@ -28,7 +27,7 @@ private:
     std::optional<std::string> initializer(Rewriter &R, const clang::Expr *Value,
                                            const clang::DeclStmt *Declaration) const;
 
-    const LoopPlan &Sliced;
+    const Kernel &Sliced;
     const SliceParts &Parts;
 };
 

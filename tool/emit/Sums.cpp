@@ -1,7 +1,5 @@
 // Prints buffers, bins and tallies.
 #include "emit/Sums.h"
-#include "program/Arguments.h"
-#include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
 
@@ -46,7 +44,7 @@ void Sums::beginThread(Code &Out) const {
         Out.line(format("__builtin_memset(hpf_mine->{0}, 0, sizeof hpf_mine->{0});", S.Name));
 }
 
-std::optional<std::string> Sums::rewrite(const Expr *E, PartsPrinter WithParts) const {
+std::optional<std::string> Sums::rewrite(const Expr *E, bool HasRoom, PartsPrinter WithParts) const {
     if (Targets.count(E))
         return "hpf_term";
     for (const Sum &S : Scalars)
@@ -59,27 +57,9 @@ std::optional<std::string> Sums::rewrite(const Expr *E, PartsPrinter WithParts) 
     return std::nullopt;
 }
 
-std::optional<std::string> Sums::inStrips(const Nest &N, const Loop &L, const std::string &First,
-                                          const std::string &End,
-                                          llvm::function_ref<std::string()> Body) const {
-    constexpr size_t FewStores = 16;
-    size_t Most = 0;
-    std::string Room;
-    StringRef Index = L.Head.Index->getName();
-    for (const Sum &S : Scalars) {
-        Most = std::max(Most, S.Of->Stores.size());
-        Room += format(" HPF_MAKE_ROOM({0}, {1}, {2} * (hpf_index)(hpf_stop - {3}));", S.Name, S.Code,
-                       S.Of->Stores.size(), Index);
-    }
-    // A loop that has no such statement may carry `omp simd`, which needs the usual header.
-    bool AddsHere = llvm::any_of(Targets, [&](const Stmt *Target) { return N.U.isWithin(Target, L.For); });
-    if (!AddsHere || Most == 0 || Most > FewStores || L.HasInnerLoop || N.HasLabels || L.Step.constant() != 1)
-        return std::nullopt;
-    llvm::SaveAndRestore Guard(HasRoom, true);
-    return format("for ({0} = {1}; {0} < {2};) {{ const __typeof__({0}) hpf_stop = (hpf_index)({2} - {0}) > "
-                  "HPF_TERMS / {3} "
-                  "? {0} + HPF_TERMS / {3} : {2};{4} for (; {0} < hpf_stop; {0}++){5} }",
-                  Index, First, End, Most, Room, Body());
+void Sums::makeRoom(const std::string &Trips, Code &Out) const {
+    for (const Sum &S : Scalars)
+        Out.line(format("HPF_MAKE_ROOM({0}, {1}, {2} * {3});", S.Name, S.Code, S.Of->Stores.size(), Trips));
 }
 
 void Sums::endThread(Code &Out) const {
@@ -92,16 +72,16 @@ void Sums::merge(Code &Out) const {
         Out.line(format("hpf_bins_merge(hpf_into->{0}, hpf_from->{0}, 2);", S.Name));
 }
 
-void Sums::settle(Code &Out) const {
+void Sums::finish(Code &Out) const {
     for (const Sum &S : Scalars) {
-        Out.open("");
+        Out.open();
         Out.line(format("{0} hpf_total = {1};", S.Type, Outside.value(S.Of->Item)));
-        Out.line(format("hpf_bins_settle(hpf_all.{0}, {1}, &hpf_total);", S.Name, S.Code));
+        Out.line(format("hpf_bins_finish(hpf_all.{0}, {1}, &hpf_total);", S.Name, S.Code));
         Out.line(Outside.assignment(S.Of->Item, "hpf_total") + ";");
         Out.close();
     }
     for (const Sum &S : Arrays)
-        Out.line("hpf_tally_settle(" + S.Name + ");");
+        Out.line("hpf_tally_finish(" + S.Name + ");");
 }
 
 } // namespace hpf

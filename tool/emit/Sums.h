@@ -21,16 +21,13 @@ public:
     void declareFields(Code &Out) const;
     void declareInThread(Code &Out) const;
     void beginThread(Code &Out) const;
-    /// What the body says in place of a reduction statement or its target.
-    std::optional<std::string> rewrite(const clang::Expr *E, PartsPrinter WithParts) const;
-    /// An innermost loop from `First` up to `End`, in strips that make room for all their terms at once.
-    /// Without a test for each term, the compiler can vectorize it. Nothing if that does not apply.
-    std::optional<std::string> inStrips(const Nest &N, const Loop &L, const std::string &First,
-                                        const std::string &End, llvm::function_ref<std::string()> Body) const;
+    /// What the body says in place of a reduction statement or its target. It `HasRoom` after `makeRoom`.
+    std::optional<std::string> rewrite(const clang::Expr *E, bool HasRoom, PartsPrinter WithParts) const;
+    void makeRoom(const std::string &Trips, Code &Out) const;
     void endThread(Code &Out) const;
     void merge(Code &Out) const;
     /// After the loop's end.
-    void settle(Code &Out) const;
+    void finish(Code &Out) const;
 
 private:
     struct Sum {
@@ -41,7 +38,6 @@ private:
     Rewriter &Outside;
     std::vector<Sum> Scalars, Arrays;
     std::set<const clang::Stmt *> Targets;
-    mutable bool HasRoom = false; ///< While the body of a strip is printed.
 };
 
 } // namespace hpf

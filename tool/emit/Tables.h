@@ -17,8 +17,22 @@ inline std::string flagsText(int Flags, FlagNames Names) {
     return Set.empty() ? "0" : llvm::join(Set, " | ");
 }
 
+/// Designated initializers, without those that are zero.
+class Fields {
+public:
+    Fields &set(llvm::StringRef Name, const std::string &Value) {
+        if (Value != "0")
+            Items.push_back(format(".hpf_{0} = {1}", Name, Value));
+        return *this;
+    }
+    std::string text() const { return Items.empty() ? "0" : llvm::join(Items, ", "); }
+
+private:
+    std::vector<std::string> Items;
+};
+
 inline void declareTable(const std::string &Declarator, const std::vector<std::string> &Items, Code &Out) {
-    if (Items.size() == 1 || braced(Items).size() < 60)
+    if (Items.size() == 1 || Declarator.size() + braced(Items).size() < 100)
         return Out.line(Declarator + "[] = " + braced(Items) + ";");
     Out.open(Declarator + "[] =");
     for (const std::string &Item : Items)

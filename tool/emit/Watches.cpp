@@ -6,7 +6,7 @@ using namespace clang;
 
 namespace hpf {
 
-std::string iterationMark(const LoopPlan &Plan, const std::string &When, bool IsReversed) {
+std::string iterationMark(const Kernel &Plan, const std::string &When, bool IsReversed) {
     std::string Text = When + "[0] = 1";
     for (auto [Number, L] : llvm::enumerate(Plan.Levels)) {
         const int Direction = L.L->direction();
@@ -21,7 +21,7 @@ std::string iterationMark(const LoopPlan &Plan, const std::string &When, bool Is
     return Text;
 }
 
-Watches::Watches(Rewriter &Outside, const LoopPlan &Plan) : Outside(Outside), Plan(Plan) {
+Watches::Watches(Rewriter &Outside, const Kernel &Plan) : Outside(Outside), Plan(Plan) {
     const bool Repeats = Plan.N->IsRepeatable;
     for (const Reduction &R : Plan.N->Reductions) {
         auto add = [&](Watch::KindType Kind) {
@@ -118,7 +118,7 @@ void Watches::correct(const Reduction &R, const std::string &Initial, Code &Out)
         const std::string Met = "hpf_all." + W.Name;
         auto assign = [&](const std::string &Test, const std::string &New) {
             Out.line("if (" + Test + ")");
-            Out.line("    " + Outside.assignment(R.Item, New) + ";");
+            Out.body(Outside.assignment(R.Item, New) + ";");
         };
         if (W.Of != &R)
             continue;

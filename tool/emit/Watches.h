@@ -29,7 +29,7 @@ struct Watch {
 
 class Watches {
 public:
-    Watches(Rewriter &Outside, const LoopPlan &Plan);
+    Watches(Rewriter &Outside, const Kernel &Plan);
 
     /// What the body says in place of a part of a reduction statement, if that differs from its `Usual` text.
     std::optional<std::string> rewrite(const clang::Expr *E, llvm::function_ref<std::string()> Usual) const;
@@ -46,7 +46,7 @@ private:
     std::string note(const Watch &W) const;
 
     Rewriter &Outside;
-    const LoopPlan &Plan;
+    const Kernel &Plan;
 };
 
 /// The innermost node for an operand's value: parentheses and conversions around it may be a macro's own.
@@ -54,7 +54,7 @@ const clang::Expr *coreOf(const clang::Expr *Operand);
 
 /// Assignments that record the current iteration in the array `When`, for hpf_is_later. With `IsReversed`,
 /// the earlier one counts as later.
-std::string iterationMark(const LoopPlan &Plan, const std::string &When, bool IsReversed = false);
+std::string iterationMark(const Kernel &Plan, const std::string &When, bool IsReversed = false);
 
 } // namespace hpf
 

@@ -1,12 +1,11 @@
 // Runs the stages over one file: directives, mappings, analysis, plans, reports, and C text.
 #include "frontend/Action.h"
 #include "advice/Advice.h"
-#include "emit/File.h"
 #include "frontend/Limits.h"
 #include "frontend/Recovery.h"
 #include "frontend/Versions.h"
-#include "report/Explain.h"
-#include "report/Regions.h"
+#include "instrument/File.h"
+#include "passes/Passes.h"
 #include "report/Remarks.h"
 #include "source/Identity.h"
 #include "source/OwnOpenMP.h"
@@ -61,20 +60,20 @@ private:
                 return;
         Program P(U, All, *Maps);
         Report.enterStage("hpf-invalid-loop");
-        std::vector<Construct> Constructs = planLoops(P);
-        reportPlans(U, Constructs);
-        const Regions Safe(P, Constructs);
-        reportRegions(Safe);
-        Chains Tiled = planChains(P, Constructs);
+        Module M = runPasses(P);
+        reportPlans(U, M.Constructs);
+        reportRegions(U, M);
+        for (const auto &[Where, Said] : M.Tiled.Remarks)
+            Report.remark(Where, Said);
         if (Work.Inspect)
-            Work.Inspect(P, Constructs);
+            Work.Inspect(P, M.Constructs);
         if (Report.failed())
             return;
-        advise(P, Constructs);
+        advise(P, M.Constructs);
         Report.enterStage("hpf-unsupported");
-        std::string Text = Work.Opts.Explain == ExplainFormat::None
-                               ? emitFile(P, Constructs, Tiled, Safe, IdlePragmas)
-                               : explain(P, Constructs);
+        std::string Text = Work.Opts.DumpAfter                        ? dump(U, M)
+                           : Work.Opts.Explain == ExplainFormat::None ? rewriteFile(P, M, IdlePragmas)
+                                                                      : explain(P, M.Constructs);
         if (!Report.failed())
             Result = std::move(Text);
     }

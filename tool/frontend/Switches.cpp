@@ -1,5 +1,6 @@
 // Parses the options that may stand among a compiler's flags.
 #include "frontend/Switches.h"
+#include "passes/Passes.h"
 #include "source/Groups.h"
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -81,6 +82,13 @@ Expected<bool> parseOption(StringRef Word, Options &Opts) {
                            .Default(ExplainFormat::None);
         if (Opts.Explain == ExplainFormat::None)
             return createStringError("unknown format in '" + Word + "'; choose text, json or html");
+    } else if (Word == "--dump-ir" || Word.starts_with("--dump-ir=")) {
+        Opts.DumpAfter = Word.split('=').second.str();
+        if (Word.contains('=') && !is_contained(passNames(), *Opts.DumpAfter))
+            return createStringError("unknown pass in '" + Word + "'; choose one of " +
+                                     join(passNames(), ", "));
+    } else if (Word == "--for-compiler") {
+        Opts.IsForCompiler = true;
     } else if (Word.consume_front("--processors=")) {
         unsigned &Count = Opts.Processors;
         if (Word.getAsInteger(10, Count) || Count < 1 || Count > MostProcessors)

@@ -10,14 +10,14 @@
 
 #include <string.h>
 
-static void add_flags(hpf_words *command, const hpf_request *request, unsigned destinations) {
+static void add_flags(hpf_words *command, const hpf_invocation *request, unsigned destinations) {
     hpf_request_add_options(command, request, destinations);
     hpf_toolchain_add_compile_flags(command, request);
 }
 
 /* The file of the real compiler's own macros, by which the rewriter takes the same conditional branches.
  * NULL if the compiler refuses the flags. */
-static const char *predefines(const hpf_request *request) {
+static const char *predefines(const hpf_invocation *request) {
     static const char *path;
     static int status;
     if (!path) {
@@ -37,13 +37,13 @@ static void add_source_folder(hpf_words *command, const hpf_source *source) {
 }
 
 /* Returns the path of the rewritten text, or NULL after errors. */
-static const char *rewrite(const hpf_request *request, const hpf_source *source, bool silent) {
+static const char *rewrite(const hpf_invocation *request, const hpf_source *source, bool silent) {
     const char *macros = predefines(request);
     if (!macros)
         return NULL;
     const char *rewritten = hpf_scratch_path(hpf_path_name(source->name));
     hpf_words command = hpf_toolchain_rewriter();
-    HPF_WORDS_ADD(&command, source->path, "-o", rewritten, "--");
+    HPF_WORDS_ADD(&command, source->path, "-o", rewritten, "--for-compiler", "--");
     hpf_words_add(&command, hpf_text_format("-mode=%s", request->mode->name));
     hpf_words_add(&command, hpf_text_format("-predefines=%s", macros));
     if (source->copied)
@@ -54,7 +54,7 @@ static const char *rewrite(const hpf_request *request, const hpf_source *source,
     return hpf_child_run(&command, setup) == 0 ? rewritten : NULL;
 }
 
-static int run_on_original(const hpf_request *request, hpf_words *command, const hpf_source *source) {
+static int run_on_original(const hpf_invocation *request, hpf_words *command, const hpf_source *source) {
     HPF_WORDS_ADD(command, "-x", "c", source->copied ? "-" : source->name);
     return hpf_toolchain_run(request, command, source->copied ? source->path : NULL);
 }
@@ -65,7 +65,7 @@ static const char *default_name(const hpf_source *source, const char *suffix) {
 }
 
 /* Writes the make rule of -MD or -MMD, if one is wanted. */
-static int write_rule(const hpf_request *request, const hpf_source *source) {
+static int write_rule(const hpf_invocation *request, const hpf_source *source) {
     if (!request->rule.flag)
         return 0;
     const char *file = request->rule.file;
@@ -81,7 +81,7 @@ static int write_rule(const hpf_request *request, const hpf_source *source) {
 }
 
 /* Adds the flags that say what to produce, and returns the file that the compiler is to write. */
-static const char *add_goal(hpf_words *command, const hpf_request *request, const hpf_source *source) {
+static const char *add_goal(hpf_words *command, const hpf_invocation *request, const hpf_source *source) {
     const char *output = request->output;
     switch (request->goal) {
     case HPF_GOAL_PREPROCESSED:
@@ -106,7 +106,7 @@ static const char *add_goal(hpf_words *command, const hpf_request *request, cons
 }
 
 /* Runs the real compiler on `text`, which stands for `source`. */
-static int translate(const hpf_request *request, const hpf_source *source, hpf_argument *input,
+static int translate(const hpf_invocation *request, const hpf_source *source, hpf_argument *input,
                      const char *text, const char *language) {
     hpf_words command = hpf_toolchain_compiler(request);
     if (strcmp(language, "c") == 0) {
@@ -136,7 +136,7 @@ static int translate(const hpf_request *request, const hpf_source *source, hpf_a
 /* The text that -E expands, or NULL after errors. It is the rewritten text, so that any compiler makes the
  * right code of it. But configure scripts and others preprocess text that is not C, and that passes as it
  * is if it has no directives. */
-static const char *text_to_preprocess(const hpf_request *request, const hpf_source *source) {
+static const char *text_to_preprocess(const hpf_invocation *request, const hpf_source *source) {
     const char *expanded = hpf_scratch_path("expanded.i");
     hpf_words command = hpf_toolchain_compiler(request);
     add_flags(&command, request, HPF_TO_SCAN);
@@ -148,7 +148,7 @@ static const char *text_to_preprocess(const hpf_request *request, const hpf_sour
     return !rewritten && optional ? source->path : rewritten;
 }
 
-int hpf_source_compile(const hpf_request *request, hpf_argument *input) {
+int hpf_source_compile(const hpf_invocation *request, hpf_argument *input) {
     const hpf_source source = hpf_source_open(input->word);
     if (input->kind == HPF_INPUT_PREPROCESSED_C && hpf_source_is_rewritten(source.path))
         return translate(request, &source, input, source.path,

@@ -6,6 +6,6 @@
 
 /* Produces what the request asks for. If that is a program, it produces a temporary object instead, and
  * changes `input` to name it. Returns an exit status. */
-int hpf_source_compile(const hpf_request *request, hpf_argument *input);
+int hpf_source_compile(const hpf_invocation *request, hpf_argument *input);
 
 #endif

@@ -13,7 +13,7 @@
 enum { MAX_COMMAND_LENGTH = 100000 };
 
 /* The file that -lNAME stands for, if it lies in one of the user's -L folders; else NULL. */
-static const char *find_library(const hpf_request *request, const char *name) {
+static const char *find_library(const hpf_invocation *request, const char *name) {
     hpf_words names = {0};
     if (*name == ':')
         hpf_words_add(&names, name + 1);
@@ -31,7 +31,7 @@ static const char *find_library(const hpf_request *request, const char *name) {
 }
 
 /* The linker would only miss a symbol, and not even that where a shared library is made or used. */
-static void check_modes(const hpf_request *request) {
+static void check_modes(const hpf_invocation *request) {
     for (size_t k = 0; k < request->count; k++) {
         const hpf_argument *argument = &request->arguments[k];
         const char *path = argument->kind == HPF_INPUT_BINARY ? argument->word : NULL;
@@ -46,7 +46,7 @@ static void check_modes(const hpf_request *request) {
 }
 
 /* Adds the user's arguments in their order, which matters to the linker. */
-static void add_arguments(hpf_words *command, const hpf_request *request, bool with_c) {
+static void add_arguments(hpf_words *command, const hpf_invocation *request, bool with_c) {
     bool language_set = false;
     for (size_t k = 0; k < request->count; k++) {
         const hpf_argument *argument = &request->arguments[k];
@@ -62,7 +62,7 @@ static void add_arguments(hpf_words *command, const hpf_request *request, bool w
     }
 }
 
-static size_t count_inputs(const hpf_request *request, hpf_argument_kind kind) {
+static size_t count_inputs(const hpf_invocation *request, hpf_argument_kind kind) {
     size_t count = 0;
     for (size_t k = 0; k < request->count; k++)
         count += request->arguments[k].kind == kind;
@@ -71,7 +71,7 @@ static size_t count_inputs(const hpf_request *request, hpf_argument_kind kind) {
 
 /* A line that looks like a directive may lie in a comment or a skipped branch, which the preprocessor drops.
  */
-static bool has_directive(const hpf_request *request, const hpf_argument *input) {
+static bool has_directive(const hpf_invocation *request, const hpf_argument *input) {
     if (!hpf_source_has_directive(input->word))
         return false;
     const char *expanded = hpf_scratch_path("foreign.i");
@@ -83,7 +83,7 @@ static bool has_directive(const hpf_request *request, const hpf_argument *input)
     return hpf_toolchain_run(request, &command, NULL) != 0 || hpf_source_has_directive(expanded);
 }
 
-static void refuse_foreign_directives(const hpf_request *request) {
+static void refuse_foreign_directives(const hpf_invocation *request) {
     for (size_t k = 0; k < request->count; k++) {
         const hpf_argument *input = &request->arguments[k];
         if (input->kind == HPF_INPUT_FOREIGN && has_directive(request, input))
@@ -93,7 +93,7 @@ static void refuse_foreign_directives(const hpf_request *request) {
     }
 }
 
-static void add_runtime(hpf_words *command, const hpf_request *request) {
+static void add_runtime(hpf_words *command, const hpf_invocation *request) {
     if (hpf_request_has(request, HPF_MEANS_STATIC))
         hpf_command_fail("cannot link statically: the HPF runtime is a shared library");
     if (count_inputs(request, HPF_INPUT_FOREIGN))
@@ -101,7 +101,7 @@ static void add_runtime(hpf_words *command, const hpf_request *request) {
     hpf_toolchain_add_libraries(command, request->mode);
 }
 
-static int run_compiler(const hpf_request *request, const hpf_words *arguments) {
+static int run_compiler(const hpf_invocation *request, const hpf_words *arguments) {
     hpf_words command = hpf_toolchain_compiler(request);
     const char *line = hpf_words_join(arguments->items);
     if (strlen(line) <= MAX_COMMAND_LENGTH) {
@@ -126,7 +126,7 @@ static bool take_out(hpf_words *words, const char *unwanted) {
     return words->count < all.count;
 }
 
-int hpf_request_finish(const hpf_request *request) {
+int hpf_request_finish(const hpf_invocation *request) {
     const bool headers = count_inputs(request, HPF_INPUT_HEADER) > 0;
     const bool others =
         count_inputs(request, HPF_INPUT_FOREIGN) + count_inputs(request, HPF_INPUT_BINARY) > 0;
@@ -151,7 +151,7 @@ int hpf_request_finish(const hpf_request *request) {
     return run_compiler(request, &arguments);
 }
 
-void hpf_request_delegate(const hpf_request *request) {
+void hpf_request_delegate(const hpf_invocation *request) {
     hpf_words command = hpf_toolchain_compiler(request);
     add_arguments(&command, request, true);
     if (request->goal == HPF_GOAL_LISTING)

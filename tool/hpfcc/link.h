@@ -5,9 +5,9 @@
 #include "request.h"
 
 /* Translates the inputs that are not C, and links if the request asks for it. Returns an exit status. */
-int hpf_request_finish(const hpf_request *request);
+int hpf_request_finish(const hpf_invocation *request);
 
 /* Hands the whole request, C sources too, to the real compiler. For goals that produce no code. */
-_Noreturn void hpf_request_delegate(const hpf_request *request);
+_Noreturn void hpf_request_delegate(const hpf_invocation *request);
 
 #endif

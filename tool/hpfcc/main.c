@@ -42,7 +42,7 @@ static void refuse_recursion(void) {
 }
 
 /* Like cc, goes on to the other sources after an error, but does not link. */
-static int build(const hpf_request *request) {
+static int build(const hpf_invocation *request) {
     int status = 0;
     for (size_t k = 0; k < request->count; k++)
         if (hpf_argument_is_c(&request->arguments[k])) {
@@ -54,7 +54,7 @@ static int build(const hpf_request *request) {
 
 int main(int argc, char **argv) {
     refuse_recursion();
-    const hpf_request request = hpf_request_parse((const char *const *)argv + (argc > 0));
+    const hpf_invocation request = hpf_request_parse((const char *const *)argv + (argc > 0));
     if (request.goal == HPF_GOAL_HELP) {
         fputs(help, stdout);
         return 0;

@@ -57,7 +57,7 @@ static const hpf_mode *mode_named(const char *name, const char *where) {
     return mode;
 }
 
-static void note_option(hpf_request *request, const hpf_option *option) {
+static void note_option(hpf_invocation *request, const hpf_option *option) {
     switch (option->meaning) {
     case HPF_MEANS_MODE:
         request->mode = mode_named(option->value, "'-mode='");
@@ -86,14 +86,14 @@ static void note_option(hpf_request *request, const hpf_option *option) {
     }
 }
 
-static bool has_inputs(const hpf_request *request) {
+static bool has_inputs(const hpf_invocation *request) {
     for (size_t k = 0; k < request->count; k++)
         if (request->arguments[k].kind != HPF_OPTION)
             return true;
     return hpf_request_has(request, HPF_MEANS_LIBRARY) || hpf_request_has(request, HPF_MEANS_LINKER_INPUT);
 }
 
-static hpf_goal find_goal(const hpf_request *request) {
+static hpf_goal find_goal(const hpf_invocation *request) {
     static const struct {
         hpf_meaning meaning;
         hpf_goal goal;
@@ -125,7 +125,7 @@ static bool is_same_regular_file(const char *a, const char *b) {
 }
 
 /* The real compiler sees one temporary at a time, so it cannot make these checks. */
-static void check_output(const hpf_request *request) {
+static void check_output(const hpf_invocation *request) {
     size_t sources = 0;
     for (size_t k = 0; k < request->count; k++) {
         const hpf_argument *input = &request->arguments[k];
@@ -139,10 +139,10 @@ static void check_output(const hpf_request *request) {
         hpf_command_fail("cannot specify '-o' with '-c', '-S' or '-E' and several source files");
 }
 
-hpf_request hpf_request_parse(const char *const words[]) {
+hpf_invocation hpf_request_parse(const char *const words[]) {
     hpf_words all = {0};
     expand_response_files(&all, words, 0);
-    hpf_request request = {.arguments = hpf_command_resize(NULL, all.count + 1, sizeof(hpf_argument))};
+    hpf_invocation request = {.arguments = hpf_command_resize(NULL, all.count + 1, sizeof(hpf_argument))};
     const char *language = NULL;
     for (size_t k = 0; k < all.count; k++) {
         const char *word = all.items[k];
@@ -172,7 +172,7 @@ hpf_request hpf_request_parse(const char *const words[]) {
     return request;
 }
 
-bool hpf_request_has(const hpf_request *request, hpf_meaning meaning) {
+bool hpf_request_has(const hpf_invocation *request, hpf_meaning meaning) {
     for (size_t k = 0; k < request->count; k++)
         if (request->arguments[k].option.meaning == meaning)
             return true;
@@ -191,7 +191,7 @@ void hpf_argument_add(hpf_words *command, const hpf_argument *argument) {
         hpf_words_add(command, argument->option.value);
 }
 
-void hpf_request_add_options(hpf_words *command, const hpf_request *request, unsigned destinations) {
+void hpf_request_add_options(hpf_words *command, const hpf_invocation *request, unsigned destinations) {
     for (size_t k = 0; k < request->count; k++)
         if (request->arguments[k].option.destinations & destinations)
             hpf_argument_add(command, &request->arguments[k]);

@@ -47,13 +47,13 @@ typedef struct {
         const char *flag; /* "-M" for -MD, "-MM" for -MMD; NULL if no rule is wanted beside the output */
         const char *file; /* NULL for the default */
     } rule;
-} hpf_request;
+} hpf_invocation;
 
 /* Exits with a message if the command line is invalid. */
-hpf_request hpf_request_parse(const char *const words[]);
+hpf_invocation hpf_request_parse(const char *const words[]);
 
 /* Whether some option has this meaning. */
-bool hpf_request_has(const hpf_request *request, hpf_meaning meaning);
+bool hpf_request_has(const hpf_invocation *request, hpf_meaning meaning);
 
 /* Whether the argument is a source that goes through the rewriter. */
 bool hpf_argument_is_c(const hpf_argument *argument);
@@ -62,6 +62,6 @@ bool hpf_argument_is_c(const hpf_argument *argument);
 void hpf_argument_add(hpf_words *command, const hpf_argument *argument);
 
 /* Adds the options that have one of these destinations. */
-void hpf_request_add_options(hpf_words *command, const hpf_request *request, unsigned destinations);
+void hpf_request_add_options(hpf_words *command, const hpf_invocation *request, unsigned destinations);
 
 #endif

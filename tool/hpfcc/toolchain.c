@@ -13,7 +13,7 @@ static const char *installed(const char *path) {
     return hpf_text_format("%s%s", prefix, path);
 }
 
-hpf_words hpf_toolchain_compiler(const hpf_request *request) {
+hpf_words hpf_toolchain_compiler(const hpf_invocation *request) {
     if (!request->compiler)
         return hpf_words_from_environment("HPF_CC", "cc");
     hpf_words command = {0};
@@ -41,7 +41,7 @@ void hpf_toolchain_add_openmp_flag(hpf_words *command, const hpf_mode *mode) {
     hpf_words_add(command, mode->threads ? "-fopenmp" : "-fopenmp-simd");
 }
 
-void hpf_toolchain_add_compile_flags(hpf_words *command, const hpf_request *request) {
+void hpf_toolchain_add_compile_flags(hpf_words *command, const hpf_invocation *request) {
     const hpf_mode *mode = request->mode;
     hpf_words_add(command, "-D__HPF__=1");
     /* The compiler has this folder already, and naming it would put it before the compiler's own headers. */
@@ -74,7 +74,7 @@ void hpf_toolchain_add_libraries(hpf_words *command, const hpf_mode *mode) {
     }
 }
 
-int hpf_toolchain_run(const hpf_request *request, const hpf_words *command, const char *input) {
+int hpf_toolchain_run(const hpf_invocation *request, const hpf_words *command, const char *input) {
     const bool verbose = hpf_request_has(request, HPF_MEANS_VERBOSE);
     return hpf_child_run(command, (hpf_child_setup){.input = input, .verbose = verbose});
 }

@@ -142,9 +142,9 @@ static void choose_counts(job *job, const hpf_mode *mode, int usual_processes) {
         job->processes = usual_processes && (!mode || mode->processes) ? usual_processes : 1;
     if (job->threads)
         return;
-    char *wish = getenv("OMP_NUM_THREADS") ? hpf_text_format("%s", getenv("OMP_NUM_THREADS")) : NULL;
-    if (wish && *wish)
-        job->threads = parse_count(strsep(&wish, ","), "OMP_NUM_THREADS");
+    char *wanted = getenv("OMP_NUM_THREADS") ? hpf_text_format("%s", getenv("OMP_NUM_THREADS")) : NULL;
+    if (wanted && *wanted)
+        job->threads = parse_count(strsep(&wanted, ","), "OMP_NUM_THREADS");
     else if (mode && !mode->threads)
         job->threads = 1;
     else if (job->processes == usual_processes)

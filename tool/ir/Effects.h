@@ -16,7 +16,7 @@ struct Effects {
     const clang::Expr *MappedStore = nullptr; ///< To a mapped array that no argument points into.
     const clang::Expr *UnknownCall = nullptr; ///< Of an outside function that is not declared pure.
     /// A mapped array that a function of the library's table gets, and may touch anywhere.
-    const clang::Expr *UnboundedLoan = nullptr;
+    const clang::Expr *UnboundedCopyIn = nullptr;
     /// The functions, and pointers to functions, of which only the run can tell what they do. Each comes with
     /// its call, or with null if the library calls it back.
     llvm::MapVector<const clang::Expr *, const clang::CallExpr *> Outside;

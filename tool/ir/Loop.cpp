@@ -112,6 +112,13 @@ Header parseHeader(const ForStmt *For) {
     return H;
 }
 
+bool Header::startsFromVariable() const {
+    const VarDecl *Variable = variableOf(First);
+    return Variable && Variable != Index &&
+           Index->getASTContext().hasSameUnqualifiedType(Variable->getType(), Index->getType()) &&
+           !Variable->getType().isVolatileQualified();
+}
+
 bool isWide(QualType Type) {
     if (const auto *Enumeration = Type->getAs<EnumType>())
         Type = Enumeration->getDecl()->getIntegerType();
@@ -129,5 +136,7 @@ int Loop::direction() const {
 Poly Loop::limit() const {
     return Head.Relation == BO_LE || Head.Relation == BO_GE ? Bound : Bound - direction();
 }
+
+std::string indexType(const Loop &L) { return builtinName(L.Head.Index->getType()); }
 
 } // namespace hpf

@@ -22,12 +22,24 @@ struct Header {
     /// Why there is no index, and where.
     const char *Problem = nullptr;
     clang::SourceRange Where;
+
+    /// Whether `First` is another variable of the index's type, and so can be evaluated again.
+    bool startsFromVariable() const;
 };
 
 Header parseHeader(const clang::ForStmt *For);
 
 /// Whether the type is unsigned, with values that the runtime's signed indices cannot hold.
 bool isWide(clang::QualType Type);
+
+/// A loop has no trips unless `First Relation Bound`. Both are invariant, and can be evaluated if the loops
+/// around it have trips.
+struct Entry {
+    Poly First, Bound;
+    clang::BinaryOperatorKind Relation;
+    bool IsWide;    ///< They are compared as unsigned numbers.
+    bool IsCertain; ///< They are constants that compare so.
+};
 
 struct Loop {
     const clang::Stmt *Statement = nullptr; ///< for, while or do
@@ -39,6 +51,7 @@ struct Loop {
     Poly Index, First, Bound, Step;
     bool HasInnerLoop = false;
     bool IsLeftEarly = false;
+    std::optional<Entry> Entered; ///< If code before the nest can tell whether it has trips.
 
     /// 1 or -1; 0 if only the run can tell.
     int direction() const;
@@ -56,6 +69,9 @@ struct Loop {
                (!Parent || Parent->takesAllValues());
     }
 };
+
+/// The index's type, by a name that needs no declaration.
+std::string indexType(const Loop &L);
 
 } // namespace hpf
 

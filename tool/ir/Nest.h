@@ -139,11 +139,16 @@ struct Nest {
     std::vector<const clang::VarDecl *> Carried;
     std::vector<const clang::Expr *> SureLoads;
     bool HasLabels = false;
+    /// What the body may do to errno; it `Resets` that if it assigns 0.
+    bool SetsErrno = false, ResetsErrno = false;
+    /// For each call, the functions of this file that it leads to. Invariants may come from their bodies.
+    std::map<const clang::Stmt *, std::set<const clang::FunctionDecl *>> Callees;
     mutable std::shared_ptr<const Dependences> Graph; ///< See dependencesOf.
 
     /// From `on home`; a `*` is an opaque subscript.
     std::optional<Access> Home;
     const Mapping *HomeTemplate = nullptr;
+    std::string HomeName;
 };
 
 } // namespace hpf

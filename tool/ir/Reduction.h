@@ -3,6 +3,7 @@
 #define HPF_IR_REDUCTION_H
 
 #include "directive/Directive.h"
+#include "source/Unit.h"
 
 namespace hpf {
 
@@ -62,6 +63,14 @@ struct Reduction {
         return IsImplied &&
                Item->getType()->getPointeeOrArrayElementType()->getBaseElementTypeUnsafe()->isRecordType();
     }
+    /// Whether OpenMP's operators, and <hpf/generated.h>'s for sums, take the type.
+    bool hasPlainType() const {
+        using clang::BuiltinType;
+        const auto *Type = Element->getAs<BuiltinType>();
+        return Type && ((Type->isInteger() && Type->getKind() != BuiltinType::Bool) ||
+                        llvm::is_contained({BuiltinType::Float, BuiltinType::Double, BuiltinType::LongDouble},
+                                           Type->getKind()));
+    }
     bool isLogical() const { return Op == ReductionOp::And || Op == ReductionOp::Or; }
     bool isExtreme() const { return Op == ReductionOp::Min || Op == ReductionOp::Max; }
 
@@ -76,6 +85,11 @@ struct Reduction {
 };
 
 const char *spelling(ReductionOp Op);
+
+/// Such a sum goes through bins, in every mode, and is never reassociated by the compiler.
+inline bool isReproducibleSum(const Unit &U, const Reduction &R) {
+    return U.Opts.Reproducible && R.Op == ReductionOp::Add && R.Element->isFloatingType();
+}
 
 } // namespace hpf
 

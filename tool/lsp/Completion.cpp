@@ -55,7 +55,7 @@ struct Typed {
 
 Expectation expectInLoop(const Typed &T) {
     if (T.Open.empty() && T.Last == "on")
-        return {Keyword::Link, Names::None, "home"};
+        return {Keyword::DeferredNest, Names::None, "home"};
     if (T.Open.empty())
         return {Keyword::Clause, Names::None,
                 T.Directive == "forall" ? "on home"
@@ -85,7 +85,7 @@ Expectation expect(const Typed &T) {
         return {std::nullopt, Aligns && !T.IsLinked ? Names::None : Names::Variables};
     if (T.Last == "]" || T.Last == ")")
         return (Distributes || Aligns) && !T.IsLinked
-                   ? Expectation{Keyword::Link, Names::None, Aligns ? "with" : "onto"}
+                   ? Expectation{Keyword::DeferredNest, Names::None, Aligns ? "with" : "onto"}
                    : Expectation{};
     if (T.Last == "onto")
         return {std::nullopt, Names::Arrangements};

@@ -2,8 +2,8 @@
 #include "frontend/Json.h"
 #include "lsp/Features.h"
 #include "lsp/Vocabulary.h"
-#include "passes/LoopPlan.h"
-#include "report/Explain.h"
+#include "passes/Common.h"
+#include "report/Remarks.h"
 #include <clang/Basic/CharInfo.h>
 
 using namespace clang;

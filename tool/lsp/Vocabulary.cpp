@@ -57,9 +57,9 @@ ArrayRef<Keyword> allKeywords() {
         {Keyword::Extrinsic, "local", "extrinsic(local)",
          "Every process calls the function on its own sections."},
         {Keyword::Extrinsic, "serial", "extrinsic(serial)", "Process 0 calls the function on whole arrays."},
-        {Keyword::Link, "onto", "distribute a[block] onto p", "Names the arrangement of processors."},
-        {Keyword::Link, "with", "align b[i] with a[i]", "Names the array or template to align with."},
-        {Keyword::Link, "home", "on home(a[i][*])", "Names the element whose owner does the work."},
+        {Keyword::DeferredNest, "onto", "distribute a[block] onto p", "Names the arrangement of processors."},
+        {Keyword::DeferredNest, "with", "align b[i] with a[i]", "Names the array or template to align with."},
+        {Keyword::DeferredNest, "home", "on home(a[i][*])", "Names the element whose owner does the work."},
     };
     return Keywords;
 }

@@ -8,7 +8,7 @@
 namespace hpf {
 
 struct Keyword {
-    enum KindType { Directive, Clause, Format, Operator, Extrinsic, Link } Kind;
+    enum KindType { Directive, Clause, Format, Operator, Extrinsic, DeferredNest } Kind;
     llvm::StringRef Text, Example, Meaning;
 };
 

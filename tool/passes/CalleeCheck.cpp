@@ -1,6 +1,6 @@
 // Describes the calls of outside functions, and their arguments, for the run to judge.
 #include "passes/CalleeCheck.h"
-#include "dependence/Ranges.h"
+#include "dependence/Overlaps.h"
 #include "program/LibraryTable.h"
 #include "program/Symbols.h"
 
@@ -139,10 +139,10 @@ void planCalleeCheck(const Prover &Prove, Construct &C) {
         for (const auto &[Callee, Call] : Use.Does.Outside)
             Planner.add(Callee, Call, Use.Call);
     }
-    for (const Variant &V : C.Variants)
-        for (const LoopPlan &Step : N.U.Opts.Model.Processes ? ArrayRef(V.Steps) : ArrayRef<LoopPlan>()) {
-            Planner.Result.ServesReads &= (Step.Flags & rt::HPF_LOOSE_READS) != 0;
-            Planner.Result.ServesWrites &= (Step.Flags & rt::HPF_LOOSE_WRITES) != 0;
+    for (const Version &V : C.Versions)
+        for (const Kernel &Step : N.U.Opts.Model.Processes ? ArrayRef(V.Steps) : ArrayRef<Kernel>()) {
+            Planner.Result.ServesReads &= (Step.Flags & rt::HPF_IRREGULAR_READS) != 0;
+            Planner.Result.ServesWrites &= (Step.Flags & rt::HPF_IRREGULAR_WRITES) != 0;
         }
     if (!Planner.Result.Calls.empty())
         C.Callees = std::make_shared<CalleeCheck>(std::move(Planner.Result));

@@ -7,30 +7,7 @@
 
 namespace hpf {
 
-/// The calls whose functions only the run knows, in the terms of <hpf/callees.h>.
-struct CalleeCheck {
-    struct Argument {
-        const clang::Expr *Source;
-        std::vector<const char *> Flags = {};
-        unsigned Array = 0;
-        const Access *Passed = nullptr; ///< If it has a slot.
-        Poly Least = 0, Most = 0;
-    };
-
-    struct Call {
-        const clang::Expr *Callee;
-        bool IsByAddress = false; ///< The callee is a pointer that can be evaluated before the loop.
-        bool NeedsOwnResult = false;
-        std::set<std::string> Stored = {};
-        std::vector<Argument> Arguments = {};
-    };
-
-    std::vector<Call> Calls;
-    /// Whether every plan lets functions use accessors.
-    bool ServesReads = true, ServesWrites = true;
-};
-
-/// Sets `C.Undivided`, `C.Callees` or neither. The variants are complete.
+/// Sets `C.Undivided`, `C.Callees` or neither. The versions are complete.
 void planCalleeCheck(const Prover &Prove, Construct &C);
 
 /// What the rewriter can tell by itself: about the functions of this file, and those of the library's table.

@@ -112,9 +112,9 @@ public:
                 Function && isFromSystem(Function) && !N.P.Calls.isDeclaredPure(Function))
                 return at(Callee, "it is not known what " + U.quote(Callee) + " does",
                           "if it has no side effects, declare it again after '#pragma hpf pure'");
-        if (U.Opts.Model.Processes && Does.UnboundedLoan)
-            return at(Does.UnboundedLoan,
-                      "it is not known how much of the mapped array behind " + U.quote(Does.UnboundedLoan) +
+        if (U.Opts.Model.Processes && Does.UnboundedCopyIn)
+            return at(Does.UnboundedCopyIn,
+                      "it is not known how much of the mapped array behind " + U.quote(Does.UnboundedCopyIn) +
                           " the call uses",
                       "pass it a copy of the elements, in an array that the loop's body declares");
         // The checks see what a function of this file does, and find out whether iterations collide.

@@ -1,5 +1,6 @@
 // Finds the loops, and the functions that they call, in which nests gain from waiting.
 #include "passes/Chains.h"
+#include "passes/Passes.h"
 #include "passes/Planner.h"
 #include "source/Lines.h"
 #include <clang/AST/Attr.h>
@@ -46,13 +47,13 @@ private:
                             "pragma STDC", "pragma unroll", "pragma push_macro", "pragma pop_macro"});
     }
 
-    const Link *linkAt(const Stmt *S) {
+    const DeferredNest *deferredAt(const Stmt *S) {
         const Construct *C = Constructs.lookup(S);
         if (!C)
             return nullptr;
         auto [Known, IsNew] = Candidates.try_emplace(S);
         if (IsNew)
-            Known->second = planLink(*C, Touches);
+            Known->second = planDeferral(*C, Touches);
         return Known->second ? &*Known->second : nullptr;
     }
 
@@ -96,7 +97,7 @@ private:
     /// does.
     bool defers(const Stmt *S) {
         if (Constructs.count(S))
-            return linkAt(S);
+            return deferredAt(S);
         auto Known = Deferring.find(S);
         if (Known != Deferring.end())
             return Known->second;
@@ -153,42 +154,43 @@ private:
     }
 
     struct Tally {
-        unsigned Links = 0;
-        bool Reads = false, AlwaysSettles = false;
+        unsigned DeferredNests = 0;
+        bool Reads = false, AlwaysFlushes = false;
     };
 
-    /// Two links are as good as more.
+    /// Two deferred nests are as good as more.
     Tally tallyOf(const FunctionDecl *Function) {
         auto [Known, IsNew] = Tallies.try_emplace(Function);
         if (IsNew) {
             count(Function->getBody(), true, Known->second);
-            Known->second.Links = std::min(Known->second.Links, 2U);
+            Known->second.DeferredNests = std::min(Known->second.DeferredNests, 2U);
         }
         return Known->second;
     }
 
     void count(const Stmt *S, bool Always, Tally &T) {
-        if (const Link *L = linkAt(S)) {
-            ++T.Links;
+        if (const DeferredNest *L = deferredAt(S)) {
+            ++T.DeferredNests;
             T.Reads |= llvm::any_of(L->Plan.Views, [](const View &V) {
                 return V.Flags & rt::HPF_READS && V.References[0].Of->Hint.Mapped;
             });
         } else if (!defers(S)) {
             const auto *If = dyn_cast<IfStmt>(S);
-            T.AlwaysSettles |= Always && Touches.of(If ? If->getCond() : S) == Touch::Elements;
+            T.AlwaysFlushes |= Always && Touches.of(If ? If->getCond() : S) == Touch::Elements;
         } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
             const FunctionDecl *Definition = Call->getDirectCallee()->getDefinition();
             const Tally Callee = Definition ? tallyOf(Definition) : Tally{1, true, false};
-            T.Links += Callee.Links;
+            T.DeferredNests += Callee.DeferredNests;
             T.Reads |= Callee.Reads;
-            T.AlwaysSettles |= Always && Callee.AlwaysSettles;
+            T.AlwaysFlushes |= Always && Callee.AlwaysFlushes;
         } else {
             Tally Inner;
             for (const Stmt *Part : evaluatedChildren(S))
                 count(Part, isLoop(S) || (Always && !isa<IfStmt, SwitchStmt>(S)), Inner);
-            T.Links += isLoop(S) && !Inner.AlwaysSettles ? 2 * Inner.Links : Inner.Links;
+            T.DeferredNests +=
+                isLoop(S) && !Inner.AlwaysFlushes ? 2 * Inner.DeferredNests : Inner.DeferredNests;
             T.Reads |= Inner.Reads;
-            T.AlwaysSettles |= Always && Inner.AlwaysSettles;
+            T.AlwaysFlushes |= Always && Inner.AlwaysFlushes;
         }
     }
 
@@ -196,7 +198,7 @@ private:
     bool gains(const Stmt *S) {
         Tally T;
         count(S, true, T);
-        return T.Reads && (T.Links > 1 || !T.AlwaysSettles);
+        return T.Reads && (T.DeferredNests > 1 || !T.AlwaysFlushes);
     }
 
     /// The threads of a team share the chain, which has to begin before they do.
@@ -216,9 +218,9 @@ private:
             return;
         }
         Result.Scopes.insert(S);
-        U.Report.remark(S->getBeginLoc(),
-                        "the nests of several iterations of this loop run together in tiles, "
-                        "if their arrays are larger than the cache");
+        Result.Remarks.emplace_back(S->getBeginLoc(),
+                                    "the nests of several iterations of this loop run together in tiles, "
+                                    "if their arrays are larger than the cache");
         mark(S);
     }
 
@@ -229,8 +231,8 @@ private:
         mark(Function->getBody());
     }
 
-    /// Settles as late as it can, but only once for a whole loop.
-    void settle(const Stmt *S) {
+    /// Flushes as late as it can, but only once for a whole loop.
+    void flushBefore(const Stmt *S) {
         Touch Touched = Constructs.count(S) ? Touch::Elements : Touches.of(S);
         bool HasConstruct = Touched != Touch::Elements &&
                             anyPart(S, [&](const Stmt *Part) { return Constructs.count(Part) > 0; });
@@ -239,24 +241,25 @@ private:
         const auto *Block = dyn_cast<CompoundStmt>(S);
         if (isLoop(S) || isa<AsmStmt, SwitchStmt>(S) || (Block && Touches.actsItself(Block)) ||
             (isa<Expr>(S) && !isa<InitListExpr>(S))) {
-            Result.Settles[S] = HasConstruct ? Touch::Elements : Touched;
+            Result.Flushes[S] = HasConstruct ? Touch::Elements : Touched;
             return;
         }
         for (const Stmt *Part : evaluatedChildren(S))
-            settle(Part);
+            flushBefore(Part);
     }
 
     void mark(const Stmt *S) {
-        if (const Link *L = linkAt(S)) {
-            if (Result.Links.try_emplace(S, *L).second)
-                U.Report.remark(S->getBeginLoc(), "this nest may wait, and run in tiles with those after it");
+        if (const DeferredNest *L = deferredAt(S)) {
+            if (Result.DeferredNests.try_emplace(S, *L).second)
+                Result.Remarks.emplace_back(S->getBeginLoc(),
+                                            "this nest may wait, and run in tiles with those after it");
         } else if (!defers(S)) {
-            settle(S);
+            flushBefore(S);
         } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
             Result.Passes.insert(Call);
             for (const Expr *Argument : Call->arguments())
                 if (Touch Touched = Touches.of(Argument); Touched != Touch::Nothing)
-                    Result.Settles[Call] = std::max(Result.Settles[Call], Touched);
+                    Result.Flushes[Call] = std::max(Result.Flushes[Call], Touched);
             if (const FunctionDecl *Definition = Call->getDirectCallee()->getDefinition())
                 join(Definition);
         } else {
@@ -269,7 +272,7 @@ private:
     const Unit &U;
     TouchAnalysis Touches;
     llvm::DenseMap<const Stmt *, const Construct *> Constructs;
-    std::map<const Stmt *, std::optional<Link>> Candidates;
+    std::map<const Stmt *, std::optional<DeferredNest>> Candidates;
     std::map<const Stmt *, bool> Deferring;
     std::map<const FunctionDecl *, bool> Joinable;
     Chains Result;
@@ -278,11 +281,49 @@ private:
 
 } // namespace
 
-Chains planChains(const Program &P, const std::vector<Construct> &Constructs) {
-    const Options &Opts = P.U.Opts;
-    if (Opts.Model.isSerial() || !Opts.Transform || Opts.Check || P.U.Report.failed())
-        return {};
-    return ChainPlanner(P, Constructs).run();
+/// Whether the kernel only shifts declared arrays that lie in the same blocks, so that no plan of it is dear.
+static bool isAligned(const Program &P, const Kernel &Plan) {
+    auto mappingOf = [&](const View &V) { return P.Maps.arrayOf(variableOf(V.Base.Value)); };
+    auto isSameBlock = [](const Dimension &A, const Dimension &B) {
+        return A.Kind == B.Kind && !A.Value && (A.Kind == Format::Whole || A.Kind == Format::Block);
+    };
+    auto isShift = [](const SubscriptPlan &S) { return S.isExact() && (S.Level < 0 || S.Scale == 1); };
+    return P.Maps.remaps().empty() && llvm::all_of(Plan.Views, [&](const View &V) {
+               const Mapping *Own = mappingOf(V), *First = mappingOf(Plan.Views[0]);
+               return Own && Own->Layout && !Own->Layout.D->Target &&
+                      P.U.Context.hasSameType(Own->Decl->getType(), First->Decl->getType()) &&
+                      llvm::all_of_zip(Own->Layout.E->Dims, First->Layout.E->Dims, isSameBlock) &&
+                      llvm::all_of(V.Subscripts, isShift);
+           });
+}
+
+/// A team that runs only aligned, deferred nests needs one form of each. If they are too short to divide, its
+/// whole loop runs as written.
+static void dropSecondForms(const Program &P, Module &M, const Team &T) {
+    const Region *Whole = M.regionAt(T.Loop);
+    auto Members =
+        llvm::make_filter_range(M.Constructs, [&](const Construct &C) { return C.Spanned.get() == &T; });
+    auto isSimple = [&](const Construct &C) {
+        const DeferredNest *Own = M.deferredAt(C.N->Mark.Loop);
+        return Own && (Own->IsShared || !P.U.Opts.Model.Processes) && !C.isInDoubt() && !C.isProvisional() &&
+               C.Versions.size() == 1 && !C.N->SetsErrno && isAligned(P, Own->Plan);
+    };
+    if (!Whole || (Whole->Flags & rt::HPF_ONLY_TIMED) || !llvm::all_of(Members, isSimple))
+        return;
+    for (const Construct &C : Members) {
+        M.Tiled.DeferredNests.at(C.N->Mark.Loop).IsShared = true;
+        M.Regions.erase(C.N->Mark.Loop);
+    }
+}
+
+void planChains(const Program &P, Module &M) {
+    if (P.U.Opts.Model.isSerial() || !P.U.Opts.Transform || P.U.Report.failed())
+        return;
+    M.Tiled = ChainPlanner(P, M.Constructs).run();
+    std::set<const Team *> Seen;
+    for (const Construct &C : M.Constructs)
+        if (C.Spanned && Seen.insert(C.Spanned.get()).second)
+            dropSecondForms(P, M, *C.Spanned);
 }
 
 } // namespace hpf

@@ -2,39 +2,9 @@
 #ifndef HPF_PASSES_CHAINS_H
 #define HPF_PASSES_CHAINS_H
 
-#include "passes/LoopPlan.h"
+#include "passes/Common.h"
 
 namespace hpf {
-
-/// What sequential code may touch of the memory that waiting nests use; see hpf_chain_settle.
-enum class Touch { Nothing, Scalars, Elements };
-
-/// A nest whose counted body is a function of its own, so that it can run later.
-struct Link {
-    /// A variable, or a member that is reached from one, whose value the body takes along.
-    struct Capture {
-        const clang::Expr *Lvalue;
-        std::string Name, Type;
-        const clang::Expr *MayBeNull = nullptr; ///< The pointer to test first.
-    };
-
-    LoopPlan Plan;
-    const Variant *Like = nullptr; ///< Its conditions hold for the link too.
-    std::vector<Capture> Captures;
-    std::map<std::string, std::string> Scratch;           ///< The types of private variables, by name.
-    std::map<const clang::Expr *, std::string> Replaced;  ///< In the body.
-    std::map<const clang::Expr *, std::string> RootTypes; ///< For each view's root, a null pointer like it.
-    bool ReachesScalars = false; ///< Through a view of records, or a function that it calls.
-    bool LoadsScalars = false;   ///< Describing the nest does.
-};
-
-struct Chains {
-    std::map<const clang::Stmt *, Link> Links;
-    std::set<const clang::Stmt *> Scopes;             ///< Loops at whose end nothing waits any more.
-    std::vector<const clang::FunctionDecl *> Joiners; ///< Functions that may leave nests waiting.
-    std::set<const clang::Stmt *> Passes;             ///< Calls of what may be such functions.
-    std::map<const clang::Stmt *, Touch> Settles;     ///< Statements and expressions.
-};
 
 class TouchAnalysis {
 public:
@@ -56,9 +26,7 @@ private:
 };
 
 /// None for a nest that cannot wait, or that is not like a stencil.
-std::optional<Link> planLink(const Construct &C, const TouchAnalysis &Touches);
-
-Chains planChains(const Program &P, const std::vector<Construct> &Constructs);
+std::optional<DeferredNest> planDeferral(const Construct &C, const TouchAnalysis &Touches);
 
 } // namespace hpf
 

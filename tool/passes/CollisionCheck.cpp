@@ -3,9 +3,8 @@
 // A probe reads the values from before the loop. That is exact if it finds no collision, by induction over
 // the iterations, provided that its own loads are tested too, and that no iteration stores what it then
 // loads.
-#include "passes/CollisionCheck.h"
 #include "passes/Duplicates.h"
-#include "passes/Inspection.h"
+#include "passes/Planner.h"
 #include "passes/Views.h"
 
 using namespace clang;
@@ -322,7 +321,7 @@ private:
 
 void planCollisionCheck(const Prover &Prove, Construct &C) {
     const Nest &N = Prove.N;
-    if (!testsClaims(N) || (N.isForall() && !Duplicates::isOnePass(C.Variants.front())))
+    if (!testsClaims(N) || (N.isForall() && !Duplicates::isOnePass(C.Versions.front())))
         return;
     if (const Expr *Store = N.isForall() ? nullptr : findIndirectStoreInCallee(N)) {
         C.Undivided = {Store->getSourceRange(),

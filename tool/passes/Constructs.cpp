@@ -1,9 +1,8 @@
-// Finds the nests of a file, and plans each.
+// Finds the marked nests of a file, and plans each.
 #include "passes/CalleeCheck.h"
-#include "passes/CollisionCheck.h"
 #include "passes/Doubts.h"
-#include "passes/ImpliedReductions.h"
 #include "passes/Order.h"
+#include "passes/Passes.h"
 #include "passes/Planner.h"
 #include "passes/Sweeps.h"
 
@@ -11,8 +10,8 @@ using namespace clang;
 
 namespace hpf {
 
-std::vector<Construct> planLoops(const Program &P) {
-    std::vector<Construct> Result;
+void planMarked(const Program &P, Module &M) {
+    std::vector<Construct> &Result = M.Constructs;
     const Options &Opts = P.U.Opts;
     // Checks are about the loops as they are written.
     const bool FindsSweeps = Opts.Transform && !Opts.Check && !Opts.Model.isSerial();
@@ -27,13 +26,13 @@ std::vector<Construct> planLoops(const Program &P) {
         Prover Prove(*N);
         const std::optional<std::vector<Guard>> ToRepeat = guardsToRepeat(Prove);
         N->IsRepeatable = ToRepeat.has_value();
-        std::vector<Variant> Variants =
-            N->isForall() ? planForall(Prove) : std::vector{Variant{{}, {planStep(Prove, {})}}};
-        Variants.back().Steps.front().Refutations = findRefutations(Prove);
-        if (std::optional<Variant> Split =
+        std::vector<Version> Versions =
+            N->isForall() ? planForall(Prove) : std::vector{Version{{}, {planStep(Prove, {})}}};
+        Versions.back().Steps.front().Refutations = findRefutations(Prove);
+        if (std::optional<Version> Split =
                 FindsSweeps && N->Leftovers.empty() ? planRecurrences(Prove) : std::nullopt)
-            Variants.insert(Variants.begin(), std::move(*Split));
-        Result.push_back({std::move(N), std::move(Variants)});
+            Versions.insert(Versions.begin(), std::move(*Split));
+        Result.push_back({std::move(N), std::move(Versions)});
         planOrder(ToRepeat.value_or(std::vector<Guard>()), Result.back());
         planAliasCheck(Result.back());
         if (!Result.back().Undivided)
@@ -41,16 +40,6 @@ std::vector<Construct> planLoops(const Program &P) {
         if (!Result.back().Undivided)
             planCollisionCheck(Prove, Result.back());
     }
-    if (FindsSweeps && !P.U.Report.failed()) {
-        planUnmarked(P, Result);
-        llvm::stable_sort(Result, [&](const Construct &X, const Construct &Y) {
-            return P.U.Log.position(X.N->Mark.Loop->getForLoc()) <
-                   P.U.Log.position(Y.N->Mark.Loop->getForLoc());
-        });
-    }
-    if (P.U.Opts.Model.Threads && P.U.Opts.Transform && !P.U.Report.failed())
-        planTeams(P, Result);
-    return Result;
 }
 
 } // namespace hpf

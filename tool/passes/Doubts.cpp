@@ -2,7 +2,7 @@
 // the directive vouches for, and those that data decide.
 #include "passes/Doubts.h"
 #include "dependence/Overlaps.h"
-#include "passes/Inspection.h"
+#include "passes/Planner.h"
 #include "passes/Slots.h"
 #include "program/LibraryTable.h"
 
@@ -168,7 +168,7 @@ static bool comesFromMemory(const Nest &N, const Stmt *S) {
 /// Whether the code that decides if the access is made, and perhaps where, has a part that passes the test.
 static bool restsOn(const Nest &N, const Access &A, bool WithAddress,
                     llvm::function_ref<bool(const Stmt *)> Test) {
-    LoopPlan Whole;
+    Kernel Whole;
     Whole.N = &N;
     Whole.Levels.push_back({&N.outermost(), true, std::nullopt, false});
     Slice Code(Whole);

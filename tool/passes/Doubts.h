@@ -12,18 +12,6 @@ struct Doubt {
     bool RestsOnMask; ///< Without their conditions, they would surely collide.
 };
 
-/// Two accesses that need no probe, since a formula tells whether iterations meet there.
-struct OpenDistance {
-    Poly Closes;
-    Obstacle Failure;
-};
-
-/// The bytes that an access touches from its address on. Only an argument has more than one item.
-struct Breadth {
-    enum { Unknown, Pointee, Row, Counted } Kind = Pointee;
-    std::vector<const clang::Expr *> Factors = {}; ///< Counted: other arguments.
-};
-
 Breadth breadthOf(const Nest &N, const Access &A);
 
 /// Of what the access touches, without any dimensions.

@@ -1,5 +1,4 @@
 #include "passes/Duplicates.h"
-#include "analysis/Reproducible.h"
 #include "program/Callees.h"
 #include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
@@ -19,14 +18,14 @@ Duplicates::Duplicates(const Program &P, const std::vector<Construct> &All) : P(
             Mappings.insert(D.Tokens.Begin);
 }
 
-bool Duplicates::isOnePass(const Variant &V) {
+bool Duplicates::isOnePass(const Version &V) {
     return V.Steps.size() == 1 && !(V.Steps[0].Flags & rt::HPF_DEFERS) &&
            llvm::none_of(V.Steps[0].Views, [](const View &Each) { return Each.Flags & rt::HPF_OLD; });
 }
 
 bool Duplicates::meansItsText(const Construct &C) {
     const Nest &N = *C.N;
-    return (!N.isForall() || isOnePass(C.Variants.front())) && !N.Home &&
+    return (!N.isForall() || isOnePass(C.Versions.front())) && !N.Home &&
            llvm::none_of(N.Reductions, [&](const Reduction &R) { return isReproducibleSum(N.U, R); });
 }
 

@@ -2,7 +2,7 @@
 #ifndef HPF_PASSES_DUPLICATES_H
 #define HPF_PASSES_DUPLICATES_H
 
-#include "passes/LoopPlan.h"
+#include "passes/Common.h"
 
 namespace hpf {
 
@@ -25,9 +25,9 @@ public:
     Traits of(const clang::Stmt *S) const;
     /// The parallel loop that is printed for the statement, or null.
     const Construct *constructAt(const clang::Stmt *S) const { return Constructs.lookup(S); }
-    /// Whether a variant of a forall keeps no old values.
-    static bool isOnePass(const Variant &V);
-    /// Whether its first variant does what its text does, however the iterations are placed.
+    /// Whether a version of a forall keeps no old values.
+    static bool isOnePass(const Version &V);
+    /// Whether its first version does what its text does, however the iterations are placed.
     static bool meansItsText(const Construct &C);
 
     /// The function that is called, if its body can stand in for the call; or null.

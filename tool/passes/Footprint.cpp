@@ -3,9 +3,9 @@
 #include "passes/Footprint.h"
 #include "analysis/Evaluator.h"
 #include "analysis/Rules.h"
-#include "dependence/Ranges.h"
-#include "passes/Inspection.h"
+#include "dependence/Overlaps.h"
 #include "passes/Needs.h"
+#include "passes/Planner.h"
 #include "program/LibraryTable.h"
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -201,7 +201,7 @@ private:
     bool isIrregular(const Expr *Source) const {
         return IsWeighed &&
                (Body == PlanBody
-                    ? llvm::any_of(Plan->Loose, [&](const Access *A) { return A->Source == Source; })
+                    ? llvm::any_of(Plan->Irregular, [&](const Access *A) { return A->Source == Source; })
                     : IsInIrregularCall);
     }
 
@@ -394,12 +394,12 @@ private:
             statement(L.Head.Bound);
 
         const Construct *C = Plan ? nullptr : Text.constructAt(S);
-        llvm::SaveAndRestore Parallel(Plan, C ? &C->Variants.back().Steps.front() : Plan);
+        llvm::SaveAndRestore Parallel(Plan, C ? &C->Versions.back().Steps.front() : Plan);
         llvm::SaveAndRestore Where(PlanBody, C ? Body : PlanBody);
         // A loop in a branch may never run, and can choose for itself unless it is in a team.
         const bool IsOwn = C && HasOwnStarts(*C) && (Weight == 1 || C->Spanned);
         llvm::SaveAndRestore Weighed(IsWeighed, C ? IsOwn : IsWeighed);
-        const double Starts = IsOwn ? Weight * static_cast<double>(C->Variants.front().Steps.size()) : 0;
+        const double Starts = IsOwn ? Weight * static_cast<double>(C->Versions.front().Steps.size()) : 0;
         const size_t EarlierTouches = Seen.Touches.size();
         costs().Starts += Starts;
         work(PerLoop);
@@ -458,7 +458,7 @@ private:
     double Weight = 1; ///< How likely the branches are that lead here.
     bool IsConditional = false, HasJumped = false, HasLeft = false;
     std::set<const VarDecl *> Defined; ///< Assigned on every path to here.
-    const LoopPlan *Plan = nullptr;    ///< Of the parallel loop around it, which stands in `PlanBody`.
+    const Kernel *Plan = nullptr;      ///< Of the parallel loop around it, which stands in `PlanBody`.
     const Stmt *PlanBody = nullptr;
     bool IsInIrregularCall = false;
     bool IsWeighed = false; ///< What dividing that loop adds is this region's to weigh.
@@ -466,8 +466,8 @@ private:
 
 } // namespace
 
-Footprint surveyLoop(const Duplicates &Text, const FunctionDecl *Function, const Stmt *Loop,
-                     llvm::function_ref<bool(const Construct &)> HasOwnStarts) {
+Footprint footprintOf(const Duplicates &Text, const FunctionDecl *Function, const Stmt *Loop,
+                      llvm::function_ref<bool(const Construct &)> HasOwnStarts) {
     auto Mark = std::make_unique<Directive>();
     Mark->Function = Function;
     auto N = std::make_shared<Nest>(Text.P, *Mark);

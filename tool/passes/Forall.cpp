@@ -22,9 +22,9 @@ public:
         collect(N.Mark.Loop, Context);
     }
 
-    std::vector<Variant> run() {
-        std::vector<Variant> Result;
-        auto isFinal = [&](std::optional<Variant> V) {
+    std::vector<Version> run() {
+        std::vector<Version> Result;
+        auto isFinal = [&](std::optional<Version> V) {
             if (V)
                 Result.push_back(std::move(*V));
             return !Result.empty() && Result.back().Guards.empty();
@@ -81,7 +81,7 @@ private:
         std::vector<const Stmt *> Needed{S.Assignment};
         auto isNeeded = [&](const VarDecl *Variable) {
             return KeepsAll ||
-                   llvm::any_of(Needed, [&](const Stmt *User) { return namesIt(User, Variable); });
+                   llvm::any_of(Needed, [&](const Stmt *User) { return U.spells(User, Variable); });
         };
         for (const Stmt *Inner = S.Assignment; Inner != N.Mark.Loop; Inner = U.parentOf(Inner)) {
             const Stmt *Outer = U.parentOf(Inner);
@@ -103,25 +103,15 @@ private:
         return Omitted;
     }
 
-    /// By its tokens, so that `sizeof x` counts too.
-    bool namesIt(const Stmt *User, const VarDecl *Variable) const {
-        TokenRange Range = U.Log.range(User->getSourceRange());
-        for (unsigned K = Range.Begin; K < Range.End; ++K)
-            if (U.Log[K].Tok.is(tok::identifier) &&
-                U.Log[K].Tok.getIdentifierInfo() == Variable->getIdentifier())
-                return true;
-        return false;
-    }
-
     bool isReadByCall(const Access &Writer, llvm::function_ref<bool(const Stmt *)> Counts) const {
         return llvm::any_of(
             N.Calls, [&](const CallUse &Use) { return Counts(Use.Call) && Prove.mayRead(Use, Writer); });
     }
 
-    std::optional<Variant> fused() const {
+    std::optional<Version> fused() const {
         // Run in order, one statement can overwrite what only earlier indices read.
         bool Ordered = U.Opts.Model.isSerial() && Steps.size() == 1;
-        Variant V;
+        Version V;
         for (const Access &Writer : N.Accesses) {
             if (!Writer.Store)
                 continue;
@@ -139,7 +129,7 @@ private:
 
     StepRequest requestFor(const Step &S) const {
         StepRequest Request{omittedFor(S, false), {}, false, false};
-        LoopPlan Part;
+        Kernel Part;
         Part.N = &N;
         Part.Omitted = Request.Omitted;
         for (const Access &Writer : N.Accesses) {
@@ -164,8 +154,8 @@ private:
         return Request;
     }
 
-    std::optional<Variant> stepwise() const {
-        Variant V;
+    std::optional<Version> stepwise() const {
+        Version V;
         for (auto [Number, S] : llvm::enumerate(Steps)) {
             V.Steps.push_back(planStep(Prove, requestFor(S)));
             for (const Step &Earlier : ArrayRef(Steps).take_front(Number))
@@ -194,12 +184,12 @@ private:
     }
 
     /// All steps have the same levels and home, so each thread meets the same indices in the same order.
-    Variant replayed() const {
-        Variant V;
-        const LoopPlan Whole = planStep(Prove, {{}, {}, true, true});
+    Version replayed() const {
+        Version V;
+        const Kernel Whole = planStep(Prove, {{}, {}, true, true});
         std::map<const Expr *, unsigned> Streams;
         for (const Step &S : Steps) {
-            LoopPlan &Plan = V.Steps.emplace_back(Whole);
+            Kernel &Plan = V.Steps.emplace_back(Whole);
             Plan.Omitted = omittedFor(S, true);
             for (const Expr *Value : S.Context) {
                 auto [Stream, IsNew] = Streams.try_emplace(Value, Streams.size());
@@ -218,6 +208,6 @@ private:
 
 } // namespace
 
-std::vector<Variant> planForall(const Prover &Prove) { return ForallPlanner(Prove).run(); }
+std::vector<Version> planForall(const Prover &Prove) { return ForallPlanner(Prove).run(); }
 
 } // namespace hpf

@@ -1,8 +1,7 @@
 // Walks a nest as it is declared, and looks at each array that it stores to.
-#include "passes/ImpliedReductions.h"
-#include "analysis/Reproducible.h"
 #include "analysis/Rules.h"
 #include "dependence/Overlaps.h"
+#include "passes/Planner.h"
 #include "passes/Prover.h"
 #include "passes/Views.h"
 #include "program/Arguments.h"

@@ -1,5 +1,5 @@
 // Lists all that an inspector reads, so that the runtime can tell when to run it again.
-#include "passes/Inspection.h"
+#include "passes/Planner.h"
 #include "passes/Views.h"
 #include <clang/AST/RecordLayout.h>
 
@@ -29,7 +29,7 @@ static bool isInRootOfLoad(const Nest &N, const Slice &Code, const Expr *Part) {
     });
 }
 
-const char *problemWithInputs(const LoopPlan &Plan, const Slice &Code) {
+const char *problemWithInputs(const Kernel &Plan, const Slice &Code) {
     const Nest &N = *Plan.N;
     const Unit &U = N.U;
     for (const Access *A : Code.Loads)
@@ -96,7 +96,7 @@ static bool isInRootOfLookup(const Unit &U, const Inspection &I, const Expr *Par
     });
 }
 
-void describeInputs(const LoopPlan &Plan, const Slice &Code, Inspection &To) {
+void describeInputs(const Kernel &Plan, const Slice &Code, Inspection &To) {
     const Nest &N = *Plan.N;
     const Unit &U = N.U;
     auto isCovered = [&](const Expr *Part) {

@@ -1,5 +1,5 @@
 // Chooses a lookup for each reference that no view describes, and cuts the inspector out of the body.
-#include "passes/Inspection.h"
+#include "passes/Planner.h"
 #include "passes/Views.h"
 
 using namespace clang;
@@ -41,7 +41,7 @@ struct Candidate {
 
 class InspectionPlanner {
 public:
-    InspectionPlanner(const Prover &Prove, const std::set<const Access *> &Old, LoopPlan &Plan)
+    InspectionPlanner(const Prover &Prove, const std::set<const Access *> &Old, Kernel &Plan)
         : Prove(Prove), N(Prove.N), U(N.U), Old(Old), Plan(Plan), Code(Plan) {}
 
     bool run() {
@@ -59,13 +59,14 @@ public:
             if (Problem && !C.Of)
                 return false;
             if (Problem)
-                Plan.WhyLoose[C.Of] = Problem;
+                Plan.WhyIrregular[C.Of] = Problem;
         }
         if (Result.Lookups.empty())
             return false;
         describeInputs(Plan, Code, Result);
         Result.Code = Code.Parts;
-        llvm::erase_if(Plan.Loose, [&](const Access *A) { return Served.count(A) || isAbsorbed(A->Source); });
+        llvm::erase_if(Plan.Irregular,
+                       [&](const Access *A) { return Served.count(A) || isAbsorbed(A->Source); });
         Plan.Inspected = std::make_shared<Inspection>(std::move(Result));
         return true;
     }
@@ -76,7 +77,7 @@ private:
     /// In the order of the source, and so those around others first.
     std::vector<Candidate> candidates() const {
         std::vector<Candidate> All;
-        for (const Access *A : U.Opts.Model.Processes ? Plan.Loose : std::vector<const Access *>()) {
+        for (const Access *A : U.Opts.Model.Processes ? Plan.Irregular : std::vector<const Access *>()) {
             const Address &Place = A->Place;
             if (A->Escapes || !Place.Element || Place.Subscripts.empty() || Place.Base.TakesAddress ||
                 !isAvailableEarly(N, *A, Place.Base) || hasFixedPlace(*A))
@@ -239,7 +240,7 @@ private:
             Feeding.count(C.Of) || isInterval(C) || !Around || !Around->Head.Index ||
             Around->isRectangular() || stableIn(C.Unit) != Around || Plan.levelOf(Around) >= 0)
             return false;
-        return llvm::all_of(Plan.Loose, [&](const Access *A) {
+        return llvm::all_of(Plan.Irregular, [&](const Access *A) {
             return A == C.Of || !U.isWithin(A->Source, C.Unit) ||
                    llvm::any_of(All,
                                 [&](const Candidate &Inner) { return Inner.Of == A && isInterval(Inner); });
@@ -372,7 +373,7 @@ private:
     const Nest &N;
     const Unit &U;
     const std::set<const Access *> &Old;
-    LoopPlan &Plan;
+    Kernel &Plan;
     Slice Code;
     Inspection Result;
     std::set<const Access *> Chasing; ///< Loads that their own addresses depend on.
@@ -382,17 +383,13 @@ private:
 
 } // namespace
 
-unsigned columnsOf(const Inspection &I, unsigned Trace) {
-    return llvm::count_if(I.Lookups, [&](const Lookup &L) { return L.hasSlots() && L.Trace == Trace; });
-}
-
 bool isWorthInspecting(const Nest &N, const Reduction &Scatter) {
     // An inspected scatter updates the array in place, so its loop could not run a second time.
     return !N.U.Opts.Reproducible && !Scatter.mindsOrder() && N.P.Pointers.pointsToMapped(Scatter.Item) &&
            llvm::any_of(Scatter.Uses, [&](const Expr *Use) { return isIndirect(N, Use); });
 }
 
-bool planInspection(const Prover &Prove, const std::set<const Access *> &Old, LoopPlan &Plan) {
+bool planInspection(const Prover &Prove, const std::set<const Access *> &Old, Kernel &Plan) {
     const Nest &N = Prove.N;
     return !N.HasLabels && llvm::none_of(N.Calls, [](const CallUse &Use) {
         return Use.Does.PlainStore || Use.Does.WritesMapped || !Use.Does.StaticRoots.empty();

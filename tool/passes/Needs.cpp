@@ -1,5 +1,5 @@
 #include "passes/Needs.h"
-#include "dependence/Ranges.h"
+#include "dependence/Overlaps.h"
 
 using namespace clang;
 using namespace hpf::rt;

@@ -1,9 +1,7 @@
 // Decides how a nest keeps the results that depend on its order.
 #include "passes/Order.h"
-#include "analysis/Reproducible.h"
 #include "passes/Doubts.h"
-#include "passes/ImpliedReductions.h"
-#include "passes/Inspection.h"
+#include "passes/Planner.h"
 #include "passes/Views.h"
 
 using namespace clang;
@@ -62,7 +60,7 @@ bool tracksOrder(const Nest &N, const Reduction &R) {
 }
 
 /// Whether every iteration of the levels makes the store, and to the same places.
-static bool isSteady(const LoopPlan &Plan, const Access &Store) {
+static bool isSteady(const Kernel &Plan, const Access &Store) {
     auto varies = [&](const Poly &Value) {
         return Value.any([&](const Atom *A) { return A->Kind == Atom::Opaque || Plan.levelOf(A->Of) >= 0; });
     };
@@ -76,7 +74,7 @@ static bool isSteady(const LoopPlan &Plan, const Access &Store) {
            !Store.Place.anyIndex(varies);
 }
 
-bool leavesLastCopy(const LoopPlan &Plan, const VarDecl *Variable) {
+bool leavesLastCopy(const Kernel &Plan, const VarDecl *Variable) {
     const Nest &N = *Plan.N;
     auto isUnsteady = [&](const Access &A) {
         return A.Store && (A.Place.Object ? A.Place.Object == Variable && !isSteady(Plan, A) : !A.Place.Base);
@@ -88,7 +86,7 @@ bool leavesLastCopy(const LoopPlan &Plan, const VarDecl *Variable) {
            llvm::none_of(N.Accesses, isUnsteady);
 }
 
-static std::optional<Obstacle> obstacleIn(const LoopPlan &Plan) {
+static std::optional<Obstacle> obstacleIn(const Kernel &Plan) {
     const Nest &N = *Plan.N;
     const Unit &U = N.U;
     for (const Reduction &R : N.Reductions) {
@@ -119,7 +117,7 @@ void planOrder(const std::vector<Guard> &ToRepeat, Construct &C) {
     const Unit &U = N.U;
     if (N.isForall() || C.staysAsWritten())
         return;
-    C.Undivided = obstacleIn(C.Variants.back().Steps.front());
+    C.Undivided = obstacleIn(C.Versions.back().Steps.front());
     if (C.Undivided || !N.IsRepeatable)
         return;
     const Reduction &R =

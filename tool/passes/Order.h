@@ -19,9 +19,9 @@ bool tracksOrder(const Nest &N, const Reduction &R);
 
 /// Whether a `new` variable is needed later, and the copy of the last iteration is what the plain loop
 /// leaves. The levels are complete.
-bool leavesLastCopy(const LoopPlan &Plan, const clang::VarDecl *Variable);
+bool leavesLastCopy(const Kernel &Plan, const clang::VarDecl *Variable);
 
-/// Sets `C.Undivided`, `C.Repeated` or neither. The variants are complete.
+/// Sets `C.Undivided`, `C.Repeated` or neither. The versions are complete.
 void planOrder(const std::vector<Guard> &ToRepeat, Construct &C);
 
 } // namespace hpf

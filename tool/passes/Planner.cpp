@@ -1,48 +1,15 @@
 // Chooses a pass's levels, home, views and roots.
 #include "passes/Planner.h"
-#include "analysis/Reproducible.h"
-#include "dependence/Ranges.h"
+#include "dependence/Overlaps.h"
 #include "directive/Placement.h"
-#include "passes/DenseCopies.h"
-#include "passes/Inspection.h"
-#include "passes/Lanes.h"
-#include "passes/Magnitudes.h"
+#include "ir/Magnitudes.h"
 #include "passes/Order.h"
-#include "passes/Strides.h"
 #include "passes/Views.h"
 
 using namespace clang;
 using namespace hpf::rt;
 
 namespace hpf {
-
-bool LoopPlan::includes(const Stmt *S) const {
-    for (; S && !Omitted.empty(); S = N->U.parentOf(S))
-        if (Omitted.count(S))
-            return false;
-    return true;
-}
-
-int LoopPlan::levelOf(const Loop *L) const {
-    return L && L->Depth < Levels.size() && Levels[L->Depth].L == L ? static_cast<int>(L->Depth) : -1;
-}
-
-bool LoopPlan::mayPrecede(const Access &One, const Access &Other) const {
-    const Loop *Common = One.In->commonWith(Other.In);
-    return &One < &Other || Other.Escapes || levelOf(Common) < 0;
-}
-
-std::vector<const Stmt *> statementsOf(const LoopPlan &Plan, const Stmt *Body) {
-    std::vector<const Stmt *> Result;
-    if (const auto *Block = dyn_cast<CompoundStmt>(Body)) {
-        for (const Stmt *Child : Block->body())
-            if (!isFiller(Child) && !Plan.Omitted.count(Child))
-                Result.push_back(Child);
-    } else {
-        Result.push_back(Body);
-    }
-    return Result.size() == 1 && isa<CompoundStmt>(Result[0]) ? statementsOf(Plan, Result[0]) : Result;
-}
 
 namespace {
 
@@ -62,7 +29,7 @@ public:
                 Shared.push_back(&A);
     }
 
-    LoopPlan run() {
+    Kernel run() {
         std::vector<View> Homes = homeCandidates();
         chooseLevels(Homes);
         if (Plan.hasCountedBody() && (Processes || Reshapes || Request.Defers || Request.Detached))
@@ -74,21 +41,13 @@ public:
             if ((N.New.count(Variable) ? leavesLastCopy(Plan, Variable) : isLive(Variable)) &&
                 llvm::none_of(Plan.Levels, [&](const Level &L) { return L.L->Head.Index == Variable; }))
                 Plan.LastValues.push_back(Variable);
-        const bool IsFree =
-            U.Opts.Transform && !Inspects && !Request.Swept && !Request.Detached && Request.Old.empty();
-        Plan.Levels[0].MayLeaveHome = IsFree && !Processes && isIndifferentToThread();
-        if (IsFree)
-            planInterchange(Plan);
-        if (Plan.hasCountedBody())
-            planSimd(Prove, Plan, Request.Swept > 0);
-        if (U.Opts.Transform) {
-            planJams(Prove, Plan);
-            if (!Request.Swept)
-                planLanes(Prove, Plan);
-        }
+        Plan.Levels[0].MayLeaveHome = U.Opts.Transform && !Inspects && !Request.Swept && !Request.Detached &&
+                                      Request.Old.empty() && !Processes && isIndifferentToThread();
         if (Inspects && !(Plan.hasCountedBody() && inspect()))
             Plan.Inspected = nullptr;
-        planDenseCopies(Plan, !Plan.Inspected && !Request.Swept);
+        for (const View &V : Plan.Views)
+            for (const Reference &Ref : V.isAccessed() ? ArrayRef(V.References) : ArrayRef<Reference>())
+                addWideValues(N, *Ref.Of, Plan.Wide);
         return std::move(Plan);
     }
 
@@ -347,7 +306,7 @@ private:
         auto isViewed = [&](const Expr *Argument) {
             QualType Pointee = Argument->getType()->getPointeeType();
             return !holdsPointer(Pointee.isNull() ? Argument->getType() : Pointee) &&
-                   llvm::none_of(Plan.Loose, [&](const Access *A) { return A->Source == Argument; });
+                   llvm::none_of(Plan.Irregular, [&](const Access *A) { return A->Source == Argument; });
         };
         return llvm::all_of(Use.Call->arguments(), isViewed) &&
                llvm::none_of(
@@ -373,7 +332,7 @@ private:
                 return false;
             }
         }
-        llvm::erase_if(Plan.Loose, [&](const Access *A) {
+        llvm::erase_if(Plan.Irregular, [&](const Access *A) {
             return A->Escapes && llvm::is_contained(Use.Call->arguments(), A->Source);
         });
         Plan.Flags |= HPF_USES_VIEWS;
@@ -399,21 +358,21 @@ private:
             return;
         for (const Access *A : Shared)
             if (A->Hint.Mapped && !ViewOf.count(A))
-                Plan.Loose.push_back(A);
+                Plan.Irregular.push_back(A);
         for (const CallUse &Use : N.Calls)
             if (Processes && Use.Does.ReadsMapped && (seesOnlyViews(Use) || viewReadsOf(Use)))
                 Plan.LocalCalls.insert(Use.Call);
-        flagLoose();
+        flagIrregular();
     }
 
-    void flagLoose() {
-        Plan.Flags &= ~(HPF_LOOSE_READS | HPF_LOOSE_WRITES);
-        for (const Access *A : Plan.Loose)
-            Plan.Flags |= (A->Reads ? HPF_LOOSE_READS : 0) | (A->Store ? HPF_LOOSE_WRITES : 0);
+    void flagIrregular() {
+        Plan.Flags &= ~(HPF_IRREGULAR_READS | HPF_IRREGULAR_WRITES);
+        for (const Access *A : Plan.Irregular)
+            Plan.Flags |= (A->Reads ? HPF_IRREGULAR_READS : 0) | (A->Store ? HPF_IRREGULAR_WRITES : 0);
         for (const CallUse &Use : N.Calls)
             if (Plan.includes(Use.Call) && !Plan.LocalCalls.count(Use.Call))
-                Plan.Flags |= (Use.Does.ReadsMapped ? HPF_LOOSE_READS : 0) |
-                              (Use.Does.WritesMapped ? HPF_LOOSE_WRITES : 0);
+                Plan.Flags |= (Use.Does.ReadsMapped ? HPF_IRREGULAR_READS : 0) |
+                              (Use.Does.WritesMapped ? HPF_IRREGULAR_WRITES : 0);
     }
 
     /// Accessors do not see a halo, so an iteration that used both could miss its own store.
@@ -421,15 +380,14 @@ private:
         if (!planInspection(Prove, Request.Old, Plan))
             return false;
         Plan.Flags |= HPF_INSPECTED;
-        Plan.Jams.clear();
-        Plan.Lanes.clear();
+
         if (!Processes)
             return true;
-        flagLoose();
+        flagIrregular();
         bool Stores =
             llvm::any_of(Plan.Inspected->Lookups, [](const Lookup &L) { return L.Flags & HPF_WRITES; });
-        return !(Plan.Flags & (Stores ? HPF_LOOSE_READS | HPF_LOOSE_WRITES : HPF_LOOSE_WRITES)) &&
-               llvm::none_of(Plan.Loose, [&](const Access *A) {
+        return !(Plan.Flags & (Stores ? HPF_IRREGULAR_READS | HPF_IRREGULAR_WRITES : HPF_IRREGULAR_WRITES)) &&
+               llvm::none_of(Plan.Irregular, [&](const Access *A) {
                    return mustBeCounted(A) || llvm::is_contained(Withheld, A);
                });
     }
@@ -511,37 +469,38 @@ private:
     const StepRequest &Request;
     bool Processes, Inspects;
     bool Reshapes = false;
-    LoopPlan Plan;
+    Kernel Plan;
     std::vector<const Access *> Shared;
     std::vector<const Access *> Withheld; ///< From views, for the inspector.
     std::map<const Access *, unsigned> ViewOf;
 };
 
 /// Plans without an inspector, and then again with one if there is a use for it.
-LoopPlan planWithRuntime(const Prover &Prove, const StepRequest &Request) {
+Kernel planWithRuntime(const Prover &Prove, const StepRequest &Request) {
     const Nest &N = Prove.N;
     Planner First(Prove, Request, false);
-    LoopPlan Plan = First.run();
+    Kernel Plan = First.run();
     bool Scatters = llvm::any_of(
         Plan.Roots, [&](const RootPlan &R) { return R.Scatter && isWorthInspecting(N, *R.Scatter); });
     if (!(First.MayGainFromInspector || Scatters) || Request.GeneralOnly || Request.Detached || Request.Swept)
         return Plan;
-    LoopPlan Inspected = Planner(Prove, Request, true).run();
-    Plan.WhyLoose = Inspected.WhyLoose;
+    Kernel Inspected = Planner(Prove, Request, true).run();
+    Plan.WhyIrregular = Inspected.WhyIrregular;
     return Inspected.Inspected ? Inspected : Plan;
 }
 
 } // namespace
 
-LoopPlan planStep(const Prover &Prove, const StepRequest &Request) {
+Kernel planStep(const Prover &Prove, const StepRequest &Request) {
     const Unit &U = Prove.N.U;
     bool HasBins =
         llvm::any_of(Prove.N.Reductions, [&](const Reduction &R) { return isReproducibleSum(U, R); });
     if (!U.Opts.Model.isSerial() || U.Opts.Check || Request.Defers || HasBins)
         return planWithRuntime(Prove, Request);
-    LoopPlan Plan;
+    Kernel Plan;
     Plan.N = &Prove.N;
     Plan.Omitted = Request.Omitted;
+    Plan.Schedule = Kernel::InOrder;
     Plan.RunsAsWritten = true;
     return Plan;
 }

@@ -2,7 +2,10 @@
 #ifndef HPF_PASSES_PLANNER_H
 #define HPF_PASSES_PLANNER_H
 
+#include "passes/Common.h"
+#include "passes/Doubts.h"
 #include "passes/Prover.h"
+#include "passes/Slice.h"
 
 namespace hpf {
 
@@ -20,21 +23,37 @@ struct StepRequest {
     size_t Swept = 0;
 };
 
-LoopPlan planStep(const Prover &Prove, const StepRequest &Request);
+Kernel planStep(const Prover &Prove, const StepRequest &Request);
 
-/// Chooses the innermost loops that get `omp simd`. The rest of the plan is complete. A sweep has yet to
-/// choose the order of its levels.
-void planSimd(const Prover &Prove, LoopPlan &Plan, bool IsSweep);
+std::vector<Version> planForall(const Prover &Prove);
 
-/// Chooses the loops to unroll and jam, among those around the vectorized ones.
-void planJams(const Prover &Prove, LoopPlan &Plan);
+// CollisionCheck.cpp: whether a marked loop may be divided, given the index arrays and variables that place
+// its stores.
+/// Sets `C.Undivided`, `C.Collisions` or neither. The versions are complete.
+void planCollisionCheck(const Prover &Prove, Construct &C);
 
-std::vector<Variant> planForall(const Prover &Prove);
+// ImpliedReductions.cpp: reductions that no clause names: arrays that an `independent` loop only updates, as
+// in `count[key[i]]++`.
+/// Those whose updates may meet in different iterations. Reports nothing.
+std::vector<Reduction> findImpliedReductions(const Program &P, const Directive &Mark);
 
-void planTeams(const Program &P, std::vector<Construct> &Constructs);
+void planAliasCheck(Construct &C);
 
-/// The statements of a loop's body that do something and that the plan includes.
-std::vector<const clang::Stmt *> statementsOf(const LoopPlan &Plan, const clang::Stmt *Body);
+// Inspection.cpp: how a loop reaches elements through index arrays: what its inspector computes, and what its
+// executor indexes.
+/// Why the runtime could not tell when a slice would give other results, or null.
+const char *problemWithInputs(const Kernel &Plan, const Slice &Code);
+/// Fills in the inputs and the settings, once the lookups are known.
+void describeInputs(const Kernel &Plan, const Slice &Code, Inspection &To);
+
+/// Whether a scatter goes into a mapped array, by way of an index array.
+bool isWorthInspecting(const Nest &N, const Reduction &Scatter);
+/// Whether the value comes from memory, also by way of the iteration's own variables.
+bool isIndirect(const Nest &N, const clang::Expr *Value);
+
+/// Turns the plan's irregular accesses and its scatters into lookups, as far as it can. `Old` are the reads
+/// that must not see the step's stores. Returns whether the plan now has an inspection.
+bool planInspection(const Prover &Prove, const std::set<const Access *> &Old, Kernel &Plan);
 
 } // namespace hpf
 

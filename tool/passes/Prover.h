@@ -3,7 +3,7 @@
 #define HPF_PASSES_PROVER_H
 
 #include "dependence/Dependences.h"
-#include "passes/LoopPlan.h"
+#include "passes/Common.h"
 
 namespace hpf {
 

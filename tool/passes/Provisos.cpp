@@ -1,6 +1,6 @@
-// Completes what the run must check before it takes a variant that no directive vouches for.
-#include "dependence/Ranges.h"
-#include "passes/Magnitudes.h"
+// Completes what the run must check before it takes a version that no directive vouches for.
+#include "dependence/Overlaps.h"
+#include "ir/Magnitudes.h"
 #include "passes/Sweeps.h"
 #include "passes/Views.h"
 
@@ -19,7 +19,7 @@ static Poly repeatsOf(const Nest &N, const Access &A) {
     return Product;
 }
 
-std::optional<Variant> provisional(std::vector<LoopPlan> Steps, Assumptions Assumed) {
+std::optional<Version> provisional(std::vector<Kernel> Steps, Assumptions Assumed) {
     constexpr int64_t AccessesPerCall = 16;
     auto Homed = llvm::find_if(Steps, homeOf);
     if (Homed == Steps.end())
@@ -40,7 +40,7 @@ std::optional<Variant> provisional(std::vector<LoopPlan> Steps, Assumptions Assu
     for (const Atom *Each : Wide)
         Provided.NotNegative.push_back(
             N.Pool.select(Atom::IfPositive, Poly(Each), Poly((int64_t{1} << HugeBit) - 1) - Poly(Each), -1));
-    return Variant{std::move(Assumed.Guards), std::move(Steps), 0,
+    return Version{std::move(Assumed.Guards), std::move(Steps), 0,
                    std::make_shared<Proviso>(std::move(Provided))};
 }
 

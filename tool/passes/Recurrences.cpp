@@ -34,25 +34,25 @@ public:
         }
     }
 
-    std::optional<Variant> run(Assumptions Assumed) {
+    std::optional<Version> run(Assumptions Assumed) {
         if (!N.outermost().HasInnerLoop || !N.Reductions.empty() || N.isForall() ||
             !obstacleToReordering(N).empty() || (Groups.size() > 1 && !areSeparate()))
             return std::nullopt;
-        std::vector<LoopPlan> Steps;
+        std::vector<Kernel> Steps;
         for (const Group &G : Groups) {
-            LoopPlan Step = Whole;
+            Kernel Step = Whole;
             bool IsPast = false;
             for (const Stmt *S : Body) {
                 if (!llvm::is_contained(G, S) && (IsPast || !isRepeatable(S)))
                     Step.Omitted.insert(S);
                 IsPast |= S == G.back();
             }
-            std::optional<LoopPlan> Swept = isa<ForStmt>(G.front()) ? sweep(Step, Assumed) : std::nullopt;
+            std::optional<Kernel> Swept = isa<ForStmt>(G.front()) ? sweep(Step, Assumed) : std::nullopt;
             StepRequest Request;
             Request.Omitted = Step.Omitted;
             Steps.push_back(Swept ? std::move(*Swept) : planStep(Prove, Request));
         }
-        if (llvm::none_of(Steps, [](const LoopPlan &Step) { return Step.Sweep != nullptr; }))
+        if (llvm::none_of(Steps, [](const Kernel &Step) { return Step.Sweep != nullptr; }))
             return std::nullopt;
         return provisional(std::move(Steps), std::move(Assumed));
     }
@@ -128,12 +128,12 @@ private:
     }
 
     /// None unless the loop is a long recurrence, and gains from an order other than the written one.
-    std::optional<LoopPlan> sweep(const LoopPlan &Step, Assumptions &Assumed) const {
+    std::optional<Kernel> sweep(const Kernel &Step, Assumptions &Assumed) const {
         Assumptions Wider = Assumed;
         std::string Obstacle;
-        std::optional<std::vector<Meeting>> Meetings = findMeetings(Prove, Step, Wider, Obstacle);
-        std::optional<LoopPlan> Plan =
-            Meetings ? planSweep(Prove, Step, *Meetings, false, Obstacle) : std::nullopt;
+        std::optional<std::vector<Dependence>> DependenceList = findDependences(Prove, Step, Wider, Obstacle);
+        std::optional<Kernel> Plan =
+            DependenceList ? planSweep(Prove, Step, *DependenceList, false, Obstacle) : std::nullopt;
         if (!Plan || Plan->Sweep->Distances.empty() || homeOf(*Plan)->Of->Hint.Scattered ||
             !followsOwnership(*Plan))
             return std::nullopt;
@@ -153,14 +153,14 @@ private:
     const Nest &N;
     const Unit &U;
     const ForStmt *For;
-    LoopPlan Whole;
+    Kernel Whole;
     std::vector<const Stmt *> Body;
     std::vector<Group> Groups;
 };
 
 } // namespace
 
-std::optional<Variant> planRecurrences(const Prover &Prove, const Assumptions &Independence) {
+std::optional<Version> planRecurrences(const Prover &Prove, const Assumptions &Independence) {
     return Splitter(Prove).run(Independence);
 }
 

@@ -1,7 +1,11 @@
+// Chooses the loops that get an as-written form beside their usual one; see <hpf/region.h>.
+//
 // There are three kinds: every parallel loop; a sequential loop around parallel ones that may be too short to
 // pay for their starts; and, with processes on, the outermost and innermost sequential loops over mapped
 // arrays.
-#include "passes/Regions.h"
+#include "passes/Duplicates.h"
+#include "passes/Footprint.h"
+#include "passes/Passes.h"
 #include "program/Callees.h"
 #include "program/LibraryCalls.h"
 #include "source/Lines.h"
@@ -10,8 +14,6 @@ using namespace clang;
 using namespace hpf::rt;
 
 namespace hpf {
-
-bool canResume(const Stmt *Loop) { return !Loop->getBeginLoc().isMacroID(); }
 
 namespace {
 
@@ -25,8 +27,8 @@ constexpr const char *SequentialRemedy =
 
 class RegionPlanner {
 public:
-    RegionPlanner(Regions &Result, const FunctionDecl *Function)
-        : Result(Result), Text(Result.Text), P(Text.P), U(P.U), Function(Function) {}
+    RegionPlanner(Module &Result, const Duplicates &Text, const FunctionDecl *Function)
+        : Result(Result), Text(Text), P(Text.P), U(P.U), Function(Function) {}
 
     void visit(const Stmt *S) {
         if (const Construct *C = Text.constructAt(S)) {
@@ -143,11 +145,11 @@ private:
 
     void addEnclosing(const Stmt *S) {
         Region New{HPF_HOLDS_PARALLEL,
-                   surveyLoop(Text, Function, S,
-                              [&](const Construct &C) {
-                                  return hostOf(C.N->Mark.Loop) ==
-                                         (C.N->Mark.Function == Function ? S : nullptr);
-                              }),
+                   footprintOf(Text, Function, S,
+                               [&](const Construct &C) {
+                                   return hostOf(C.N->Mark.Loop) ==
+                                          (C.N->Mark.Function == Function ? S : nullptr);
+                               }),
                    std::nullopt};
         if (!hasMark(S))
             New.Why = Obstacle{{}, "only short loops inside it were proved to be parallel", SequentialRemedy};
@@ -155,7 +157,7 @@ private:
         const bool Starts =
             llvm::any_of(New.Print.Tallies, [](const Tally &T) { return T.EachTrip.Starts > 0; });
         if (Starts && !New.Print.IsOpenEnded && !(Known && Known->Divisible > LongLoop * Known->Starts))
-            Result.ByLoop.emplace(S, std::move(New));
+            Result.Regions.emplace(S, std::move(New));
     }
 
     /// What the search for parallel loops has said about the loop, or about one inside it.
@@ -181,10 +183,10 @@ private:
 
     bool addSequential(const Stmt *S) {
         Region New{talksThroughout(S) ? HPF_QUIET : 0,
-                   surveyLoop(Text, Function, S, [](const Construct &) { return false; }), whySequential(S)};
+                   footprintOf(Text, Function, S, [](const Construct &) { return false; }), whySequential(S)};
         const std::optional<Costs> Known = New.Print.constantCosts();
         return !New.Print.Needs.empty() && !(Known && Known->Elements < LeastElements) &&
-               Result.ByLoop.emplace(S, std::move(New)).second;
+               Result.Regions.emplace(S, std::move(New)).second;
     }
 
     /// A nest that does not earn a whole copy streams through the rows that its innermost loops need. Returns
@@ -207,10 +209,10 @@ private:
                 {},
                 "it has no directive, and its size or the layout of its arrays does not suit dividing it",
                 "distribute the dimension that its outer index subscripts, in blocks"};
-        const LoopPlan &Plan = C.Variants.back().Steps.front();
-        if (Plan.Loose.empty())
+        const Kernel &Plan = C.Versions.back().Steps.front();
+        if (Plan.Irregular.empty())
             return std::nullopt;
-        const Access &A = *Plan.Loose.front();
+        const Access &A = *Plan.Irregular.front();
         if (A.Escapes)
             return Obstacle{
                 {},
@@ -222,6 +224,24 @@ private:
             "subscript it with the loops' indices, or with an index array that the loop does not change"};
     }
 
+    /// Whether the statement is outside all loops, in `main` or in a function that only such places call.
+    bool runsOnce(const Stmt *S, const FunctionDecl *In, int Depth = 0) const {
+        constexpr int Deepest = 3;
+        while ((S = U.parentOf(S)))
+            if (isLoop(S))
+                return false;
+        if (!U.gotosIn(In).empty() || U.isAddressTaken(In) || Depth == Deepest ||
+            (In->isExternallyVisible() && !In->isMain()))
+            return false;
+        return llvm::none_of(U.Functions, [&](const FunctionDecl *Caller) {
+            return anyPart(Caller->getBody(), [&](const Stmt *Part) {
+                return isa<CallExpr>(Part) &&
+                       declaresSameEntity(cast<CallExpr>(Part)->getDirectCallee(), In) &&
+                       !runsOnce(Part, Caller, Depth + 1);
+            });
+        });
+    }
+
     void addParallel(const Construct &C) {
         const ForStmt *For = C.N->Mark.Loop;
         const bool Processes = U.Opts.Model.Processes;
@@ -231,21 +251,26 @@ private:
         const bool HasText = Has.CanRepeat && !Has.Collects && (C.Undivided || !Has.AsksWhere) &&
                              !(C.Spanned && Has.CallsUnseen);
         Region New{HPF_IS_PARALLEL | (HasText ? 0 : HPF_ONLY_TIMED),
-                   surveyLoop(Text, Function, For, [](const Construct &) { return true; }), whyDear(C)};
+                   footprintOf(Text, Function, For, [](const Construct &) { return true; }), whyDear(C)};
         New.Flags |= New.Print.IsOpenEnded ? HPF_OPEN_ENDED : 0;
-        const Variant &Last = C.N->isForall() ? C.Variants.front() : C.Variants.back();
+        const Version &Last = C.N->isForall() ? C.Versions.front() : C.Versions.back();
         // A loop that is declined evaluates its header again.
         if (Processes && Last.Steps.size() == 1 && !(Last.Steps[0].Sweep && hasMarkInside(For)) &&
             !C.N->outermost().Head.First->HasSideEffects(U.Context))
             New.Tried = &Last.Steps[0];
-        // A variant that comes before it has to choose without a plan.
-        New.Flags |= New.Tried && (C.Variants.size() == 1 || !C.isProvisional()) ? HPF_TRIES : 0;
+        // A version that comes before it has to choose without a plan.
+        New.Flags |= New.Tried && (C.Versions.size() == 1 || !C.isProvisional()) ? HPF_TRIES : 0;
         if (!HasText)
             New.Print.Needs.clear();
-        Result.ByLoop.emplace(For, std::move(New));
+        const std::optional<Costs> Known = New.Print.constantCosts();
+        const bool PaysForStart = (Known && Known->Divisible > LongLoop) || runsOnce(For, Function);
+        const bool IsAlwaysDivided =
+            HasText ? !Processes && C.Versions.front().isStatic() && PaysForStart : !New.Tried;
+        if (!IsAlwaysDivided || C.isInDoubt() || C.isProvisional())
+            Result.Regions.emplace(For, std::move(New));
     }
 
-    Regions &Result;
+    Module &Result;
     const Duplicates &Text;
     const Program &P;
     const Unit &U;
@@ -254,15 +279,16 @@ private:
 
 } // namespace
 
-Regions::Regions(const Program &P, const std::vector<Construct> &Constructs) : Text(P, Constructs) {
+void planRegions(const Program &P, Module &M) {
     // Checks are about the usual forms.
     if (P.U.Opts.Model.isSerial() || P.U.Opts.Check || P.U.Report.failed())
         return;
+    const Duplicates Text(P, M.Constructs);
     // An inline function of the whole program may have no static variable.
     for (const FunctionDecl *Function : P.U.Functions)
         if (!(Function->isInlined() && Function->isExternallyVisible()) &&
             extrinsicKind(Function) == Extrinsic::No)
-            RegionPlanner(*this, Function).visit(Function->getBody());
+            RegionPlanner(M, Text, Function).visit(Function->getBody());
 }
 
 } // namespace hpf

@@ -33,11 +33,6 @@ const Access *accessAt(const Nest &N, const Expr *Lvalue) {
     return Found == N.Accesses.end() ? nullptr : &*Found;
 }
 
-const Stmt *bodyOf(const Stmt *LoopOrSwitch) {
-    const auto *Do = dyn_cast<DoStmt>(LoopOrSwitch);
-    return Do ? Do->getBody() : evaluatedChildren(LoopOrSwitch).back();
-}
-
 bool precedes(const Unit &U, const Stmt *One, const Stmt *Other) {
     return U.Log.position(One->getBeginLoc()) < U.Log.position(Other->getBeginLoc());
 }

@@ -6,20 +6,11 @@
 
 namespace hpf {
 
-struct SliceParts {
-    /// Statements and expressions that the slice arrives at whenever the loop would.
-    std::set<const clang::Stmt *> Reached;
-    /// Those of them that it runs in full.
-    std::set<const clang::Stmt *> Evaluated;
-    /// `if` statements whose condition it does not evaluate: it runs both branches.
-    std::set<const clang::Stmt *> Unmasked;
-};
-
 /// Grows by what it is asked for, and by all that this depends on. It ignores the order of assignments.
 class Slice {
 public:
     /// A probe may also call functions that read memory, or that store to private variables.
-    explicit Slice(const LoopPlan &Plan, bool IsProbe = false) : Plan(&Plan), IsProbe(IsProbe) {}
+    explicit Slice(const Kernel &Plan, bool IsProbe = false) : Plan(&Plan), IsProbe(IsProbe) {}
 
     void reach(const clang::Stmt *S);
     void evaluate(const clang::Stmt *S);
@@ -39,7 +30,7 @@ private:
     void addVariable(const clang::VarDecl *Variable);
     void addCall(const clang::CallExpr *Call);
 
-    const LoopPlan *Plan;
+    const Kernel *Plan;
     bool IsProbe;
     std::set<const clang::VarDecl *> Variables;
 };
@@ -52,7 +43,7 @@ std::vector<const clang::Expr *> definitionsOf(const Nest &N, const clang::VarDe
 bool hasFixedPlace(const Access &A);
 /// The access that an lvalue of the nest makes, or null.
 const Access *accessAt(const Nest &N, const clang::Expr *Lvalue);
-const clang::Stmt *bodyOf(const clang::Stmt *LoopOrSwitch);
+
 bool precedes(const Unit &U, const clang::Stmt *One, const clang::Stmt *Other);
 
 } // namespace hpf

@@ -9,7 +9,7 @@ using namespace hpf::rt;
 
 namespace hpf {
 
-const Reference *homeOf(const LoopPlan &Plan) {
+const Reference *homeOf(const Kernel &Plan) {
     return Plan.Homes.empty() ? nullptr : Plan.Views[Plan.Homes[0]].References.data();
 }
 
@@ -20,7 +20,7 @@ bool movesAlong(const Reference &Ref, const Loop &L, unsigned Dimensions) {
     });
 }
 
-bool followsOwnership(const LoopPlan &Plan) {
+bool followsOwnership(const Kernel &Plan) {
     const Reference *Home = homeOf(Plan);
     return Home && llvm::all_of(llvm::enumerate(llvm::reverse(Plan.Views[Plan.Homes[0]].Subscripts)),
                                 [&](const auto &Dim) {
@@ -35,15 +35,15 @@ namespace {
 
 class SweepPlanner {
 public:
-    SweepPlanner(const Prover &Prove, const LoopPlan &Step, const std::vector<Meeting> &Meetings)
-        : Prove(Prove), N(Prove.N), U(N.U), Step(Step), Meetings(Meetings) {}
+    SweepPlanner(const Prover &Prove, const Kernel &Step, const std::vector<Dependence> &DependenceList)
+        : Prove(Prove), N(Prove.N), U(N.U), Step(Step), DependenceList(DependenceList) {}
 
-    LoopPlan Plan;
+    Kernel Plan;
     SweepPlan Sweep;
 
     /// Returns the obstacle.
     std::string run() {
-        if (const Meeting *M = unevenAlong(N.outermost()))
+        if (const Dependence *M = unevenAlong(N.outermost()))
             return U.quote(M->Writer->Source) +
                    (M->Writer == M->Other ? " may be stored by several iterations"
                                           : " and " + U.quote(M->Other->Source) +
@@ -57,10 +57,10 @@ public:
         Request.Omitted = Step.Omitted;
         Request.Swept = possibleDepth();
         Plan = planStep(Prove, Request);
-        if (!homeOf(Plan) || (Plan.Flags & ~HPF_USES_VIEWS) || !Plan.Loose.empty() || !isRegular())
+        if (!homeOf(Plan) || (Plan.Flags & ~HPF_USES_VIEWS) || !Plan.Irregular.empty() || !isRegular())
             return "its iterations depend on each other, and its subscripts are not all known before it";
 
-        for (const Meeting &M : Meetings)
+        for (const Dependence &M : DependenceList)
             if (Distance D = distanceOf(M); D != Distance(D.size()))
                 Sweep.Distances.insert(std::max(D, negated(D)));
         Sweep.Order.resize(Plan.Levels.size());
@@ -70,11 +70,8 @@ public:
             interchange();
             interleave();
         }
-        // The planner took the levels for independent, and in the order of the source.
-        if (auto Simd = Plan.Simd.extract(innermost().For); Simd && !isRecurrence(Sweep.Order.back()) &&
-                                                            N.Carried.empty() &&
-                                                            !(Sweep.isInterchanged() && assignsEarly()))
-            Plan.Simd[Plan.Levels[Sweep.Order.back()].L->For] = Simd.mapped();
+        Sweep.MayVectorize = !isRecurrence(Sweep.Order.back()) && N.Carried.empty() &&
+                             !(Sweep.isInterchanged() && assignsEarly());
         return "";
     }
 
@@ -91,9 +88,9 @@ private:
 
     const Loop &innermost() const { return *Plan.Levels.back().L; }
 
-    const Meeting *unevenAlong(const Loop &L) const {
-        auto Found = llvm::find_if(Meetings, [&](const Meeting &M) { return !M.distanceAlong(L); });
-        return Found == Meetings.end() ? nullptr : &*Found;
+    const Dependence *unevenAlong(const Loop &L) const {
+        auto Found = llvm::find_if(DependenceList, [&](const Dependence &M) { return !M.distanceAlong(L); });
+        return Found == DependenceList.end() ? nullptr : &*Found;
     }
 
     bool mayBeLevel(const Loop &L) const {
@@ -126,7 +123,7 @@ private:
         });
     }
 
-    Distance distanceOf(const Meeting &M) const {
+    Distance distanceOf(const Dependence &M) const {
         Distance D;
         for (const Level &L : Plan.Levels)
             D.push_back(M.distanceAlong(*L.L).value_or(0));
@@ -139,15 +136,14 @@ private:
                    X.Stars == Y.Stars && X.Stride == Y.Stride && (X.High - Y.High).constant() &&
                    (X.Low - Y.Low).constant();
         };
-        for (auto [Number, V] : llvm::enumerate(Plan.Views)) {
-            const View &Own = V;
+        for (View &Own : Plan.Views) {
             auto Written = llvm::find_if(Plan.Views, [&](const View &Other) {
                 return (Other.Flags & HPF_WRITES) && Other.Base == Own.Base && Other.Row == Own.Row &&
                        std::equal(Own.Subscripts.begin(), Own.Subscripts.end(), Other.Subscripts.begin(),
                                   Other.Subscripts.end(), areAlike);
             });
             if (Own.isAccessed() && Written != Plan.Views.end() && &*Written != &Own)
-                Sweep.SharedWindows[Number] = Written - Plan.Views.begin();
+                Own.SharesWindow = Written - Plan.Views.begin();
         }
     }
 
@@ -197,12 +193,12 @@ private:
         // More rows would need more registers than there are, and could crowd into one set of the cache.
         Sweep.Rows = 4;
         Sweep.Lag = static_cast<int>(Slope) + 2;
-        for (const Meeting &M : Meetings)
+        for (const Dependence &M : DependenceList)
             if (isForwardable(M, Column))
                 forward(M);
     }
 
-    bool isForwardable(const Meeting &M, unsigned Column) const {
+    bool isForwardable(const Dependence &M, unsigned Column) const {
         const Access &Writer = *M.Writer, &Reader = *M.Other;
         Distance Next(Plan.Levels.size());
         Next[Column] = 1;
@@ -226,10 +222,11 @@ private:
                std::equal(One.Subscripts.begin(), One.Subscripts.end(), Two.Subscripts.begin(),
                           isPredictable) &&
                std::equal(One.Path.begin(), One.Path.end(), Two.Path.begin(), Two.Path.end(), isFixed) &&
-               llvm::count_if(Meetings, [&](const Meeting &Any) { return Any.Other == &Reader; }) == 1;
+               llvm::count_if(
+                   DependenceList, [&](const Dependence &Any) { return Any.Other == &Reader; }) == 1;
     }
 
-    void forward(const Meeting &M) {
+    void forward(const Dependence &M) {
         if (Sweep.Forwards.empty() || Sweep.Forwards.back().Writer != M.Writer)
             Sweep.Forwards.push_back({M.Writer, {}});
         Sweep.Forwards.back().Readers.push_back(M.Other);
@@ -238,16 +235,16 @@ private:
     const Prover &Prove;
     const Nest &N;
     const Unit &U;
-    const LoopPlan &Step;
-    const std::vector<Meeting> &Meetings;
+    const Kernel &Step;
+    const std::vector<Dependence> &DependenceList;
 };
 
 } // namespace
 
-std::optional<LoopPlan> planSweep(const Prover &Prove, const LoopPlan &Step,
-                                  const std::vector<Meeting> &Meetings, bool MayRemap,
-                                  std::string &Obstacle) {
-    SweepPlanner Planner(Prove, Step, Meetings);
+std::optional<Kernel> planSweep(const Prover &Prove, const Kernel &Step,
+                                const std::vector<Dependence> &DependenceList, bool MayRemap,
+                                std::string &Obstacle) {
+    SweepPlanner Planner(Prove, Step, DependenceList);
     Obstacle = Planner.run();
     if (!Obstacle.empty())
         return std::nullopt;

@@ -1,7 +1,7 @@
 // Finds the sequential loops that one parallel region can span, so that threads need not be started for each
 // nest in them. Every thread then runs the code between the nests, on its own copies of the variables; so
 // that code must do nothing but compute them.
-#include "passes/Planner.h"
+#include "passes/Passes.h"
 #include "source/Lines.h"
 
 using namespace clang;
@@ -37,8 +37,8 @@ static bool fitsTeam(const Construct &C) {
              return Use.Does.ReadsMapped && !Use.Call->getType()->isVoidType();
          })))
         return false;
-    for (const Variant &V : C.Variants)
-        for (const LoopPlan &Step : V.Steps)
+    for (const Version &V : C.Versions)
+        for (const Kernel &Step : V.Steps)
             if (V.Streams ||
                 llvm::any_of(Step.Roots, [](const RootPlan &R) { return R.Flags & rt::HPF_OPAQUE; }))
                 return false;
@@ -103,7 +103,21 @@ static std::optional<Team> teamFor(const Program &P, const Stmt *Loop, const Fun
     return hasOtherPragmas(P, Loop) || anyPart(Loop, hinders) ? std::nullopt : std::optional(T);
 }
 
-void planTeams(const Program &P, std::vector<Construct> &Constructs) {
+/// Whether a nest is `omp parallel for`, and takes so long that starting its threads hardly counts.
+static bool startsOwnThreads(const Construct &C) {
+    constexpr double FewIterations = 1e5;
+    double Iterations = 1;
+    for (const Loop &L : C.N->Loops)
+        Iterations *=
+            std::abs(static_cast<double>((L.Bound - L.First).constant().value_or(L.Parent ? INT32_MAX : 1)));
+    return !C.N->U.Opts.Model.Processes && Iterations > FewIterations &&
+           llvm::all_of(C.Versions, [](const Version &V) { return V.isStatic(); });
+}
+
+void planTeams(const Program &P, Module &M) {
+    if (!P.U.Opts.Model.Threads || !P.U.Opts.Transform || P.U.Report.failed())
+        return;
+    std::vector<Construct> &Constructs = M.Constructs;
     std::set<const Stmt *> Refused;
     for (Construct &C : Constructs) {
         if (C.Spanned)
@@ -123,6 +137,17 @@ void planTeams(const Program &P, std::vector<Construct> &Constructs) {
         for (Construct &Other : Constructs)
             if (C.Spanned && P.U.isWithin(Other.N->Mark.Loop, C.Spanned->Loop))
                 Other.Spanned = C.Spanned;
+    }
+    std::set<const Team *> Needed;
+    for (const Construct &C : Constructs)
+        if (!startsOwnThreads(C))
+            Needed.insert(C.Spanned.get());
+    for (Construct &C : Constructs) {
+        if (!Needed.count(C.Spanned.get()))
+            C.Spanned = nullptr;
+        for (Version &V : C.Versions)
+            for (Kernel &Plan : V.Steps)
+                Plan.Schedule = C.Spanned ? Kernel::Tiles : Plan.Schedule;
     }
 }
 

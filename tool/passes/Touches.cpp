@@ -53,7 +53,7 @@ bool TouchAnalysis::actsItself(const CompoundStmt *Block) const {
         auto hasTable = [](const Dimension &Dim) {
             return Dim.Kind == Format::GenBlock || Dim.Kind == Format::Indirect;
         };
-        // The runtime settles before it changes a mapping, but not before it reads a table.
+        // The runtime flushes before it changes a mapping, but not before it reads a table.
         return D.Block == Block && !D.Loop &&
                (D.Kind == DirectiveKind::Template ||
                 llvm::any_of(D.Entities, [&](const Entity &E) { return llvm::any_of(E.Dims, hasTable); }) ||

@@ -2,6 +2,7 @@
 // outermost loop that divides well is taken.
 #include "analysis/Unmarked.h"
 #include "analysis/Rules.h"
+#include "passes/Passes.h"
 #include "passes/Planner.h"
 #include "passes/Sweeps.h"
 #include "program/Callees.h"
@@ -16,7 +17,7 @@ namespace hpf {
 namespace {
 
 struct Verdict {
-    Construct Planned;    ///< Without variants if there is an obstacle.
+    Construct Planned;    ///< Without versions if there is an obstacle.
     bool IsApt = false;   ///< No loop inside would divide better.
     std::string Obstacle; ///< Or why a loop inside is preferred.
 };
@@ -26,25 +27,26 @@ public:
     Judge(const Nest &N, Verdict &Result) : N(N), U(N.U), Prove(N), Result(Result) { Whole.N = &N; }
 
     void run() {
-        std::optional<std::vector<Meeting>> Meetings = findMeetings(Prove, Whole, Assumed, Result.Obstacle);
-        if (!Meetings)
+        std::optional<std::vector<Dependence>> DependenceList =
+            findDependences(Prove, Whole, Assumed, Result.Obstacle);
+        if (!DependenceList)
             return;
-        if (N.Carried.empty() && llvm::none_of(*Meetings, [&](const Meeting &M) {
+        if (N.Carried.empty() && llvm::none_of(*DependenceList, [&](const Dependence &M) {
                 return Prove.Test.mayConflict(M.One, M.Two, N.outermost());
             }))
             return independent();
-        if (std::optional<LoopPlan> Plan = planSweep(Prove, Whole, *Meetings, true, Result.Obstacle))
+        if (std::optional<Kernel> Plan = planSweep(Prove, Whole, *DependenceList, true, Result.Obstacle))
             sweep(std::move(*Plan));
     }
 
 private:
-    void add(LoopPlan Plan) {
-        if (std::optional<Variant> V = provisional({std::move(Plan)}, Assumed))
-            Result.Planned.Variants.push_back(std::move(*V));
+    void add(Kernel Plan) {
+        if (std::optional<Version> V = provisional({std::move(Plan)}, Assumed))
+            Result.Planned.Versions.push_back(std::move(*V));
     }
 
     void independent() {
-        LoopPlan Plan = planStep(Prove, {});
+        Kernel Plan = planStep(Prove, {});
         const Reference *Home = homeOf(Plan);
         if (!Home || (!U.Opts.Model.Processes && llvm::none_of(N.Loops, [&](const Loop &L) {
                 return movesAlong(*Home, L, Home->Of->Hint.Distributed);
@@ -59,15 +61,15 @@ private:
             }
         Result.IsApt = followsOwnership(Plan);
         // The passes of a split nest rest on the outer loop's independence, and so on all that this does.
-        if (std::optional<Variant> Split = planRecurrences(Prove, Assumed)) {
-            Result.Planned.Variants.push_back(std::move(*Split));
+        if (std::optional<Version> Split = planRecurrences(Prove, Assumed)) {
+            Result.Planned.Versions.push_back(std::move(*Split));
             Result.IsApt = true;
         }
         add(std::move(Plan));
     }
 
     /// Whether the outer loop is like a time loop, around an independent one that no pipeline could divide.
-    static bool isBetterStepByStep(const LoopPlan &Plan) {
+    static bool isBetterStepByStep(const Kernel &Plan) {
         const Reference &Home = *homeOf(Plan);
         const std::set<Distance> &All = Plan.Sweep->Distances;
         if (movesAlong(Home, *Plan.Levels[0].L, Home.Of->Hint.Distributed) ||
@@ -80,7 +82,7 @@ private:
                });
     }
 
-    void sweep(LoopPlan Plan) {
+    void sweep(Kernel Plan) {
         if (!U.Opts.Model.Processes && Plan.Levels.size() == 1) {
             Result.Obstacle = "each iteration depends on an earlier one";
             return;
@@ -97,7 +99,7 @@ private:
     const Unit &U;
     Prover Prove;
     Verdict &Result;
-    LoopPlan Whole;
+    Kernel Whole;
     Assumptions Assumed;
 };
 
@@ -120,10 +122,10 @@ public:
         if (!Own.IsApt)
             for (const Stmt *Part : evaluatedChildren(S))
                 Divides |= !isa<Expr>(Part) && visit(Part);
-        if (Divides || (Own.Planned.Variants.empty() && Own.Obstacle.empty()))
+        if (Divides || (Own.Planned.Versions.empty() && Own.Obstacle.empty()))
             return Divides;
         Left.resize(Said);
-        if (Own.Planned.Variants.empty()) {
+        if (Own.Planned.Versions.empty()) {
             Left.emplace_back(For, Own.Obstacle);
             return false;
         }

@@ -1,8 +1,7 @@
 // Describes references to the runtime, as views.
 #include "passes/Views.h"
 #include "dependence/Dependences.h"
-#include "dependence/Ranges.h"
-#include "passes/Entries.h"
+#include "dependence/Overlaps.h"
 #include <numeric>
 
 using namespace clang;
@@ -28,6 +27,15 @@ bool isAvailableEarly(const Nest &N, const Access &A, const Poly &Value) {
 
 bool isAvailableEarly(const Nest &N, const Access &A, const Root &Base) {
     return Base && isAvailableEarly(N, A, Base.Value);
+}
+
+void addWideValues(const Nest &N, const Access &A, WideValues &Found) {
+    WideValues Own;
+    for (const Subscript &S : A.Place.Subscripts)
+        addWideValues(S.Value, Own);
+    for (const Atom *Each : Own)
+        if (isAvailableEarly(N, A, Poly(Each)))
+            Found.insert(Each);
 }
 
 unsigned rankOf(const Root &Base, bool IsTable) {
@@ -88,7 +96,7 @@ static bool namesIndex(const Poly &Value, const Loop &L) {
 }
 
 /// Value in [Scale * i + Low, Scale * i + High], for the outermost level that gives such a form.
-static bool describeRange(const LoopPlan &Plan, const Poly &Value, SubscriptPlan &S) {
+static bool describeRange(const Kernel &Plan, const Poly &Value, SubscriptPlan &S) {
     std::vector<int> Order(Plan.Levels.size());
     std::iota(Order.begin(), Order.end(), 0);
     std::stable_partition(Order.begin(), Order.end(),
@@ -115,7 +123,7 @@ static bool describeRange(const LoopPlan &Plan, const Poly &Value, SubscriptPlan
 }
 
 /// A choice between two affine values by a comparison of the same index: `i > 0 ? i - 1 : n - 1`.
-static bool describeChoice(const LoopPlan &Plan, const Atom &Choice, const Poly &Shift, SubscriptPlan &S) {
+static bool describeChoice(const Kernel &Plan, const Atom &Choice, const Poly &Shift, SubscriptPlan &S) {
     SubscriptPlan Test, Then, Else;
     if (!describeRange(Plan, Choice.Operands[0], Test) ||
         !describeRange(Plan, Choice.Operands[1] + Shift, Then) ||
@@ -139,7 +147,7 @@ static bool describeChoice(const LoopPlan &Plan, const Atom &Choice, const Poly 
 }
 
 /// Returns the constant that the reference adds to what `S` describes.
-static int64_t describe(const LoopPlan &Plan, const Poly &Value, SubscriptPlan &S) {
+static int64_t describe(const Kernel &Plan, const Poly &Value, SubscriptPlan &S) {
     const Atom *Lone = Value.isInvariant() ? nullptr : Value.loneAtom();
     Atom::KindType Kind = Lone ? Lone->Kind : Atom::Index;
     if ((Kind == Atom::IfZero || Kind == Atom::IfPositive) &&
@@ -165,7 +173,7 @@ static int64_t describe(const LoopPlan &Plan, const Poly &Value, SubscriptPlan &
 /// Whether every value in the ranges of the loops around the access is really taken.
 static bool isTight(const Access &A) { return A.In->takesAllValues() && !A.IsConditional && !A.Escapes; }
 
-bool describeSubscripts(const LoopPlan &Plan, View &V) {
+bool describeSubscripts(const Kernel &Plan, View &V) {
     Reference &Ref = V.References.front();
     const Access &A = *Ref.Of;
     bool Usable = true, Linear = true;
@@ -214,7 +222,7 @@ static bool overwritesAfar(const Nest &N, const View &V) {
 
 /// Lets the view stand for the whole block of its reference, so that the others there can join it. A forall
 /// copies less if its subscripts stay exact.
-static void widenToBlock(const LoopPlan &Plan, View &V) {
+static void widenToBlock(const Kernel &Plan, View &V) {
     if (!V.isAccessed() || (Plan.Flags & HPF_DEFERS) || overwritesAfar(*Plan.N, V))
         return;
     for (auto [S, Value] : llvm::zip(V.Subscripts, V.References.front().Subscripts))
@@ -226,7 +234,7 @@ static void widenToBlock(const LoopPlan &Plan, View &V) {
         }
 }
 
-static void chooseForms(const LoopPlan &Plan, View &V) {
+static void chooseForms(const Kernel &Plan, View &V) {
     const Reference &Ref = V.References.front();
     for (auto [Number, S] : llvm::enumerate(V.Subscripts)) {
         bool IsLast = Number + 1 == V.Subscripts.size(),
@@ -278,7 +286,7 @@ static std::optional<std::vector<int64_t>> distance(const View &Into, const View
     return Offsets;
 }
 
-std::optional<unsigned> addView(LoopPlan &Plan, View V, bool MayPrint) {
+std::optional<unsigned> addView(Kernel &Plan, View V, bool MayPrint) {
     widenToBlock(Plan, V);
     chooseForms(Plan, V);
     // A callee adds its part of the last subscript itself.

@@ -2,7 +2,7 @@
 #ifndef HPF_PASSES_VIEWS_H
 #define HPF_PASSES_VIEWS_H
 
-#include "passes/LoopPlan.h"
+#include "passes/Common.h"
 
 namespace hpf {
 
@@ -18,16 +18,19 @@ std::optional<View> shapeOf(const Nest &N, const Access &A);
 
 /// Describes the subscripts in terms of the levels. False if the runtime could not tell which elements to
 /// fetch.
-bool describeSubscripts(const LoopPlan &Plan, View &V);
+bool describeSubscripts(const Kernel &Plan, View &V);
 
 /// Chooses how the counted body indexes the view, and merges it into one that differs by constants, if the
 /// plan has one. Returns its number, or none if the body cannot spell its subscripts.
 /// Unless `MayPrint`, it can spell only those that the reference itself does.
-std::optional<unsigned> addView(LoopPlan &Plan, View V, bool MayPrint = true);
+std::optional<unsigned> addView(Kernel &Plan, View V, bool MayPrint = true);
 
 /// Whether an invariant can be evaluated before the nest for this access.
 bool isAvailableEarly(const Nest &N, const Access &A, const Poly &Value);
 bool isAvailableEarly(const Nest &N, const Access &A, const Root &Base);
+
+/// Adds the wide values in the subscripts of an access, as far as they can be evaluated before the nest.
+void addWideValues(const Nest &N, const Access &A, WideValues &Found);
 
 } // namespace hpf
 

@@ -5,27 +5,6 @@ using namespace clang;
 
 namespace hpf {
 
-StringRef typeCode(const ASTContext &Context, QualType Type) {
-    if (Type->isBooleanType())
-        return "HPF_BOOL";
-    if (Type->isIntegerType() && !Type->isBitIntType() && Context.getTypeSize(Type) <= 64) {
-        static const StringRef Codes[][2] = {{"HPF_UINT8", "HPF_INT8"},
-                                             {"HPF_UINT16", "HPF_INT16"},
-                                             {"HPF_UINT32", "HPF_INT32"},
-                                             {"HPF_UINT64", "HPF_INT64"}};
-        return Codes[llvm::Log2_64(Context.getTypeSize(Type) / 8)][Type->isSignedIntegerOrEnumerationType()];
-    }
-    const auto *Complex = Type->getAs<ComplexType>();
-    QualType Part = Complex ? Complex->getElementType() : Type;
-    if (Part->isSpecificBuiltinType(BuiltinType::Float))
-        return Complex ? "HPF_FLOAT_COMPLEX" : "HPF_FLOAT";
-    if (Part->isSpecificBuiltinType(BuiltinType::Double))
-        return Complex ? "HPF_DOUBLE_COMPLEX" : "HPF_DOUBLE";
-    if (Part->isSpecificBuiltinType(BuiltinType::LongDouble))
-        return Complex ? "HPF_LONG_DOUBLE_COMPLEX" : "HPF_LONG_DOUBLE";
-    return "HPF_BYTES";
-}
-
 /// Whether an extent means the same anywhere in the function as at the token `Since`. Where it stands outside
 /// the function, there is no such token, and its variables are the program's to keep right.
 static bool keepsValue(const Unit &U, const Expr *E, const FunctionDecl *Function,

@@ -6,9 +6,6 @@
 
 namespace hpf {
 
-/// The code of <hpf/library.h> for a type, by its name; "HPF_BYTES" if there is none.
-llvm::StringRef typeCode(const clang::ASTContext &Context, clang::QualType Type);
-
 struct ArrayArgument {
     /// A constant, an expression, or else the length of the array after `Stars` dereferences.
     struct Extent {

@@ -10,7 +10,7 @@ using namespace clang;
 namespace hpf {
 
 static constexpr std::array Places{&Effects::InputOutput, &Effects::SharedScalar, &Effects::PlainStore,
-                                   &Effects::MappedStore, &Effects::UnknownCall,  &Effects::UnboundedLoan};
+                                   &Effects::MappedStore, &Effects::UnknownCall,  &Effects::UnboundedCopyIn};
 static constexpr std::array Flags{&Effects::ReadsMemory, &Effects::ReadsMapped, &Effects::WritesMapped,
                                   &Effects::MayStop};
 
@@ -288,7 +288,7 @@ void FunctionSummaries::addArguments(const CallExpr *Call, bool IsPure, Effects 
         if (Parameter->Use == LibraryParameter::Continues
                 ? Pointers.rowHint(Argument).Mapped
                 : IsMapped && !extentText(Call, Number, [](const Expr *) { return ""; }))
-            Result.UnboundedLoan = Argument;
+            Result.UnboundedCopyIn = Argument;
     }
 }
 
@@ -336,7 +336,7 @@ Effects FunctionSummaries::ofCallee(const Expr *Callee, const CallExpr *Call) co
             continue;
         // What only hinders the loop is left to the run, which may know the function.
         Effects Does = ofFunction(Candidate, Callee, nullptr);
-        Does.PlainStore = Does.MappedStore = Does.UnboundedLoan = Does.SharedScalar = nullptr;
+        Does.PlainStore = Does.MappedStore = Does.UnboundedCopyIn = Does.SharedScalar = nullptr;
         if (Does.InputOutput && collectiveName(Does.InputOutput).empty())
             Does.InputOutput = nullptr;
         Does.Outside.clear();

@@ -1,5 +1,5 @@
 // Chooses the subjects and the writer.
-#include "report/Explain.h"
+#include "report/Remarks.h"
 #include "report/Sketch.h"
 #include "report/Writers.h"
 

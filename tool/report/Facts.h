@@ -2,7 +2,7 @@
 #ifndef HPF_REPORT_FACTS_H
 #define HPF_REPORT_FACTS_H
 
-#include "passes/LoopPlan.h"
+#include "passes/Common.h"
 
 namespace hpf {
 

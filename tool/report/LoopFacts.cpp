@@ -1,7 +1,5 @@
 // How a marked loop runs: who computes, what moves, which temporaries it needs, and what is slow.
-#include "passes/Inspection.h"
-#include "passes/Lanes.h"
-#include "passes/Strides.h"
+#include "passes/Planner.h"
 #include "report/Remarks.h"
 #include "report/Sets.h"
 #include "report/Sketch.h"
@@ -11,24 +9,11 @@ using namespace hpf::rt;
 
 namespace hpf {
 
-std::string describeHome(const LoopPlan &Plan) {
-    if (Plan.RunsAsWritten)
-        return "the loop runs as it is written";
-    if (Plan.N->U.Opts.Model.isSerial())
-        return "the statement reads old values";
-    if (Plan.Homes.empty())
-        return "the iterations are divided in blocks";
-    const Access &Home = *Plan.Views[Plan.Homes[0]].References[0].Of;
-    if (Plan.N->Home)
-        return "the iterations run where 'on home' says";
-    return "the owner of " + quoted(writtenText(Plan.N->U, Home.Source)) + " computes";
-}
-
 namespace {
 
 class PassFinder {
 public:
-    PassFinder(Sketch &Guess, const LoopPlan &Plan, Subject &Out)
+    PassFinder(Sketch &Guess, const Kernel &Plan, Subject &Out)
         : Plan(Plan), N(*Plan.N), U(N.U), Processes(U.Opts.Model.Processes), Out(Out),
           Trial(Plan.RunsAsWritten || U.Opts.Model.isSerial() ? std::nullopt : rehearse(Guess, Plan)) {}
 
@@ -39,7 +24,9 @@ public:
             Trial.reset();
         if (Plan.Sweep)
             alsoSends("the sweep's new values");
-        add(Topic::Home, forKeyword(), (Label.empty() ? "" : Label + ": ") + describeHome(Plan),
+        add(Topic::Home, forKeyword(),
+            (Label.empty() ? "" : Label + ": ") +
+                describeHome(Plan, [&](const Expr *E) { return writtenText(U, E); }),
             Plan.RunsAsWritten || U.Opts.Model.isSerial() ? "" : iterationSet(Plan, homeElement()));
         if ((Plan.Flags & HPF_DEFERS) && !Plan.hasCountedBody())
             add(Topic::Temporary, forKeyword(),
@@ -137,7 +124,9 @@ private:
     void viewed(const View &V, const Reference &Ref) {
         const Access &A = *Ref.Of;
         if (V.Flags & HPF_OLD)
-            add(Topic::Temporary, A.Source, "reads a copy of the rows that the statement overwrites");
+            add(Topic::Temporary, A.Source,
+                Plan.Schedule == Kernel::InOrder ? "reads old values, while the new ones wait in a temporary"
+                                                 : "reads a copy of the rows that the statement overwrites");
         std::optional<hpf_way> Way;
         if (Trial && Trial->Ways.count(&A))
             Way = Trial->Ways.at(&A);
@@ -173,13 +162,13 @@ private:
     const char *whyGeneral() const {
         if (llvm::is_contained(llvm::make_second_range(Trial->Ways), HPF_ON_DEMAND))
             return "a subscript does not keep to one dimension of its array";
-        if (Plan.Flags & (HPF_LOOSE_READS | HPF_LOOSE_WRITES))
+        if (Plan.Flags & (HPF_IRREGULAR_READS | HPF_IRREGULAR_WRITES))
             return "what a schedule moves might also be reached element by element";
         return "an element that is stored might be in two places at once";
     }
 
-    const char *whyLoose(const Access &A) const {
-        if (auto Why = Plan.WhyLoose.find(&A); Why != Plan.WhyLoose.end())
+    const char *whyIrregular(const Access &A) const {
+        if (auto Why = Plan.WhyIrregular.find(&A); Why != Plan.WhyIrregular.end())
             return Why->second;
         if (!Plan.hasCountedBody())
             return "the statement must hold its stores back";
@@ -191,9 +180,10 @@ private:
     }
 
     void unviewed() {
-        for (const Access *A : Plan.Loose)
+        for (const Access *A : Plan.Irregular)
             add(Topic::SlowPath, A->Source,
-                Twine("is reached element by element, and on demand where it is not local: ") + whyLoose(*A),
+                Twine("is reached element by element, and on demand where it is not local: ") +
+                    whyIrregular(*A),
                 communicationSet(Plan, *A));
         for (const Access &A : N.Accesses)
             if (Plan.RootOfStore.count(A.Store) && !A.Hint.Mapped && Plan.includes(A.Source)) {
@@ -236,29 +226,14 @@ private:
     }
 
     void innerLoops() {
-        for (const Loop &L : N.Loops) {
-            const Loop &Running = runningInnermost(Plan, L);
-            if (&Running != &L)
-                add(Topic::Optimization, Running.For->getForLoc(),
-                    "the loop over " + quoted(Running.Head.Index->getName()) +
-                        " is moved innermost, where it runs along the rows");
-            if (Plan.Simd.count(L.For))
-                add(Topic::Optimization, Running.For->getForLoc(),
-                    "the loop over " + quoted(Running.Head.Index->getName()) +
-                        " is marked for vectorization");
-            if (auto Lanes = Plan.Lanes.find(L.For); Lanes != Plan.Lanes.end())
-                add(Topic::Optimization, L.For->getForLoc(),
-                    "the loop over " + quoted(L.Head.Index->getName()) + " takes " +
-                        (Lanes->second->isWide() ? "up to " : "") + Twine(Lanes->second->Count) +
-                        " iterations side by side through the loop inside it");
-            if (Plan.Jams.count(L.For))
-                add(Topic::Optimization, L.For->getForLoc(),
-                    "the loop over " + quoted(L.Head.Index->getName()) + " is unrolled " +
-                        Twine(JamPlan::Factor) + " times and jammed into the one inside it");
-        }
+        for (const Loop &L : N.Loops)
+            for (const auto &[Of, What] : Plan.Transformed)
+                if (Of == &L)
+                    add(Topic::Optimization, L.For->getForLoc(),
+                        "the loop over " + quoted(L.Head.Index->getName()) + " " + What);
     }
 
-    const LoopPlan &Plan;
+    const Kernel &Plan;
     const Nest &N;
     const Unit &U;
     bool Processes;
@@ -294,7 +269,7 @@ Subject findLoop(Sketch &Guess, const Construct &C) {
             {Topic::SlowPath, N.Mark.Loop->getForLoc(), "the loop is not divided: " + C.Undivided->Cause});
         return Result;
     }
-    const Variant &Best = C.Variants.front();
+    const Version &Best = C.Versions.front();
     std::vector<Guard> Guards = Best.Guards;
     for (auto [Number, Plan] : llvm::enumerate(Best.Steps)) {
         PassFinder(Guess, Plan, Result)

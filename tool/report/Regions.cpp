@@ -1,6 +1,6 @@
 // A parallel loop gets a remark if its text already shows a cost that may outweigh its gain. What only its
 // plan can show, the run reports.
-#include "report/Regions.h"
+#include "report/Remarks.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -33,20 +33,20 @@ static const char *conditionOf(const Region &R) {
     return has(&Costs::Overhead) ? "reaching elements one by one costs more than dividing it saves" : nullptr;
 }
 
-void reportRegions(const Regions &Safe) {
-    const Unit &U = Safe.Text.P.U;
+void reportRegions(const Unit &U, const Module &M) {
     std::map<unsigned, const Stmt *> InOrder;
-    for (const auto &[Loop, R] : Safe.ByLoop)
+    for (const auto &[Loop, R] : M.Regions)
         InOrder[U.Log.position(Loop->getBeginLoc())] = Loop;
     for (const auto &[Position, Loop] : InOrder) {
-        const Region &R = *Safe.at(Loop);
-        const Construct *C = Safe.Text.constructAt(Loop);
+        const Region &R = *M.regionAt(Loop);
+        const bool IsUndivided = llvm::any_of(
+            M.Constructs, [At = Loop](const Construct &C) { return C.N->Mark.Loop == At && C.Undivided; });
         const Region *Outer = nullptr;
         for (const Stmt *S = U.parentOf(Loop); S && !Outer; S = U.parentOf(S))
-            Outer = Safe.at(S);
+            Outer = M.regionAt(S);
         // A loop inside a sequential region only takes the same copies piece by piece.
         const bool IsWindow = Outer && !(Outer->Flags & (HPF_IS_PARALLEL | HPF_HOLDS_PARALLEL));
-        if (conditionOf(R) && !IsWindow && !(R.Flags & HPF_ONLY_TIMED) && !(C && C->Undivided))
+        if (conditionOf(R) && !IsWindow && !(R.Flags & HPF_ONLY_TIMED) && !IsUndivided)
             U.Report.remark(Loop->getBeginLoc(),
                             "the loop runs as written" + copiesOf(U, R) + ", if " + conditionOf(R));
     }

@@ -18,7 +18,7 @@ using Forecast = std::unique_ptr<hpf_forecast, decltype(&hpf_forecast_destroy)>;
 
 class Rehearser {
 public:
-    Rehearser(Sketch &Guess, const LoopPlan &Plan) : Guess(Guess), Plan(Plan), Opts(Guess.P.U.Opts) {}
+    Rehearser(Sketch &Guess, const Kernel &Plan) : Guess(Guess), Plan(Plan), Opts(Guess.P.U.Opts) {}
 
     std::optional<Rehearsal> run() {
         Guess.Likely.Assumed.clear();
@@ -39,7 +39,7 @@ public:
             if (Way == HPF_BY_COLLECTIVE)
                 Result.Outcome.Uncounted.insert("broadcasts and all-gathers");
         }
-        if (Result.FallsBack || (Plan.Flags & (HPF_LOOSE_READS | HPF_LOOSE_WRITES)))
+        if (Result.FallsBack || (Plan.Flags & (HPF_IRREGULAR_READS | HPF_IRREGULAR_WRITES)))
             Result.Outcome.Uncounted.insert("what depends on the data");
         for (auto [Number, V] : llvm::enumerate(Views))
             for (const Reference &Ref : V.Of->References)
@@ -185,7 +185,7 @@ private:
     static constexpr double MostIterations = 1e15;
 
     Sketch &Guess;
-    const LoopPlan &Plan;
+    const Kernel &Plan;
     const Options &Opts;
     std::vector<SketchedView> Views;
     std::vector<hpf_level> Levels;
@@ -195,8 +195,6 @@ private:
 
 } // namespace
 
-std::optional<Rehearsal> rehearse(Sketch &Guess, const LoopPlan &Plan) {
-    return Rehearser(Guess, Plan).run();
-}
+std::optional<Rehearsal> rehearse(Sketch &Guess, const Kernel &Plan) { return Rehearser(Guess, Plan).run(); }
 
 } // namespace hpf

@@ -1,14 +1,13 @@
 // Facts as remarks, and the warnings about loops and arrays that every process gets.
 #include "report/Remarks.h"
-#include "passes/Inspection.h"
+#include "passes/Planner.h"
 #include "report/Sketch.h"
-#include "report/Sweeps.h"
 
 using namespace clang;
 
 namespace hpf {
 
-const Expr *unfollowedStore(const LoopPlan &Plan) {
+const Expr *unfollowedStore(const Kernel &Plan) {
     for (const RootPlan &R : Plan.Roots) {
         if (!(R.Flags & rt::HPF_OPAQUE) || (R.Base && (!R.Cause || R.Cause->Hint.Mapped)))
             continue;
@@ -21,7 +20,7 @@ const Expr *unfollowedStore(const LoopPlan &Plan) {
     return nullptr;
 }
 
-static void warnOfRepeatedWork(const Unit &U, const LoopPlan &Plan) {
+static void warnOfRepeatedWork(const Unit &U, const Kernel &Plan) {
     const Expr *Store = unfollowedStore(Plan);
     if (!Store)
         return;
@@ -32,7 +31,7 @@ static void warnOfRepeatedWork(const Unit &U, const LoopPlan &Plan) {
                   "distribute this array, or store to it by a subscript in the loop itself");
 }
 
-static void warnOfCopies(const Unit &U, const LoopPlan &Plan) {
+static void warnOfCopies(const Unit &U, const Kernel &Plan) {
     for (const Lookup &L : Plan.Inspected ? ArrayRef(Plan.Inspected->Lookups) : ArrayRef<Lookup>())
         if (L.Flags & rt::HPF_REPLICATED)
             U.Report.warning("hpf-replicate", L.References[0]->getSourceRange(),
@@ -64,7 +63,7 @@ void reportPlans(const Unit &U, const std::vector<Construct> &Constructs) {
             warnOfUndivided(U, C);
             continue;
         }
-        for (const LoopPlan &Plan : C.Variants.front().Steps) {
+        for (const Kernel &Plan : C.Versions.front().Steps) {
             warnOfRepeatedWork(U, Plan);
             warnOfCopies(U, Plan);
         }

@@ -82,7 +82,7 @@ static std::string rangeOf(const Unit &U, const Loop &L) {
     return L.Step == 1 || L.Step == -1 || !Head.Step ? Text : Text + " by " + term(U, Head.Step);
 }
 
-static std::string tupleOf(const LoopPlan &Plan) {
+static std::string tupleOf(const Kernel &Plan) {
     std::vector<StringRef> Indices;
     for (const Level &L : Plan.Levels)
         Indices.push_back(L.L->Head.Index->getName());
@@ -90,13 +90,13 @@ static std::string tupleOf(const LoopPlan &Plan) {
 }
 
 /// The bounds of the loops around `In` that the runtime does not divide.
-static std::string innerRanges(const LoopPlan &Plan, const Loop *In) {
+static std::string innerRanges(const Kernel &Plan, const Loop *In) {
     if (!In || Plan.levelOf(In) >= 0)
         return "";
     return innerRanges(Plan, In->Parent) + (In->Head.Index ? " and " + rangeOf(Plan.N->U, *In) : "");
 }
 
-std::string iterationSet(const LoopPlan &Plan, const std::string &Home) {
+std::string iterationSet(const Kernel &Plan, const std::string &Home) {
     std::string Text = "run(p) = { " + tupleOf(Plan) + " : ";
     for (const Level &L : Plan.Levels)
         Text += rangeOf(Plan.N->U, *L.L) + " and ";
@@ -111,7 +111,7 @@ std::string iterationSet(const LoopPlan &Plan, const std::string &Home) {
     return Text + Home + " in own(p)" + (Free.empty() ? "" : " for some ") + llvm::join(Free, ", ") + " }";
 }
 
-std::string communicationSet(const LoopPlan &Plan, const Access &A) {
+std::string communicationSet(const Kernel &Plan, const Access &A) {
     std::string Sides =
         std::string(A.Reads || !A.Store ? "receive(p) = " : "") + (A.Store ? "send(p) = " : "");
     return Sides + "{ " + writtenText(Plan.N->U, A.Source) + " : " + tupleOf(Plan) + " in run(p)" +

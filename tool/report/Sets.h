@@ -2,7 +2,7 @@
 #ifndef HPF_REPORT_SETS_H
 #define HPF_REPORT_SETS_H
 
-#include "passes/LoopPlan.h"
+#include "passes/Common.h"
 
 namespace hpf {
 
@@ -16,9 +16,9 @@ std::string subscriptedText(const Unit &U, const std::string &Name, llvm::ArrayR
 /// `own(p) = {...}`
 std::string ownedSet(const Unit &U, Clause C);
 /// `run(p) = {...}`. `Home` is an element, or empty if the iterations are divided in blocks.
-std::string iterationSet(const LoopPlan &Plan, const std::string &Home);
+std::string iterationSet(const Kernel &Plan, const std::string &Home);
 /// `receive(p) = {...}`, or `send(p)` for a store.
-std::string communicationSet(const LoopPlan &Plan, const Access &A);
+std::string communicationSet(const Kernel &Plan, const Access &A);
 
 } // namespace hpf
 

@@ -118,9 +118,9 @@ void Sketch::distribute(Clause C, hpf_mapping &How, std::vector<std::vector<int6
     const Mapping *Onto =
         C.D->Target ? P.Maps.named(*C.D, C.D->Target->Id.Text, Mapping::Processors) : nullptr;
     for (const Dimension &Dim : Onto ? ArrayRef(Onto->Shape.E->Dims) : ArrayRef<Dimension>()) {
-        int64_t Wish =
+        int64_t Wanted =
             Dim.Value ? Likely.of(*Onto->Shape.D, *Dim.Value, Values::UnknownOffset).value_or(0) : 0;
-        How.hpf_onto.hpf_extents[How.hpf_onto.hpf_rank++] = Wish > 0 ? Wish : HPF_DERIVED;
+        How.hpf_onto.hpf_extents[How.hpf_onto.hpf_rank++] = Wanted > 0 ? Wanted : HPF_DERIVED;
     }
 }
 

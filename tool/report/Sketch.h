@@ -55,7 +55,7 @@ struct Rehearsal {
 };
 
 /// None if an array or a bound is not known, or if the loop has no iterations with the likely values.
-std::optional<Rehearsal> rehearse(Sketch &Guess, const LoopPlan &Plan);
+std::optional<Rehearsal> rehearse(Sketch &Guess, const Kernel &Plan);
 
 } // namespace hpf
 

@@ -1,6 +1,6 @@
 // Says what was done with a nest beyond what a directive asked for.
-#include "report/Sweeps.h"
-#include "passes/SweepPlan.h"
+#include "passes/Common.h"
+#include "report/Remarks.h"
 
 using namespace clang;
 
@@ -16,7 +16,7 @@ static std::string describeDistances(const SweepPlan &Sweep) {
     return (All.size() == 1 ? "distance " : "distances ") + llvm::join(All, ", ");
 }
 
-static void reportSweep(const LoopPlan &Plan, bool IsInner) {
+static void reportSweep(const Kernel &Plan, bool IsInner) {
     const Nest &N = *Plan.N;
     const SweepPlan &Sweep = *Plan.Sweep;
     auto say = [&](const Loop &L, const Twine &Text) { N.U.Report.remark(L.For->getForLoc(), Text); };
@@ -41,17 +41,17 @@ void reportProvisional(const Construct &C) {
     if (!C.isProvisional())
         return;
     const Nest &N = *C.N;
-    const std::vector<LoopPlan> &Steps = C.Variants.front().Steps;
+    const std::vector<Kernel> &Steps = C.Versions.front().Steps;
     SourceLocation Where = N.Mark.Loop->getForLoc();
-    if (N.Implied && !C.Variants.back().Steps.front().Sweep)
+    if (N.Implied && !C.Versions.back().Steps.front().Sweep)
         N.U.Report.remark(Where,
                           "the loop is provably independent, and runs in parallel without a directive");
     if (Steps.size() > 1)
         N.U.Report.remark(Where, "the body is split into " + Twine(Steps.size()) +
                                      " passes, so that its recurrences are sweeps of their own");
-    for (const LoopPlan &Step : Steps)
+    for (const Kernel &Step : Steps)
         if (Step.Sweep)
-            reportSweep(Step, C.Variants.size() > 1);
+            reportSweep(Step, C.Versions.size() > 1);
 }
 
 } // namespace hpf

@@ -16,6 +16,7 @@ Rewrites C with '#pragma hpf' directives, and prints C for one of four execution
   -o FILE              write the result to FILE
   -p DIR               take compiler flags from DIR/compile_commands.json
   -predefines=FILE     take conditionals as the compiler does whose 'cc -dM -E' output is in FILE
+  --for-compiler       lay the output out for a compiler: the source's columns, and a loop's line for its code
   -fno-hpf-transform   keep loops as they are written
   -fhpf-check          test claims, bounds and control flow while the program runs
   -fhpf-trust          do not test claims that depend on index arrays or other data
@@ -36,6 +37,7 @@ Explaining:
   -Rhpf                say who runs each loop, and what moves
   --explain[=FORMAT]   print each array's ownership and each loop's plan as text, json or html
   --processors=N       the number of processors in an explanation's examples (default: 4)
+  --dump-ir[=PASS]     print the loop IR, after all passes or after the one named
 )";
 
 static bool *switchNamed(StringRef Word, Arguments &Result) {

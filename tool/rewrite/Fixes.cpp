@@ -1,5 +1,5 @@
 // Applies and exports fix-its.
-#include "rewrite/Fixes.h"
+#include "rewrite/Results.h"
 #include <clang/Tooling/DiagnosticsYaml.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>

@@ -1,6 +1,6 @@
 // Writes SARIF. Clang's own writer has no place for notes and fixes.
-#include "rewrite/Sarif.h"
 #include "frontend/Json.h"
+#include "rewrite/Results.h"
 #include "source/Groups.h"
 #include <llvm/Support/FormatVariadic.h>
 

@@ -1,8 +1,7 @@
 // hpf-c-rewrite: prints C with '#pragma hpf' directives as C for one execution model, or checks it.
 #include "frontend/Compilation.h"
 #include "rewrite/Arguments.h"
-#include "rewrite/Fixes.h"
-#include "rewrite/Sarif.h"
+#include "rewrite/Results.h"
 #include "source/Groups.h"
 #include <clang/Tooling/CompilationDatabase.h>
 #include <llvm/Support/FormatVariadic.h>

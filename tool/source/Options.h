@@ -3,6 +3,7 @@
 #define HPF_SOURCE_OPTIONS_H
 
 #include <map>
+#include <optional>
 #include <string>
 
 namespace hpf {
@@ -30,7 +31,10 @@ struct Options {
     bool Trust = false; ///< Claims that depend on data are not tested before their loops.
     bool Reproducible = false;
     ExplainFormat Explain = ExplainFormat::None;
-    unsigned Processors = 4; ///< For the examples and pictures of an explanation.
+    /// For `--dump-ir`: the last pass to run, or empty for all.
+    std::optional<std::string> DumpAfter;
+    bool IsForCompiler = false; ///< Nobody reads the output; see source/Layout.h.
+    unsigned Processors = 4;    ///< For the examples and pictures of an explanation.
     /// By group, as "hpf-replicate"; "hpf" stands for all of them.
     std::map<std::string, bool> WarningIsOn, WarningIsError;
     /// The real compiler's `-dM -E` output, or empty.

@@ -1,5 +1,6 @@
 // Prints tokens as written where it can, and macro expansions where it must.
 #include "source/Printer.h"
+#include "source/Layout.h"
 #include "source/Lines.h"
 
 using namespace clang;
@@ -101,13 +102,6 @@ TokenRange Printer::unit(unsigned Index) const {
     return Range;
 }
 
-std::string Printer::lineDirective(SourceLocation Loc) const {
-    const SourceManager &SM = Log.PP.getSourceManager();
-    PresumedLoc Place = SM.getPresumedLoc(SM.getExpansionLoc(Loc));
-    return "\n#line " + std::to_string(Place.getLine()) + " " + stringLiteral(Place.getFilename()) + "\n" +
-           std::string(std::min(Place.getColumn() - 1, 120U), ' ');
-}
-
 std::string Printer::print(TokenRange Range, Replacements Edits) const {
     normalize(Edits);
     return printUnits(Range, Edits);
@@ -148,11 +142,11 @@ std::string Printer::printUnits(TokenRange Range, ArrayRef<Replacement> Edits) c
         const TokenLog::Entry &Next = Log[At];
         size_t Had = Written.count('\n'), Has = StringRef(Text).count('\n');
         if (Next.File != Last.File) {
-            Result += lineDirective(Next.Tok.getLocation());
+            Result += marks::resume(Next.Tok.getLocation());
             continue;
         }
-        if (Has > Had || StringRef(Text).contains("\n#line"))
-            Result += StringRef(lineDirective(SM.getComposedLoc(Last.File, Last.EndOffset))).rtrim(' ');
+        if (Has > Had || marks::areIn(Text))
+            Result += marks::resume(SM.getComposedLoc(Last.File, Last.EndOffset));
         else
             Result.append(Had - Has, '\n');
         Result += text(Last.File).portable(Last.EndOffset, Next.BeginOffset);

@@ -50,8 +50,6 @@ public:
     /// All the tokens that came from the same text as this one.
     TokenRange unit(unsigned Index) const;
     const FileText &text(clang::FileID File) const;
-    /// `#line` for this place, on a line of its own, and the indentation that leads up to it.
-    std::string lineDirective(clang::SourceLocation Loc) const;
 
     const TokenLog &Log;
     /// Other text for single tokens, wherever they are printed outside a replacement.

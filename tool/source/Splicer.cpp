@@ -1,5 +1,6 @@
 // Turns token replacements into edits of file text, and splices headers.
 #include "source/Splicer.h"
+#include "source/Layout.h"
 
 using namespace clang;
 
@@ -147,14 +148,14 @@ private:
         changeLines(File);
         const FileText &Text = Print.text(File);
         unsigned At = Text.slice(0, 3) == "\xEF\xBB\xBF" ? 3 : 0;
-        std::string Result = Print.lineDirective(SM.getLocForStartOfFile(File));
+        std::string Result = marks::resume(SM.getLocForStartOfFile(File));
         for (const auto &[Begin, C] : Changes.count(File) ? Changes[File] : std::map<unsigned, Change>()) {
             if (Begin < At)
                 continue;
             Result += Text.slice(At, Begin).str() + C.Text;
             size_t Had = Text.slice(Begin, C.End).count('\n'), Has = StringRef(C.Text).count('\n');
-            if (Has > Had || StringRef(C.Text).contains("\n#"))
-                Result += StringRef(Print.lineDirective(SM.getComposedLoc(File, C.End))).rtrim(' ');
+            if (Has > Had || StringRef(C.Text).contains("\n#") || marks::areIn(C.Text))
+                Result += marks::resume(SM.getComposedLoc(File, C.End));
             else
                 Result.append(Had - Has, '\n');
             At = C.End;

@@ -280,4 +280,43 @@ std::string describe(const Expr *E, const ASTContext &Context) {
     return Text;
 }
 
+const Stmt *bodyOf(const Stmt *LoopOrSwitch) {
+    const auto *Do = dyn_cast<DoStmt>(LoopOrSwitch);
+    return Do ? Do->getBody() : evaluatedChildren(LoopOrSwitch).back();
+}
+
+bool mayTrap(const CallExpr *Call) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    return !Callee || !Callee->getBuiltinID() || llvm::any_of(Call->arguments(), [](const Expr *Argument) {
+        return Argument->getType()->isPointerType();
+    });
+}
+
+std::string builtinName(QualType Type) {
+    const auto *Enumeration = Type->getAs<EnumType>();
+    Type = Enumeration ? Enumeration->getDecl()->getIntegerType() : Type;
+    return Type->isBooleanType() ? "_Bool" : Type.getCanonicalType().getUnqualifiedType().getAsString();
+}
+
+StringRef typeCode(const ASTContext &Context, QualType Type) {
+    if (Type->isBooleanType())
+        return "HPF_BOOL";
+    if (Type->isIntegerType() && !Type->isBitIntType() && Context.getTypeSize(Type) <= 64) {
+        static const StringRef Codes[][2] = {{"HPF_UINT8", "HPF_INT8"},
+                                             {"HPF_UINT16", "HPF_INT16"},
+                                             {"HPF_UINT32", "HPF_INT32"},
+                                             {"HPF_UINT64", "HPF_INT64"}};
+        return Codes[llvm::Log2_64(Context.getTypeSize(Type) / 8)][Type->isSignedIntegerOrEnumerationType()];
+    }
+    const auto *Complex = Type->getAs<ComplexType>();
+    QualType Part = Complex ? Complex->getElementType() : Type;
+    if (Part->isSpecificBuiltinType(BuiltinType::Float))
+        return Complex ? "HPF_FLOAT_COMPLEX" : "HPF_FLOAT";
+    if (Part->isSpecificBuiltinType(BuiltinType::Double))
+        return Complex ? "HPF_DOUBLE_COMPLEX" : "HPF_DOUBLE";
+    if (Part->isSpecificBuiltinType(BuiltinType::LongDouble))
+        return Complex ? "HPF_LONG_DOUBLE_COMPLEX" : "HPF_LONG_DOUBLE";
+    return "HPF_BYTES";
+}
+
 } // namespace hpf

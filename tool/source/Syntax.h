@@ -83,6 +83,13 @@ bool holdsPointer(clang::QualType Type);
 bool leadsFurther(const clang::Expr *Argument);
 bool holdsArray(clang::QualType Type);
 bool isLoop(const clang::Stmt *S);
+const clang::Stmt *bodyOf(const clang::Stmt *LoopOrSwitch);
+/// Whether a call that changes nothing may still divide by zero, fault or stop the program.
+bool mayTrap(const clang::CallExpr *Call);
+/// An arithmetic type by a name that needs no declaration.
+std::string builtinName(clang::QualType Type);
+/// The code of <hpf/library.h> for a type, by its name; "HPF_BYTES" if there is none.
+llvm::StringRef typeCode(const clang::ASTContext &Context, clang::QualType Type);
 
 /// The expression as C, for messages.
 std::string describe(const clang::Expr *E, const clang::ASTContext &Context);

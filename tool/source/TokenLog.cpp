@@ -1,5 +1,6 @@
 // Records tokens and preprocessor events while Clang parses.
 #include "source/TokenLog.h"
+#include "source/Lines.h"
 #include <clang/Basic/CharInfo.h>
 #include <clang/Lex/MacroArgs.h>
 
@@ -60,7 +61,7 @@ public:
         // The operand, already unquoted, is the line that the current lexer is about to read.
         const char *Start = static_cast<Lexer *>(Log.PP.getCurrentLexer())->getBufferLocation();
         StringRef Text = StringRef(Start).split('\n').first.trim();
-        if (Text.take_until(isWhitespace) == "hpf")
+        if (const std::vector<std::string> Names = namesIn(Text); !Names.empty() && Names[0] == "hpf")
             return;
         Log.Pragmas.emplace(Log.size(), "_Pragma(\"" + Lexer::Stringify(Text) + "\")");
     }

@@ -114,6 +114,14 @@ bool Unit::isWithin(const Stmt *Inner, const Stmt *Outer) const {
     return Inner;
 }
 
+bool Unit::spells(const Stmt *S, const NamedDecl *D) const {
+    const TokenRange Range = S ? Log.range(S->getSourceRange()) : TokenRange();
+    for (unsigned At = Range.Begin; At < Range.End; ++At)
+        if (Log[At].Tok.is(tok::identifier) && Log[At].Tok.getIdentifierInfo() == D->getIdentifier())
+            return true;
+    return false;
+}
+
 bool Unit::isDiscarded(const Expr *E) const {
     const Stmt *User = parentOf(E);
     if (!User)

@@ -40,6 +40,9 @@ struct Unit {
     bool isWithin(const clang::Stmt *Inner, const clang::Stmt *Outer) const;
     /// Whether nothing uses the value.
     bool isDiscarded(const clang::Expr *E) const;
+    /// Whether the declaration's name stands anywhere in the text, even under `sizeof` or for another
+    /// variable.
+    bool spells(const clang::Stmt *S, const clang::NamedDecl *D) const;
     bool isDeclaredWithin(const clang::VarDecl *Variable, const clang::Stmt *Outer) const {
         return isWithin(declarationOf(Variable), Outer);
     }

@@ -1,4 +1,5 @@
-// Elements that are small blocks, named entry by entry: near and far, read and written, with and without holes.
+// Elements that are small blocks, named entry by entry: near and far, read and written, with and without
+// holes.
 #include <stdio.h>
 
 enum { N = 203 };
