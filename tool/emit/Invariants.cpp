@@ -256,8 +256,12 @@ std::string levelArguments(Rewriter &R, const Nest &N, const Level &Level) {
     const std::string First = L.Parent   ? polyText(R, N, L.First)
                               : Converts ? "(" + indexType(L) + ")" + grouped(R.value(L.Head.First))
                                          : R.value(L.Head.First);
-    return format("{0}, {1}, {2}, {3}{4}", First, L.Parent ? polyText(R, N, L.Bound) : R.text(L.Head.Bound),
-                  polyText(R, N, L.Step), relationFlags(L), Traits);
+    // A negative start is huge to an `unsigned` comparison.
+    const bool Wraps = L.Head.Bound->getType()->isSpecificBuiltinType(BuiltinType::UInt) &&
+                       L.Head.Index->getType()->isSignedIntegerType() && !(L.First.constant() >= 0);
+    return format("{0}, {1}, {2}, {3}{4}", Wraps ? "(unsigned)" + grouped(First) : First,
+                  L.Parent ? polyText(R, N, L.Bound) : R.text(L.Head.Bound), polyText(R, N, L.Step),
+                  relationFlags(L), Traits);
 }
 
 std::string hugeText(Rewriter &R, const Nest &N, const WideValues &Values) {

@@ -103,9 +103,25 @@ private:
         });
     }
 
+    /// Whether a part of a header may lose or wrap its value, which the header's polynomials do not show.
+    bool mayWrap(const Stmt *S) const {
+        const auto *Cast = dyn_cast<CastExpr>(S);
+        const bool Converts = Cast && Cast->getCastKind() == CK_IntegralCast;
+        if (!(Converts || isa<BinaryOperator>(S)) || constantOf(cast<Expr>(S), U.Context) >= 0)
+            return false;
+        const QualType To = cast<Expr>(S)->getType(), From = Converts ? Cast->getSubExpr()->getType() : To;
+        if (!Converts)
+            return To->isUnsignedIntegerType() && !isWide(To);
+        return (From->isSignedIntegerType() && !To->isSignedIntegerType()) ||
+               U.Context.getIntWidth(To) - To->isSignedIntegerType() <
+                   U.Context.getIntWidth(From) - From->isSignedIntegerType();
+    }
+
     /// The greatest distance from the loop's first index to its last.
     std::optional<Poly> spanOf(const Loop &L) const {
+        auto wraps = [&](const Stmt *S) { return mayWrap(S); };
         if (!L.Head.Index || L.Step.constant().value_or(0) * L.direction() <= 0 || mayLeap(L) ||
+            anyPart(L.Head.First, wraps) || anyPart(L.For->getCond(), wraps) ||
             U.Context.getIntWidth(L.Head.Index->getType()) < 32 ||
             (L.Head.Relation == BO_NE && L.Step != L.direction()))
             return std::nullopt;

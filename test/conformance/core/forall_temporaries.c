@@ -46,6 +46,31 @@ static void wrapping_offset(unsigned offset) {
     show("wrapping offset");
 }
 
+#pragma GCC diagnostic ignored "-Wsign-compare"
+// C converts each start, so only the last two loops have trips.
+static void converted_starts(int negative, long wide, unsigned end) {
+#pragma hpf forall
+    for (unsigned i = negative; i < end; i++)
+        a[i + 100] = OLD(a)[i + 99] + OLD(a)[i + 101];
+    show("unsigned index");
+#pragma hpf forall
+    for (unsigned long i = negative; i < end; i++)
+        a[i + 100] = OLD(a)[i + 99] + OLD(a)[i + 101];
+    show("wide unsigned index");
+#pragma hpf forall
+    for (int i = negative; i < end; i++)
+        a[i + 100] = OLD(a)[i + 99] + OLD(a)[i + 101];
+    show("unsigned comparison");
+#pragma hpf forall
+    for (int i = wide; i < 30000; i++)
+        a[i + 100] = OLD(a)[i + 99] + OLD(a)[i + 101];
+    show("narrowed start");
+#pragma hpf forall
+    for (int i = (int)wide; i < (int)(wide + 30000); i++)
+        a[i + 100] = OLD(a)[i + 99] + OLD(a)[i + 101];
+    show("casts");
+}
+
 static void hidden_start(int low) {
 #pragma hpf forall
     for (int i = low; i < N; i++) {
@@ -106,6 +131,7 @@ int main(void) {
     at_distance(-1, 35000);
     at_distance(1, 0);
     wrapping_offset(-3000U);
+    converted_starts(-5, (1L << 32) + 5, 30000);
     hidden_start(1);
     start_from_inner_index(5);
     unevaluated_offsets(NULL, 0);
