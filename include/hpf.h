@@ -17,10 +17,12 @@
  * long hpf_global_index(a, dim, local) The index in the whole array of a position in the section.
  * MPI_Comm hpf_comm(void)              All processes, in the order of their numbers. Needs <mpi.h>.
  *
- * <hpf/routines.h> lists the routines on whole arrays. */
+ * <hpf/routines.h> lists the routines on whole arrays, and <hpf/random.h> the random numbers, which any
+ * compiler builds. */
 #ifndef HPF_H
 #define HPF_H
 
+#include "hpf/random.h"
 #include "hpf/routines.h"
 
 #ifndef __HPF__

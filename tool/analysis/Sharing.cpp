@@ -139,9 +139,13 @@ static void checkCall(const Nest &N, const CallUse &Use) {
     if (Does.InputOutput)
         return refuse(Does.InputOutput, "a parallel loop cannot do input or output, as " + Callee + " does",
                       "it happens here");
-    if (Does.SharedScalar)
-        return refuse(Does.SharedScalar, Callee + " is not pure: it changes state that all iterations share",
-                      "the change is here");
+    if (Does.SharedScalar) {
+        refuse(Does.SharedScalar, Callee + " is not pure: it changes state that all iterations share",
+               "the change is here");
+        return U.Report.note(
+            Use.Call->getSourceRange(),
+            "for random numbers, call 'hpf_random_uniform(seed, i, n)' of <hpf.h>, which has no state");
+    }
     if (N.isForall() && !Does.isPure()) {
         refuse(Does.PlainStore ? Does.PlainStore : Does.UnknownCall,
                "a 'forall' can call only pure functions, and " + Callee + " may have side effects",

@@ -33,7 +33,7 @@ static std::string obstacleInCalls(const Program &P, const FunctionDecl *Functio
     std::set<std::string> Names;
     for (const FunctionDecl *Callee : Callees) {
         StringRef Name = libraryName(Callee);
-        if (Name.starts_with("hpf_") || Name.starts_with("omp_") ||
+        if (asksRuntime(Callee) || Name.starts_with("omp_") ||
             (hasEffect(Callee, LibraryFunction::Allocates) && Name != "__errno_location") ||
             (ReadsErrno && !Name.empty()) || P.hasDirectives(Callee))
             Names.insert(Callee->getName().str());

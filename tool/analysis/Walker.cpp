@@ -249,6 +249,14 @@ private:
                    : Lvalue;
     }
 
+    /// For `f(&p[i].seed)` and `f(p[i].state)`: a function that stays in the member needs only `p[i]`.
+    static void keepInMember(Access &A, const Expr *Element, const std::optional<Poly> &Reach) {
+        if (!Reach || (*Reach != 0 && A.Place.Path.back().Member))
+            return;
+        A.Reach = 0;
+        A.Place.Element = Element;
+    }
+
     void call(const CallExpr *Call) {
         Effects Does = P.Calls.of(Call);
         // A forall has no sequential form to fall back on, so it is ready for whatever a pure function reads.
@@ -259,7 +267,7 @@ private:
                 calleeName(Call).starts_with("hpf_"))
                 continue;
             Address Place = Values.pointer(Argument);
-            Place.Element = nullptr;
+            const Expr *Element = std::exchange(Place.Element, nullptr);
             Passed.push_back({Argument, Does.WrittenParameters.count(Number) ? Call : nullptr, Place,
                               Place.IsPrivate ? LayoutHint() : P.Pointers.hint(Argument), Open, true, true,
                               Conditional});
@@ -268,6 +276,8 @@ private:
                 !Argument->getType()->getPointeeType()->isArrayType() &&
                 (A.Reach = Values.reach(Call, Number)))
                 A.Place.Subscripts.back().Value = Place.Subscripts.back().Value + *A.Reach;
+            else if (A.Hint.Mapped && Element && !Place.Path.empty() && U.isWithin(Element, Argument))
+                keepInMember(A, Element, Values.reach(Call, Number));
         }
         std::vector<Access> Seen = Does.ReadsMapped ? Values.readsOf(Call) : std::vector<Access>();
         const bool IsCopied = !Seen.empty() && Values.canCopy(definitionCalledBy(Call));

@@ -18,7 +18,7 @@ public:
         for (auto [Number, V] : llvm::enumerate(Plan.Views)) {
             for (const Reference &Ref :
                  Counted &&V.isAccessed() ? ArrayRef(V.References) : ArrayRef<Reference>()) {
-                Elements[Ref.Of->Escapes ? Ref.Of->Source : Ref.Of->Place.Element] = {
+                Elements[Ref.Of->Place.Element ? Ref.Of->Place.Element : Ref.Of->Source] = {
                     V.SharesWindow.value_or(Number), &Ref};
                 Direct.insert(Ref.Of->Source);
             }
@@ -170,7 +170,7 @@ private:
         if (const auto *Call = dyn_cast<CallExpr>(E); Counted && Plan.ViewedCalls.count(Call))
             return viewedCall(Call);
         if (const auto *Call = dyn_cast<CallExpr>(E); Counted && Plan.LocalCalls.count(Call))
-            return callPlainCopy(Call);
+            return definitionCalledBy(Call) ? callPlainCopy(Call) : withParts(Call);
         return Rewriter::rewrite(E);
     }
 

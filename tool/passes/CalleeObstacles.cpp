@@ -102,8 +102,8 @@ public:
             return at(Does.InputOutput, Name + " does input or output", "do that in a loop of its own");
         if (Does.SharedScalar)
             return at(Does.SharedScalar, Name + " changes state that all iterations share",
-                      "give each iteration its own state, as 'rand_r' has, or count with a 'reduction' in "
-                      "the loop itself");
+                      "for random numbers, call 'hpf_random_uniform(seed, i, n)' of <hpf.h>; or give each "
+                      "iteration its own state, or count with a 'reduction' in the loop itself");
         if (const ValueDecl *Own = privateUsedBy(N, Use))
             return at(Use.Call, Name + " uses " + quoted(Own->getName()) + ", which the loop sets",
                       "pass its value as an argument, and update it only in the loop itself");

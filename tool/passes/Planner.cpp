@@ -5,6 +5,7 @@
 #include "ir/Magnitudes.h"
 #include "passes/Order.h"
 #include "passes/Views.h"
+#include "program/LibraryTable.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -298,16 +299,21 @@ private:
     /// Whether all the mapped memory that a call can reach is handed to it through views, and a second copy
     /// of the function would behave as the first.
     bool seesOnlyViews(const CallUse &Use) const {
-        const FunctionDecl *Callee = definitionCalledBy(Use.Call);
-        if (!Callee || Callee->getReturnType()->isPointerType() || Callee == N.Mark.Function ||
-            U.Log.position(Callee->getFirstDecl()->getLocation()) >
-                U.Log.position(N.Mark.Function->getLocation()))
-            return false;
         auto isViewed = [&](const Expr *Argument) {
             QualType Pointee = Argument->getType()->getPointeeType();
             return !holdsPointer(Pointee.isNull() ? Argument->getType() : Pointee) &&
                    llvm::none_of(Plan.Irregular, [&](const Access *A) { return A->Source == Argument; });
         };
+        // An argument has a view only if the library's table bounds what the function does with it.
+        if (hasEffect(Use.Call->getDirectCallee(), LibraryFunction::Computes))
+            return llvm::all_of(Use.Call->arguments(), [&](const Expr *Argument) {
+                return isViewed(Argument) && !Argument->getType()->isFunctionPointerType();
+            });
+        const FunctionDecl *Callee = definitionCalledBy(Use.Call);
+        if (!Callee || Callee->getReturnType()->isPointerType() || Callee == N.Mark.Function ||
+            U.Log.position(Callee->getFirstDecl()->getLocation()) >
+                U.Log.position(N.Mark.Function->getLocation()))
+            return false;
         return llvm::all_of(Use.Call->arguments(), isViewed) &&
                llvm::none_of(
                    Use.Does.Statics,

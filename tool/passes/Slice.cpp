@@ -1,6 +1,7 @@
 // Follows control and data dependences backwards through a loop's body.
 #include "passes/Slice.h"
 #include "analysis/Rules.h"
+#include "program/LibraryTable.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;
@@ -187,7 +188,7 @@ void Slice::addVariable(const VarDecl *Variable) {
 /// A function that is declared pure may still read variables that we cannot see.
 static bool showsAllItReads(const CallExpr *Call, std::set<const FunctionDecl *> &Seen) {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    if (!Callee || Callee->getName().starts_with("hpf_"))
+    if (!Callee || asksRuntime(Callee))
         return false;
     if (Callee->getBuiltinID() || Callee->hasAttr<ConstAttr>() || Callee->isNoReturn() ||
         !Seen.insert(Callee).second)

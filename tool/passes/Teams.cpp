@@ -2,6 +2,7 @@
 // nest in them. Every thread then runs the code between the nests, on its own copies of the variables; so
 // that code must do nothing but compute them.
 #include "passes/Passes.h"
+#include "program/LibraryTable.h"
 #include "source/Lines.h"
 
 using namespace clang;
@@ -49,8 +50,8 @@ static bool fitsTeam(const Construct &C) {
 /// Whether every thread may run this part of the code between the nests.
 static bool isRepeatable(const Program &P, const Stmt *S) {
     if (const auto *Call = dyn_cast<CallExpr>(S))
-        return !calleeName(S).empty() && !calleeName(S).starts_with("hpf_") &&
-               P.Calls.of(Call).onlyComputes() && !Call->getType()->isPointerType();
+        return !calleeName(S).empty() && !asksRuntime(calleeOf(S)) && P.Calls.of(Call).onlyComputes() &&
+               !Call->getType()->isPointerType();
     if (isa<DeclStmt>(S))
         return llvm::all_of(variablesDeclaredBy(S), [](const VarDecl *V) {
             return V->hasLocalStorage() && V->getType()->isScalarType();

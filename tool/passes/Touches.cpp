@@ -2,6 +2,7 @@
 // pointers, and read no pointer once they wait.
 #include "directive/Placement.h"
 #include "passes/Chains.h"
+#include "program/LibraryTable.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;
@@ -32,7 +33,7 @@ Touch TouchAnalysis::ofLvalue(const Expr *Lvalue, bool Stores) const {
 Touch TouchAnalysis::ofCall(const CallExpr *Call) const {
     const FunctionDecl *Callee = Call->getDirectCallee();
     if (StringRef Name = libraryName(Callee); !Name.empty()) {
-        const bool Computes = P.Calls.of(Call).onlyComputes() && !Name.starts_with("hpf_") &&
+        const bool Computes = P.Calls.of(Call).onlyComputes() && !asksRuntime(Callee) &&
                               !Name.starts_with("fe") && !Name.contains("csr") &&
                               Call->getType()->isArithmeticType();
         return Computes ? Touch::Nothing : Touch::Elements;

@@ -182,7 +182,7 @@ private:
         auto hinders = [&](const Stmt *S) {
             const auto *Call = dyn_cast<CallExpr>(S);
             if (Call)
-                return !isSquareRoot(Call) &&
+                return !isSquareRoot(Call) && !calleeName(Call).starts_with("hpf_random_") &&
                        !llvm::is_contained({"fabs", "fabsf"}, libraryName(Call->getDirectCallee()));
             return !isa<Expr, DeclStmt, CompoundStmt, NullStmt>(S) || isa<StmtExpr, AtomicExpr>(S) ||
                    llvm::any_of(N.Reductions,

@@ -76,6 +76,10 @@ bool hasEffect(const FunctionDecl *Function, LibraryFunction::EffectType Effect)
     return Entry && Entry->Effect == Effect;
 }
 
+bool asksRuntime(const FunctionDecl *Function) {
+    return libraryName(Function).starts_with("hpf_") && !libraryFunction(Function);
+}
+
 static const Expr *argumentNamed(const CallExpr *Call, const LibraryFunction &Entry, StringRef Name) {
     for (auto [Parameter, Argument] : llvm::zip(Entry.Parameters, Call->arguments()))
         if (Parameter.Name == Name)

@@ -42,6 +42,9 @@ const LibraryFunction *libraryFunction(const clang::FunctionDecl *Function);
 
 bool hasEffect(const clang::FunctionDecl *Function, LibraryFunction::EffectType Effect);
 
+/// Whether it is a function of ours that may look at the run, as all do but those for random numbers.
+bool asksRuntime(const clang::FunctionDecl *Function);
+
 /// How many bytes a function of the table may touch behind an argument, as C that can be evaluated just
 /// before the call; none if that is not known. `Text` spells an argument, and the pointer itself is
 /// `hpf_lent`.
