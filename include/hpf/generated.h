@@ -17,6 +17,10 @@
 /* The lanes of a floating-point sum start from -0, which leaves every term as it is. */
 #pragma omp declare reduction(hpf_plus : float, double, long double : omp_out += omp_in)                     \
     initializer(omp_priv = -0.0)
+#if defined __FLT64X_MANT_DIG__ && !defined __clang__
+#pragma omp declare reduction(hpf_plus : _Float32, _Float64, _Float32x, _Float64x : omp_out += omp_in)       \
+    initializer(omp_priv = -0.0)
+#endif
 
 /* Around generated lines, whose private variables keep the program's names, and around second copies of the
  * program's statements. */
@@ -41,6 +45,8 @@
 #endif
 /* clang-format on */
 #define HPF_WARNINGS_ON _Pragma("GCC diagnostic pop")
+/* In place of HPF_WARNINGS_OFF, before the text of a header that had asked for no warnings. */
+#define HPF_AS_SYSTEM_HEADER HPF_WARNINGS_OFF HPF_IGNORE("-Wunused-function") HPF_IGNORE("-Wunused-parameter")
 
 /* Its body starts the runtime, creates the file's arrays, and registers its tables. */
 #define HPF_CONSTRUCTOR static __attribute__((__constructor__(101))) void hpf_start_file(void)

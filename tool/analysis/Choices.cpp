@@ -36,7 +36,8 @@ static const Expr *asWritten(const Unit &U, const Expr *Argument) {
 
 static std::optional<Choice> choiceByLibrary(const Unit &U, const CallExpr *Call) {
     const StringRef Name = calleeName(Call);
-    if (Call->getNumArgs() != 2 || Name.size() > 5 || !(Name.starts_with("fmax") || Name.starts_with("fmin")))
+    if (Call->getNumArgs() != 2 || !(Name.starts_with("fmax") || Name.starts_with("fmin")) ||
+        !llvm::is_contained({"", "f", "l", "q", "f32", "f32x", "f64", "f64x", "f128"}, Name.drop_front(4)))
         return std::nullopt;
     return Choice{Name.starts_with("fmax") ? ReductionOp::Max : ReductionOp::Min,
                   {asWritten(U, Call->getArg(0))},

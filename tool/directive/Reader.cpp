@@ -30,7 +30,6 @@ DirectiveReader::DirectiveReader(TokenLog &Log, ASTContext &Context, Reporter &R
       OpenMP(Log, [this](StringRef Text) { return lookUp(Text, false); }) {
     for (const char *Name : {"hpf", "HPF"})
         PP.AddPragmaHandler(new Handler(Name, *this));
-    PP.setTokenWatcher([this](const Token &Tok) { watch(Tok); });
 }
 
 Token DirectiveReader::make(tok::TokenKind Kind, SourceLocation Loc, StringRef Text) const {

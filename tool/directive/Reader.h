@@ -24,8 +24,11 @@ struct DirectiveText {
 
 class DirectiveReader {
 public:
-    /// Installs the pragma handler, and feeds the log.
+    /// Installs the pragma handler.
     DirectiveReader(TokenLog &Log, clang::ASTContext &Context, Reporter &Report);
+
+    /// Must see each token that the parser gets. Feeds the log.
+    void watch(const clang::Token &Tok);
 
     /// After parsing: takes the markers out of the tree, and gives each directive its expressions and place.
     Directives &finish();
@@ -38,7 +41,7 @@ private:
 
     void read(clang::PragmaIntroducer Introducer, const clang::Token &First);
     std::vector<clang::Token> marker(const Directive &D, clang::SourceLocation Loc);
-    void watch(const clang::Token &Tok);
+
     void insertOperands(Directive &D, clang::SourceLocation Loc);
     std::optional<clang::Token> standIn(Directive &D, const clang::Token &Identifier, bool InHome);
     const clang::NamedDecl *lookUp(llvm::StringRef Text, bool Members) const;

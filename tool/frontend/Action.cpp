@@ -7,6 +7,8 @@
 #include "instrument/File.h"
 #include "passes/Passes.h"
 #include "report/Remarks.h"
+#include "source/Extensions.h"
+#include "source/ForcedIncludes.h"
 #include "source/Identity.h"
 #include "source/OwnOpenMP.h"
 #include <clang/AST/ASTConsumer.h>
@@ -27,9 +29,15 @@ public:
     Consumer(CompilerInstance &Compiler, const Job &Work, Collector &Said, std::optional<std::string> &Result)
         : Work(Work), Said(Said), Result(Result), Report(Compiler.getDiagnostics(), Work.Opts),
           Log(Compiler.getPreprocessor()), Reader(Log, Compiler.getASTContext(), Report) {
-        if (!Work.Opts.Predefines.empty())
-            poseAsRealCompiler(Compiler.getPreprocessor(), Work.Opts.Predefines);
-        collectIdlePragmas(Compiler.getPreprocessor(), IdlePragmas);
+        Preprocessor &PP = Compiler.getPreprocessor();
+        poseAsRealCompiler(PP, Work.Opts.Predefines, Work.RealCommand);
+        keepForcedIncludesOwn(PP);
+        PP.setTokenWatcher([this, Extensions = GnuExtensions(PP)](const Token &Tok) mutable {
+            Reader.watch(Tok);
+            // The parser is about to read this very token.
+            Extensions.adapt(const_cast<Token &>(Tok));
+        });
+        collectIdlePragmas(PP, IdlePragmas);
     }
 
     void HandleTranslationUnit(ASTContext &Context) override {
@@ -45,6 +53,10 @@ private:
 
     /// Each stage takes for granted what the ones before it have checked, so it sees only what has passed.
     void runStages(ASTContext &Context) {
+        // Early forms of C23 have no keyword `bool`.
+        PrintingPolicy Policy = Context.getPrintingPolicy();
+        Policy.Bool = false;
+        Context.setPrintingPolicy(Policy);
         if (Report.failed())
             dropBrokenCode(Context, Reader, Said.Errors);
         Directives &All = Reader.finish();

@@ -22,6 +22,7 @@ struct Job {
     llvm::raw_ostream *Messages = nullptr; ///< Gets the diagnostics in Clang's form.
     /// Sees the plans while the syntax tree lives. After errors, they leave out the parts that have them.
     std::function<void(const Program &, const std::vector<Construct> &)> Inspect;
+    std::vector<std::string> RealCommand = {}; ///< Answers `__has_builtin` and its kin, unless it is empty.
 };
 
 struct Outcome {

@@ -1,5 +1,6 @@
 // From a compiler's command line to a job.
 #include "frontend/Compilation.h"
+#include "frontend/RealCompiler.h"
 #include "frontend/Switches.h"
 #include "frontend/Versions.h"
 #include "source/OwnOpenMP.h"
@@ -58,51 +59,57 @@ static std::vector<std::string> parsingFlags(const std::vector<std::string> &Fla
         Result.push_back(std::string("-D") + OpenMPMacro);
     if (Parsed.hasFlag(OPT_fopenmp_simd, OPT_fno_openmp_simd, false))
         Result.push_back(std::string("-D") + OpenMPSimdMacro);
+    StringRef PassedOn;
     for (const opt::Arg *Flag : Parsed) {
         auto is = [&](std::initializer_list<ID> Kinds) {
             return any_of(Kinds, [&](ID Kind) { return Flag->getOption().matches(Kind); });
         };
-        if (!is({OPT_I_Group,
-                 OPT_clang_i_Group,
-                 OPT_D,
-                 OPT_U,
-                 OPT_std_EQ,
-                 OPT_ansi,
-                 OPT_O_Group,
-                 OPT_m_x86_Features_Group,
-                 OPT_march_EQ,
-                 OPT_m32,
-                 OPT_m64,
-                 OPT_fsigned_char,
-                 OPT_funsigned_char,
-                 OPT_fno_signed_char,
-                 OPT_fno_unsigned_char,
-                 OPT_fshort_enums,
-                 OPT_fno_short_enums,
-                 OPT_fshort_wchar,
-                 OPT_fpack_struct,
-                 OPT_fpack_struct_EQ,
-                 OPT_fno_pack_struct,
-                 OPT_mms_bitfields,
-                 OPT_mno_ms_bitfields,
-                 OPT_fms_extensions,
-                 OPT_pthread,
-                 OPT_nostdinc,
-                 OPT__sysroot_EQ,
-                 OPT_ffast_math,
-                 OPT_fgnu89_inline,
-                 OPT_fPIC,
-                 OPT_fpic,
-                 OPT_trigraphs,
-                 OPT_ftrigraphs,
-                 OPT_Wp_COMMA,
-                 OPT_fcolor_diagnostics,
-                 OPT_fno_color_diagnostics,
-                 OPT_fdiagnostics_color_EQ,
-                 OPT_fdiagnostics_parseable_fixits,
-                 OPT_fdiagnostics_print_source_range_info,
-                 OPT_fdiagnostics_absolute_paths,
-                 OPT_ferror_limit_EQ}))
+        // Clang's driver would take a precompiled form of the file, if one lay beside it.
+        const bool PassesOn = is({OPT_Xclang, OPT_Xpreprocessor});
+        if (is({OPT_include}) || (PassesOn && PassedOn == "-include"))
+            Result.insert(Result.end(), {"-Xclang", "-include", "-Xclang", Flag->getValue()});
+        PassedOn = PassesOn ? Flag->getValue() : "";
+        if (is({OPT_include, OPT_include_pch}) || !is({OPT_I_Group,
+                                                       OPT_clang_i_Group,
+                                                       OPT_D,
+                                                       OPT_U,
+                                                       OPT_std_EQ,
+                                                       OPT_ansi,
+                                                       OPT_O_Group,
+                                                       OPT_m_x86_Features_Group,
+                                                       OPT_march_EQ,
+                                                       OPT_m32,
+                                                       OPT_m64,
+                                                       OPT_fsigned_char,
+                                                       OPT_funsigned_char,
+                                                       OPT_fno_signed_char,
+                                                       OPT_fno_unsigned_char,
+                                                       OPT_fshort_enums,
+                                                       OPT_fno_short_enums,
+                                                       OPT_fshort_wchar,
+                                                       OPT_fpack_struct,
+                                                       OPT_fpack_struct_EQ,
+                                                       OPT_fno_pack_struct,
+                                                       OPT_mms_bitfields,
+                                                       OPT_mno_ms_bitfields,
+                                                       OPT_fms_extensions,
+                                                       OPT_pthread,
+                                                       OPT_nostdinc,
+                                                       OPT__sysroot_EQ,
+                                                       OPT_ffast_math,
+                                                       OPT_fgnu89_inline,
+                                                       OPT_fPIC,
+                                                       OPT_fpic,
+                                                       OPT_trigraphs,
+                                                       OPT_ftrigraphs,
+                                                       OPT_Wp_COMMA,
+                                                       OPT_fcolor_diagnostics,
+                                                       OPT_fno_color_diagnostics,
+                                                       OPT_fdiagnostics_color_EQ,
+                                                       OPT_fdiagnostics_parseable_fixits,
+                                                       OPT_fdiagnostics_print_source_range_info,
+                                                       OPT_fdiagnostics_absolute_paths,
+                                                       OPT_ferror_limit_EQ}))
             continue;
         opt::ArgStringList Rendered;
         Flag->render(Parsed, Rendered);
@@ -111,8 +118,8 @@ static std::vector<std::string> parsingFlags(const std::vector<std::string> &Fla
     return Result;
 }
 
-/// Moves our options from the flags to `Opts`.
-static Error takeOptions(std::vector<std::string> &Flags, Options &Opts) {
+/// Moves our options from the flags to `Opts` and `Real`.
+static Error takeOptions(std::vector<std::string> &Flags, Options &Opts, RealCompiler &Real) {
     std::vector<std::string> Rest;
     // Only a mode with processes has communication to explain.
     Opts.Model.Processes |= any_of(Flags, [](StringRef Word) { return Word.starts_with("--explain"); });
@@ -126,6 +133,8 @@ static Error takeOptions(std::vector<std::string> &Flags, Options &Opts) {
         if (Word == "-mode" && K + 1 < Flags.size())
             Word += "=" + Flags[++K];
         Expected<bool> IsOurs = parseOption(Word, Opts);
+        if (IsOurs && !*IsOurs)
+            IsOurs = parseOption(Word, Real);
         if (!IsOurs)
             return IsOurs.takeError();
         if (!*IsOurs)
@@ -156,14 +165,16 @@ void adaptInvocation(CompilerInvocation &Invocation, StringRef Prefix) {
 }
 
 Expected<Job> prepare(Compilation Command, Options Opts, StringRef Prefix) {
-    if (Error Problem = takeOptions(Command.Flags, Opts))
+    RealCompiler Real;
+    if (Error Problem = takeOptions(Command.Flags, Opts, Real))
         return Problem;
     IntrusiveRefCntPtr<vfs::FileSystem> Disk(vfs::createPhysicalFileSystem());
     if (!Command.Folder.empty())
         if (std::error_code Problem = Disk->setCurrentWorkingDirectory(Command.Folder))
             return createStringError("cannot enter '" + Command.Folder + "': " + Problem.message());
 
-    std::vector<std::string> Flags = parsingFlags(Command.Flags);
+    std::vector<std::string> Flags = flagsToImitate(Real, Opts.Predefines);
+    append_range(Flags, parsingFlags(Command.Flags));
     std::vector<const char *> Words{"clang", "-w", "-ferror-limit=50", "-resource-dir", HPF_CLANG_RESOURCES};
     for (const std::string &Flag : Flags)
         Words.push_back(Flag.c_str());
@@ -184,7 +195,8 @@ Expected<Job> prepare(Compilation Command, Options Opts, StringRef Prefix) {
     constexpr const char *OpenMPHeader = HPF_CLANG_RESOURCES "/include/omp.h";
     if (!Disk->exists(OpenMPHeader) && Disk->exists(HPF_OPENMP_HEADER))
         Invocation->getPreprocessorOpts().addRemappedFile(OpenMPHeader, HPF_OPENMP_HEADER);
-    return Job{std::move(Opts), std::move(Invocation), Disk, nullptr, nullptr};
+    Disk = shareHeaders(Real, Invocation->getHeaderSearchOpts(), Disk);
+    return Job{std::move(Opts), std::move(Invocation), Disk, nullptr, nullptr, std::move(Real.Command)};
 }
 
 } // namespace hpf

@@ -50,7 +50,7 @@ void hpf_child_check_signals(void) {
 }
 
 static void redirect(int descriptor, const char *path, int flags) {
-    const int file = open(path, flags);
+    const int file = open(path, flags, 0600);
     if (file < 0 || dup2(file, descriptor) < 0) {
         hpf_command_say("error", "cannot open '%s': %s", path, strerror(errno));
         _exit(1);
@@ -63,6 +63,8 @@ static _Noreturn void become(const hpf_words *command, hpf_child_setup setup) {
     die_of_signal();
     if (setup.input)
         redirect(STDIN_FILENO, setup.input, O_RDONLY);
+    if (setup.errors)
+        redirect(STDERR_FILENO, setup.errors, O_WRONLY | O_CREAT | O_TRUNC);
     if (setup.silent)
         redirect(STDERR_FILENO, "/dev/null", O_WRONLY);
     hpf_words_execute(command);

@@ -14,9 +14,10 @@ void hpf_child_defer_signals(void);
 void hpf_child_check_signals(void);
 
 typedef struct {
-    const char *input; /* a file for standard input, or NULL */
-    bool silent;       /* discards standard error */
-    bool verbose;      /* prints the command first */
+    const char *input;  /* a file for standard input, or NULL */
+    const char *errors; /* a file to create for standard error, or NULL */
+    bool silent;        /* discards standard error */
+    bool verbose;       /* prints the command first */
 } hpf_child_setup;
 
 /* Returns the command's exit status: 1, after a message, if it crashed. */

@@ -4,6 +4,7 @@
 #include "compile.h"
 
 #include "command/command.h"
+#include "dialect.h"
 #include "scratch.h"
 #include "source.h"
 #include "toolchain.h"
@@ -15,21 +16,6 @@ static void add_flags(hpf_words *command, const hpf_invocation *request, unsigne
     hpf_toolchain_add_compile_flags(command, request);
 }
 
-/* The file of the real compiler's own macros, by which the rewriter takes the same conditional branches.
- * NULL if the compiler refuses the flags. */
-static const char *predefines(const hpf_invocation *request) {
-    static const char *path;
-    static int status;
-    if (!path) {
-        path = hpf_scratch_path("predefines.h");
-        hpf_words command = hpf_toolchain_compiler(request);
-        add_flags(&command, request, HPF_TO_PREDEFINES);
-        HPF_WORDS_ADD(&command, "-w", "-dM", "-E", "-x", "c", "/dev/null", "-o", path);
-        status = hpf_toolchain_run(request, &command, NULL);
-    }
-    return status ? NULL : path;
-}
-
 /* Lets a temporary's quoted includes find what lies beside the original. */
 static void add_source_folder(hpf_words *command, const hpf_source *source) {
     const char *folder = hpf_path_folder(source->name);
@@ -38,14 +24,12 @@ static void add_source_folder(hpf_words *command, const hpf_source *source) {
 
 /* Returns the path of the rewritten text, or NULL after errors. */
 static const char *rewrite(const hpf_invocation *request, const hpf_source *source, bool silent) {
-    const char *macros = predefines(request);
-    if (!macros)
-        return NULL;
     const char *rewritten = hpf_scratch_path(hpf_path_name(source->name));
     hpf_words command = hpf_toolchain_rewriter();
     HPF_WORDS_ADD(&command, source->path, "-o", rewritten, "--for-compiler", "--");
     hpf_words_add(&command, hpf_text_format("-mode=%s", request->mode->name));
-    hpf_words_add(&command, hpf_text_format("-predefines=%s", macros));
+    if (!hpf_dialect_add_options(&command, request))
+        return NULL;
     if (source->copied)
         add_source_folder(&command, source);
     hpf_request_add_options(&command, request, HPF_TO_REWRITER);
@@ -111,7 +95,9 @@ static int translate(const hpf_invocation *request, const hpf_source *source, hp
     hpf_words command = hpf_toolchain_compiler(request);
     if (strcmp(language, "c") == 0) {
         add_source_folder(&command, source);
-        add_flags(&command, request, HPF_TO_COMPILE);
+        /* Only text that was not rewritten still needs the files of -include. */
+        const bool is_original = text == source->path && input->kind == HPF_INPUT_C;
+        add_flags(&command, request, HPF_TO_COMPILE | (is_original ? HPF_TO_SCAN : 0));
     } else { /* Clang warns about the preprocessor's flags when there is nothing to preprocess */
         hpf_request_add_options(&command, request, HPF_TO_COMPILE);
         hpf_toolchain_add_openmp_flag(&command, request->mode);

@@ -52,7 +52,9 @@ static const struct {
      "-dumpbase-ext: -dumpbase: -Xassembler: -Wa,* --serialize-diagnostics:",
      ONCE, HPF_MEANS_NOTHING},
 
-    {"-include: -imacros: --include=*", PARSING & ~HPF_TO_PREDEFINES, HPF_MEANS_NOTHING},
+    /* The rewritten text holds these files. */
+    {"-include: --include=* -Wp,-include,*", HPF_TO_REWRITER | HPF_TO_SCAN | HPF_TO_REST, HPF_MEANS_NOTHING},
+    {"-imacros:", PARSING & ~HPF_TO_PREDEFINES, HPF_MEANS_NOTHING},
     {"-mllvm: -Xclang: -B: -A: --param=* --param: -specs=* -specs: -wrapper: -imultilib:", COMPILER,
      HPF_MEANS_NOTHING},
     {"-fopenmp -fopenmp=*", PARSING, HPF_MEANS_OPENMP},

@@ -2,6 +2,7 @@
 #include "request.h"
 
 #include "command/command.h"
+#include "dialect.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -166,6 +167,7 @@ hpf_invocation hpf_request_parse(const char *const words[]) {
         const char *name = getenv("HPF_MODE");
         request.mode = mode_named(name && *name ? name : "openmp", "HPF_MODE");
     }
+    hpf_dialect_route_includes(&request);
     request.goal = find_goal(&request);
     if (request.output && request.goal > HPF_GOAL_ANSWER)
         check_output(&request);

@@ -187,7 +187,7 @@ std::string rewriteFile(const Program &P, const Module &M, ArrayRef<SourceLocati
     std::optional<GlobalUses> Globals;
     if (U.Opts.Model.Processes)
         llvm::append_range(Edits, describeStaticLocals(U, Globals.emplace(P)));
-    const std::string Program = printProgram(Print, std::move(Edits), U.Report);
+    const std::string Program = printProgram(Print, std::move(Edits), U.Report, U.Opts.IsForCompiler);
 
     FileArrays Arrays = emitFileArrays(Out);
     Code &End = Arrays.After;

@@ -21,19 +21,10 @@ static bool isZeros(const Expr *Init, const SourceManager &SM) {
     return (Whole && Whole->getValue().isZero()) || (Real && Real->getValue().isPosZero());
 }
 
-/// System headers and those given with -include stay as they are.
-static bool canChange(const Unit &U, SourceLocation Loc) {
-    const SourceManager &SM = U.Context.getSourceManager();
-    FileID Outermost = SM.getFileID(SM.getExpansionLoc(Loc));
-    while (SM.getIncludeLoc(Outermost).isValid())
-        Outermost = SM.getFileID(SM.getIncludeLoc(Outermost));
-    return U.Log.find(Loc) && Outermost == SM.getMainFileID();
-}
-
 bool hasImage(const Program &P, const Mapping &Array) {
     auto needsImage = [&](const VarDecl *Each) {
         const Expr *Init = Each->getInit();
-        return !canChange(P.U, Each->getLocation()) ||
+        return !P.U.Log.find(Each->getLocation()) ||
                (Init && (Each->getTypeSourceInfo()->getType()->isIncompleteArrayType() ||
                          !isZeros(Init, P.U.Context.getSourceManager())));
     };

@@ -160,7 +160,9 @@ private:
             return spelling(Enumeration->getDecl()->getIntegerType());
         const RecordDecl *Record = Type->getAsRecordDecl();
         bool HasName = Record && !isLocal(Record) && Record->hasNameForLinkage() && !holdsPointer(Type);
-        return Type->isArithmeticType() || HasName ? Type.getAsString(U.Context.getPrintingPolicy()) : "";
+        if (Type->isArithmeticType())
+            return builtinName(Type);
+        return HasName ? Type.getAsString(U.Context.getPrintingPolicy()) : "";
     }
 
     /// An iteration of a stencil names a few rows near its own, whatever it does within them.

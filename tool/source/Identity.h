@@ -6,8 +6,17 @@
 
 namespace hpf {
 
-/// `Predefines` is the real compiler's `-dM -E` output. Call before parsing.
-void poseAsRealCompiler(clang::Preprocessor &PP, llvm::StringRef Predefines);
+/// `Predefines` is the real compiler's `-dM -E` output, and `Command` runs it. Either may be empty. Call
+/// before parsing.
+void poseAsRealCompiler(clang::Preprocessor &PP, llvm::StringRef Predefines,
+                        llvm::ArrayRef<std::string> Command);
+
+/// Has the text read first, as that of a system header.
+void predefine(clang::Preprocessor &PP, llvm::StringRef Text);
+
+/// Defines the macro as this number from here on.
+void defineNumber(clang::Preprocessor &PP, llvm::StringRef Name, llvm::StringRef Number,
+                  clang::SourceLocation At);
 
 } // namespace hpf
 

@@ -1,6 +1,9 @@
 // Turns token replacements into edits of file text, and splices headers.
 #include "source/Splicer.h"
+#include "source/ForcedIncludes.h"
 #include "source/Layout.h"
+
+#include <llvm/Support/Path.h>
 
 using namespace clang;
 
@@ -12,7 +15,7 @@ public:
     Splicer(const Printer &Print, Reporter &Report)
         : Print(Print), Log(Print.Log), SM(Log.PP.getSourceManager()), Report(Report) {}
 
-    std::string run(Replacements Edits) {
+    std::string run(Replacements Edits, bool IsForCompiler) {
         for (unsigned Index = 0; Index < Log.size(); ++Index)
             HasDirectives |= Log[Index].InDirective;
         freezeCounter(Edits);
@@ -23,7 +26,8 @@ public:
             if (!Log[Index].InDirective)
                 addStretch(Replacement{{Index, Index}, ""});
         chooseHeaders();
-        return printFile(SM.getMainFileID());
+        const std::string Forced = printForcedIncludes(IsForCompiler);
+        return Forced + printFile(SM.getMainFileID());
     }
 
 private:
@@ -94,14 +98,42 @@ private:
                 if (namesSpliced(I))
                     Spliced.insert(SM.getFileID(I.Hash));
         }
-        for (const auto &[File, InFile] : Changes) {
-            FileID Outermost = File;
-            while (SM.getIncludeLoc(Outermost).isValid())
-                Outermost = SM.getFileID(SM.getIncludeLoc(Outermost));
-            if (Outermost != SM.getMainFileID())
-                Report.error(SM.getComposedLoc(File, InFile.begin()->first),
-                             "cannot rewrite a file given with -include; name it in an #include");
+    }
+
+    /// The files of `-include`, which then must not be given to the compiler again. For a reader they are
+    /// left out unless one changes.
+    std::string printForcedIncludes(bool Always) {
+        std::string Result;
+        for (const TokenLog::Include &I : Log.Includes) {
+            const StringRef Name = forcedName(Log.PP, I);
+            if (Name.empty() || I.Entered.isInvalid())
+                continue;
+            if (!Spliced.count(I.Entered)) {
+                const std::string Path = isOwn(I.Entered) ? absolutePath(I) : Name.str();
+                Result += marks::directive() + "#include " +
+                          (llvm::sys::path::is_absolute(Path) ? "\"" + Path + "\"" : "<" + Path + ">");
+                continue;
+            }
+            Always = true;
+            const bool IsQuiet = llvm::any_of(Print.text(I.Entered).lines(), [&](const FileText::Line &L) {
+                return isHeaderPragma(I.Entered, L) && L.Word != "once";
+            });
+            Result += (IsQuiet ? marks::generated(0) + "HPF_AS_SYSTEM_HEADER" : "") + printFile(I.Entered) +
+                      "\n" + (IsQuiet ? marks::generated(0) + "HPF_WARNINGS_ON" : "");
         }
+        return Always ? Result : "";
+    }
+
+    /// One that is out of place once its header is spliced.
+    bool isHeaderPragma(FileID File, const FileText::Line &L) const {
+        return !L.IsSkipped && L.Keyword == "pragma" && File != SM.getMainFileID() &&
+               (L.Word == "once" || marksSystemHeader(Print.text(File).slice(L.Begin, L.End)));
+    }
+
+    std::string absolutePath(const TokenLog::Include &I) const {
+        SmallString<128> Path(I.Path);
+        SM.getFileManager().makeAbsolutePath(Path);
+        return Path.str().str();
     }
 
     bool namesSpliced(const TokenLog::Include &I) const {
@@ -120,10 +152,8 @@ private:
             change(File, L.Begin, L.End, I->Entered.isValid() ? printFile(I->Entered) + "\n" : "");
         } else if (I->Quoted && File != SM.getMainFileID() && !StringRef(I->Path).contains('"')) {
             // The header's own folder is no longer the one that is searched first.
-            SmallString<128> Path(I->Path);
-            SM.getFileManager().makeAbsolutePath(Path);
             if (isOwn(I->Entered) || I->Entered.isInvalid())
-                change(File, L.Begin, L.End, "#include \"" + Path.str().str() + "\"");
+                change(File, L.Begin, L.End, "#include \"" + absolutePath(*I) + "\"");
         }
     }
 
@@ -134,8 +164,7 @@ private:
             if (isSkippedDirective(L) ||
                 (L.IsSkipped && L.Keyword == "define" && L.HasNumber && HasDirectives))
                 change(File, L.Begin, L.End, "HPF_NOT_REWRITTEN");
-            else if (L.IsDropped || (!L.IsSkipped && L.Keyword == "pragma" && L.Word == "once" &&
-                                     File != SM.getMainFileID()))
+            else if (L.IsDropped || isHeaderPragma(File, L))
                 change(File, L.Begin, L.End, "");
             else if (!L.IsSkipped && L.Keyword == "include")
                 changeInclude(File, L);
@@ -174,8 +203,8 @@ private:
 
 } // namespace
 
-std::string printProgram(const Printer &Print, Replacements Edits, Reporter &Report) {
-    return Splicer(Print, Report).run(std::move(Edits));
+std::string printProgram(const Printer &Print, Replacements Edits, Reporter &Report, bool IsForCompiler) {
+    return Splicer(Print, Report).run(std::move(Edits), IsForCompiler);
 }
 
 } // namespace hpf

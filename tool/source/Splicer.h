@@ -7,7 +7,7 @@
 
 namespace hpf {
 
-std::string printProgram(const Printer &Print, Replacements Edits, Reporter &Report);
+std::string printProgram(const Printer &Print, Replacements Edits, Reporter &Report, bool IsForCompiler);
 
 } // namespace hpf
 

@@ -295,6 +295,10 @@ bool mayTrap(const CallExpr *Call) {
 std::string builtinName(QualType Type) {
     const auto *Enumeration = Type->getAs<EnumType>();
     Type = Enumeration ? Enumeration->getDecl()->getIntegerType() : Type;
+    // GCC and Clang have no name for this in common.
+    if (const auto *Complex = Type->getAs<ComplexType>();
+        Complex && Complex->getElementType()->isFloat128Type())
+        return "__typeof__((__float128)0 + (_Complex float)0)";
     return Type->isBooleanType() ? "_Bool" : Type.getCanonicalType().getUnqualifiedType().getAsString();
 }
 
