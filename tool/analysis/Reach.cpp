@@ -1,6 +1,6 @@
 // Bounds the elements that a function touches through its pointer parameters, or by name.
+#include "analysis/Confinement.h"
 #include "analysis/Evaluator.h"
-#include "program/LibraryTable.h"
 #include "source/Lines.h"
 
 using namespace clang;
@@ -57,21 +57,6 @@ static Poly stepsBefore(const Unit &U, const Evaluator &Values, Loop L, const St
     return IsEarlier ? Trips - 1 : Trips;
 }
 
-/// How many elements a function such as `erand48` touches behind an argument, if that is all it does with the
-/// pointer; else 0.
-static int64_t elementsUsedByLibrary(const ASTContext &Context, const CallExpr *Call, unsigned Number) {
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    const Expr *Argument = Call->getArg(Number);
-    const QualType Element = Argument->getType()->getPointeeType();
-    const auto *Cast = dyn_cast<CastExpr>(Argument->IgnoreParens());
-    if (!hasEffect(Callee, LibraryFunction::Computes) || !isFromSystem(Callee) ||
-        Call->getType()->isPointerType() || Element.isNull() || !Element->isArithmeticType() ||
-        (Cast && Cast->getCastKind() == CK_BitCast))
-        return 0;
-    return llvm::divideCeil(std::max<int64_t>(constantExtent(Call, Number).value_or(0), 0),
-                            Context.getTypeSizeInChars(Element).getQuantity());
-}
-
 bool Evaluator::addReach(const CallExpr *Call, unsigned Number, const Poly &Start,
                          std::vector<Poly> &Offsets) const {
     if (const int64_t Count = elementsUsedByLibrary(U.Context, Call, Number)) {
@@ -80,10 +65,15 @@ bool Evaluator::addReach(const CallExpr *Call, unsigned Number, const Poly &Star
     }
     const FunctionDecl *Callee = definitionOf(Call);
     if (!Callee || Callee->isVariadic() || !takesAsItIs(Call, Number) ||
-        Callee->getParamDecl(Number)->getType()->getPointeeType()->isArrayType() ||
-        anyPart(Callee->getBody(), llvm::IsaPred<LabelStmt>))
+        Callee->getParamDecl(Number)->getType()->getPointeeType()->isArrayType())
         return false;
     const VarDecl *Pointer = Callee->getParamDecl(Number);
+    if (staysInElement(U, Pointer)) {
+        Offsets.push_back(Start);
+        return true;
+    }
+    if (anyPart(Callee->getBody(), llvm::IsaPred<LabelStmt>))
+        return false;
     std::vector<const Stmt *> Changes;
     for (const Stmt *Name : U.namesOf(Pointer))
         if (!loadedBy(U.userOf(Name)))

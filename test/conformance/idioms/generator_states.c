@@ -25,6 +25,22 @@ static unsigned long next(unsigned long *words) {
 
 static int die(unsigned *own) { return rand_r(own) % 6; }
 
+static unsigned long stir(struct walker *own) {
+    if (!own)
+        return 0;
+    unsigned long *word = own->words;
+    *word++ += die(&own->seed);
+    return *word ^= next(own->words);
+}
+
+/* These two need the element's place in its array. */
+static long number_of(const struct walker *own) { return own - w; }
+static unsigned seed_after(const struct walker *own) {
+    const struct walker *other = own;
+    other++;
+    return other->seed;
+}
+
 int main(void) {
     unsigned short *flat = calloc(3 * (size_t)N, sizeof *flat);
 #pragma hpf distribute flat[block]
@@ -46,7 +62,11 @@ int main(void) {
             x[i][0] += die(&w[i].seed) + (double)(next(w[i].words) + nrand48(w[i].state) % 5);
             x[i][1] += modf(x[i][2], &w[i].whole);
             x[i][3] += w[i].seed % 10 + w[i].whole;
+            x[i][1] += (double)(stir(&w[i]) % 100);
         }
+#pragma hpf independent
+        for (int i = 0; i < N - 1; i++)
+            x[i][0] += (double)(number_of(&w[i]) + seed_after(&w[i]) % 10);
     }
     for (int i = 0; i < N; i++)
         printf("%a %a %a %u %u %u %u %lx\n", x[i][0], x[i][1], x[i][3], seed[i], far[i], state[i][2],
