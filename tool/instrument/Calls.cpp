@@ -36,7 +36,7 @@ static std::optional<std::string> copyIn(Rewriter &R, const CallExpr *Call, unsi
     StringRef Library = libraryName(Callee);
     const WorldCall *World = worldCall(Callee);
     bool IsIntrinsic = Callee && Callee->getName().starts_with("__builtin_") && !Library.starts_with("str") &&
-                       !Library.starts_with("mem");
+                       !Library.starts_with("mem") && !libraryFunction(Callee);
     if (!Argument->getType()->isPointerType() || IsIntrinsic || Library.starts_with("hpf_") ||
         Library == "free" || Library == "realloc" || (World && World->Kind == WorldCall::OnceMapped) ||
         (Callee && Library.empty() && Number < Callee->getDefinition()->getNumParams()))

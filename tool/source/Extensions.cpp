@@ -13,6 +13,7 @@ typedef float _Float32;
 typedef double _Float64, _Float32x;
 typedef long double _Float64x;
 #define __builtin_assoc_barrier(x) (x)
+#define __builtin_shuffle(x, ...) ((void)(__VA_ARGS__), (x))
 #define __builtin_speculation_safe_value(x, ...) (x)
 )";
 
