@@ -35,7 +35,8 @@ static hpf_obstacle effect_of(const hpf_call_site *call, const hpf_summary *summ
     } effects[] = {
         {HPF_DOES_OUTPUT, "does input or output, or needs all processors", "make that call outside the loop"},
         {HPF_DOES_KEEP_STATE, "changes a variable that all iterations share",
-         "pass each iteration its own state, or return the value and reduce it in the loop"},
+         "pass each iteration its own state, or return the value and reduce it in the loop; for random "
+         "numbers, call 'hpf_random_uniform(seed, i, n)' of <hpf.h>"},
         {HPF_DOES_STORE, "stores to memory that it is not given",
          "return the value, and store it by a subscript in the loop itself"},
         {HPF_DOES_RETURN_STATIC | HPF_DOES_NOT_ALLOCATE, "may give all iterations the same memory",

@@ -15,6 +15,10 @@ void findPrivates(Nest &N);
 void addNew(Nest &N, const clang::VarDecl *Variable);
 /// Input, output, and side effects of calls.
 void checkEffects(const Nest &N);
+/// For a call that changes state: whether it looks like a generator's, which gives a number without being
+/// given any that varies.
+bool mayDrawNumber(const Unit &U, const clang::Expr *Call);
+constexpr const char *RandomRemedy = "for random numbers, call 'hpf_random_uniform(seed, i, n)' of <hpf.h>";
 /// A variable or member that the function names, and of which iterations have their own copies; or null.
 const clang::ValueDecl *privateUsedBy(const Nest &N, const CallUse &Use);
 /// Claims of independence, and single stores in a forall, where they can be disproved.

@@ -40,11 +40,20 @@ void suggestNew(const Nest &N, const VarDecl *Variable, StringRef Why) {
     suggestClause(N, "new(" + Variable->getName().str() + ")", Why, isWorkspace(N, Variable));
 }
 
+bool mayDrawNumber(const Unit &U, const Expr *Call) {
+    return isa<CallExpr>(Call) && Call->getType()->isArithmeticType() && !U.isDiscarded(Call) &&
+           llvm::all_of(cast<CallExpr>(Call)->arguments(), [&](const Expr *Argument) {
+               return Argument->getType()->isPointerType() || Argument->isEvaluatable(U.Context);
+           });
+}
+
 void reportShared(const Nest &N, const Expr *Store, const Expr *Target) {
     const Unit &U = N.U;
     std::string Name = describe(Target, U.Context);
     U.Report.error("hpf-missing-clause", Store->getSourceRange(),
                    "iterations of an 'independent' loop all update " + quoted(Name));
+    if (mayDrawNumber(U, Store))
+        U.Report.note(Store->getSourceRange(), RandomRemedy);
     const Stmt *Branch = isa<CompoundStmt>(U.parentOf(Store)) ? U.parentOf(Store) : Store;
     const auto *If = dyn_cast_or_null<IfStmt>(U.parentOf(Branch));
     if (!isa<CallExpr>(Store) &&
@@ -142,9 +151,7 @@ static void checkCall(const Nest &N, const CallUse &Use) {
     if (Does.SharedScalar) {
         refuse(Does.SharedScalar, Callee + " is not pure: it changes state that all iterations share",
                "the change is here");
-        return U.Report.note(
-            Use.Call->getSourceRange(),
-            "for random numbers, call 'hpf_random_uniform(seed, i, n)' of <hpf.h>, which has no state");
+        return U.Report.note(Use.Call->getSourceRange(), RandomRemedy);
     }
     if (N.isForall() && !Does.isPure()) {
         refuse(Does.PlainStore ? Does.PlainStore : Does.UnknownCall,
@@ -153,6 +160,8 @@ static void checkCall(const Nest &N, const CallUse &Use) {
         if (Does.changesNothing())
             U.Report.note(Use.Call->getSourceRange(),
                           "if there are none, put '#pragma hpf pure' before the declaration");
+        else if (mayDrawNumber(U, Use.Call))
+            U.Report.note(Use.Call->getSourceRange(), RandomRemedy);
     }
     if (const ValueDecl *Own = privateUsedBy(N, Use))
         refuse(nullptr,

@@ -101,9 +101,10 @@ public:
         if (Does.InputOutput)
             return at(Does.InputOutput, Name + " does input or output", "do that in a loop of its own");
         if (Does.SharedScalar)
-            return at(Does.SharedScalar, Name + " changes state that all iterations share",
-                      "for random numbers, call 'hpf_random_uniform(seed, i, n)' of <hpf.h>; or give each "
-                      "iteration its own state, or count with a 'reduction' in the loop itself");
+            return at(
+                Does.SharedScalar, Name + " changes state that all iterations share",
+                std::string(RandomRemedy) +
+                    "; or give each iteration its own state, or count with a 'reduction' in the loop itself");
         if (const ValueDecl *Own = privateUsedBy(N, Use))
             return at(Use.Call, Name + " uses " + quoted(Own->getName()) + ", which the loop sets",
                       "pass its value as an argument, and update it only in the loop itself");
@@ -121,9 +122,9 @@ public:
         if (U.Opts.Check && Definition)
             return std::nullopt;
         if (Does.PlainStore)
-            return at(
-                Does.PlainStore, Name + " stores to memory that it is not given",
-                "store by a subscript in the loop itself, or pass the function a pointer to the element");
+            return at(Does.PlainStore, Name + " stores to memory that it is not given",
+                      forState("store by a subscript in the loop itself, or pass the function a pointer to "
+                               "the element"));
         if (Definition && mayReturnStatic(Definition, Does) && needsOwnResult(N, Use.Call) &&
             !N.P.Calls.returnsOwnMemory(Use.Call))
             return at(Use.Call, Name + " may give all iterations the same memory",
@@ -133,7 +134,7 @@ public:
                 return at(Argument,
                           Name + " may use elements behind " + U.quote(Argument) +
                               " that another iteration stores to",
-                          A->Store ? "give each iteration its own elements, or a 'new' copy"
+                          A->Store ? forState("give each iteration its own elements, or a 'new' copy")
                                    : "store the results in another array");
         for (const Access &Read : Use.SeenReads)
             if (!U.Opts.Trust && mayWrapOntoStore(Read))
@@ -153,6 +154,10 @@ public:
 private:
     static Obstacle at(const Expr *Place, std::string Cause, std::string Remedy) {
         return {Place->getSourceRange(), std::move(Cause), std::move(Remedy)};
+    }
+
+    std::string forState(const std::string &Remedy) const {
+        return mayDrawNumber(U, Use.Call) ? Remedy + "; " + RandomRemedy : Remedy;
     }
 
     bool followsIndex(const Poly &Value) const {
