@@ -1,8 +1,6 @@
 // GCC's _FloatN types as elements, in reductions and in a forall, with their constants and functions.
 #define _GNU_SOURCE
-#define __STDC_WANT_IEC_60559_TYPES_EXT__
 #include <complex.h>
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,7 +66,6 @@ int main(void) {
         wide_sum, wide_top, narrow_sum, extended_sum, quad[N - 2],      where};
     for (size_t k = 0; k < sizeof results / sizeof *results; k++)
         show(results[k]);
-    printf("%d digits\n", FLT128_DIG);
     free(roots);
 }
 #else
