@@ -209,8 +209,12 @@ void hpf_copy_in_end(const int *hpf_mark);
     }))
 
 /* A table of row pointers is plain memory; its rows are copied in. */
-#define HPF_COPY_IN_ROWS(hpf_callee, hpf_parameter, ...)                                                     \
-    ((void)HPF_COPY_IN(hpf_callee, hpf_parameter, 0, 0, HPF_FIRST_ROW(__VA_ARGS__)), (__VA_ARGS__))
+void hpf_copy_in_rows(const volatile void *hpf_table, int hpf_depth, hpf_function hpf_callee,
+                      int hpf_parameter, const char *hpf_file, int hpf_line);
+#define HPF_COPY_IN_ROWS(hpf_callee, hpf_parameter, hpf_depth, ...)                                          \
+    (hpf_copy_in_rows((__VA_ARGS__), hpf_depth, (hpf_function)(hpf_callee), hpf_parameter, __FILE__,         \
+                      __LINE__),                                                                             \
+     (__VA_ARGS__))
 
 /* The C functions of the same names, on any mix of mapped and plain memory, in step or in a loop. */
 void *hpf_memcpy(void *hpf_to, const void *hpf_from, hpf_bytes hpf_size);

@@ -33,9 +33,9 @@ typedef struct {
     const char *hpf_name; /* null for an optional argument that is absent */
     const volatile void *hpf_address;
     int hpf_type;
-    int hpf_is_table; /* the address is that of row pointers */
-    int hpf_is_hint;  /* the shape is that of a directive, and holds only for plain memory */
-    int hpf_rank;     /* 0 if no shape is stated */
+    int hpf_tables;  /* the levels of pointers between the address and the rows */
+    int hpf_is_hint; /* the shape is that of a directive, and holds only for plain memory */
+    int hpf_rank;    /* 0 if no shape is stated */
     hpf_index hpf_extents[HPF_MAX_RANK];
 } hpf_actual;
 

@@ -105,11 +105,15 @@ enum {
     HPF_AFTER_STORE = 16,
     /* Must read the values from before the loop, although another view may write them (forall). */
     HPF_OLD = 32,
-    /* The root is a plain table of row pointers, which subscript 0 indexes; its hpf_stride is not set. */
+    /* The root is a plain table of row pointers, which subscript 0 indexes; with HPF_DEPTH(n), the first n
+     * subscripts index tables. Their hpf_stride is not set. */
     HPF_TABLE = 64,
     /* Every iteration stores the whole element, through the one reference, and nothing reads it. */
     HPF_OVERWRITES = 128
 };
+
+#define HPF_DEPTH(hpf_tables) (((hpf_tables) - 1) << 12)
+#define HPF_DEPTH_IN(hpf_flags) ((hpf_flags) & HPF_TABLE ? ((hpf_flags) >> 12) + 1 : 0)
 
 /* A pointer through which the body stores outside views, or whose view may turn out to be plain memory. */
 typedef struct {

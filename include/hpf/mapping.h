@@ -38,7 +38,8 @@ typedef struct {
 enum {
     HPF_DISTRIBUTED, /* by hpf_formats and hpf_onto */
     HPF_ALIGNED,     /* by hpf_target and hpf_alignments */
-    HPF_PENDING      /* the directive comes later and calls hpf_map; until then, blocks of dimension 0 */
+    HPF_PENDING /* until hpf_map or hpf_complete, by the kinds of hpf_formats, or else in blocks of dimension
+                   0 */
 };
 
 /* A mapping directive with its expressions evaluated. */
@@ -48,7 +49,9 @@ typedef struct {
     int hpf_kind;
     hpf_bytes hpf_element;
     int hpf_rank;
+    int hpf_tables; /* the first dimensions, which are tables of pointers */
     hpf_index hpf_extents[HPF_MAX_RANK];
+
     hpf_format hpf_formats[HPF_MAX_RANK];
     hpf_arrangement hpf_onto;
     /* If this is not the start of a mapped array or template of rank hpf_target_rank, the dimensions that the
@@ -122,12 +125,6 @@ int hpf_posix_memalign(const hpf_mapping *hpf_how, void **hpf_result, hpf_bytes 
                        hpf_bytes hpf_size);
 void *hpf_realloc_as(const hpf_mapping *hpf_how, void *hpf_old, hpf_bytes hpf_size);
 
-/* `table[row] = malloc(size)` for an array of row pointers: all rows of one table are one array, which lives
- * until the last is freed. A size that holds every row allocates them as one block. Rows hold zeros. With
- * processes off, the program may have relied on separate blocks only through free and realloc. */
-void *hpf_allocate_row(const hpf_mapping *hpf_how, const void *hpf_table, hpf_index hpf_row,
-                       hpf_bytes hpf_size);
-
 /* Frees an allocated mapped array or row and returns 1; returns 0 for any other pointer. */
 int hpf_release(const void *hpf_address);
 
@@ -141,16 +138,19 @@ int hpf_release(const void *hpf_address);
         return &hpf_latest;                                                                                  \
     }
 
-/* The address of the array behind a table of row pointers. */
-#define HPF_FIRST_ROW(...)                                                                                   \
-    (__extension__({                                                                                         \
-        __auto_type hpf_rows = (__VA_ARGS__);                                                                \
-        hpf_rows ? *hpf_rows : 0;                                                                            \
-    }))
+/* Local. A pointer into the array behind so many levels of tables: their first row, or the second if only
+ * that is mapped. Null if there is none. */
+const void *hpf_first_row(const volatile void *hpf_table, int hpf_depth);
 
 /* Gives its mapping, and perhaps another rank and shape, to an array that is still HPF_PENDING. Does nothing
  * for any other pointer. */
 void hpf_map(const hpf_mapping *hpf_how, const void *hpf_address);
+
+/* Follows the code that has allocated a pointer's array under an order, or has built its tables. The array
+ * gets its mapping, with the extents that the shape or else the tables tell. `hpf_pointer` lies `hpf_depth`
+ * tables below the mapped one. If it leads to a later part of a block, that block is cut into equal arrays.
+ */
+void hpf_complete(const hpf_mapping *hpf_how, const volatile void *hpf_pointer, int hpf_depth);
 
 /* `redistribute` and `realign`: the array keeps its shape, so only the rank and the mapping are read. Does
  * nothing for plain memory. */

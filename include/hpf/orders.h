@@ -1,79 +1,93 @@
-/* How a mapping reaches the allocation inside a named allocator, which runs as it is written:
+/* How a mapping reaches the allocations that its pointer comes from. The functions between run as written:
  *
- *     a = HPF_ORDER("xmalloc", mapping, 0, 0, xmalloc(size));
+ *     a = HPF_ORDER("matrix", 0, HPF_ORDERS(1, {.hpf_how = mapping}), matrix(n, m));
+ *     hpf_complete(mapping, a, 0);
  *
- *     void *xmalloc(size_t size) { HPF_TAKE_ORDER("xmalloc", 0);
- *         void *block = hpf_order_malloc(hpf_ordered, size);
+ *     double **matrix(int n, int m) { HPF_TAKE_ORDERS("matrix");
+ *         double **rows = hpf_order_malloc(hpf_order_choose(&hpf_ordered, <depth 0>), n * sizeof *rows);
+ *         for (int i = 0; i < n; i++)
+ *             rows[i] = hpf_order_malloc(hpf_order_choose(&hpf_ordered, <depth 1>), m * sizeof **rows);
  *
- * An order is addressed to one function, by its name in the summaries. Only a wrapper takes it: a function
- * that returns a new block as it got it, and keeps no pointer into it. Any other gives plain memory. */
+ * Orders are addressed to one function, by its name in the summaries. Without an order, it gives plain
+ * memory. Tables are plain memory in any case, and tell the extents. The rows of a table are one array, which
+ * lives until the last is freed; they hold zeros. */
 #ifndef HPF_ORDERS_H
 #define HPF_ORDERS_H
 
-#include "access.h"
+#include "callees.h"
 #include "mapping.h"
 
+/* An *outlet* is where a function delivers a pointer: 0 is its result, and k + 1 lies behind parameter k. */
 typedef struct {
+    /* If null, this passes on the order that the running function has taken for outlet `hpf_from`, and the
+     * depth and the span count from that order's. */
     const hpf_mapping *hpf_how;
-    const void *hpf_table; /* if the block is a row of it; see hpf_allocate_row */
-    hpf_index hpf_row;
-    /* A wrapper needs plain memory while it runs, so the block is mapped when the allocator has returned. */
-    int hpf_is_late;
-    void *hpf_block; /* the last plain one */
-    hpf_bytes hpf_align, hpf_size;
+    int hpf_from, hpf_to;
+    /* The tables between the mapped pointer and the result or the argument: -1 for that pointer's address. */
+    int hpf_depth;
+    int hpf_span;   /* there is one such call for each index of so many dimensions */
+    int hpf_levels; /* of pointers that the function may keep in the block */
+    int hpf_flags;
+    const volatile void *hpf_root; /* the mapped pointer, if it is set already */
+    const volatile void *hpf_slot; /* the entry of a table that takes the block, if that is known */
+    int hpf_held;                  /* the runtime's */
 } hpf_order;
 
-/* An order, which may be null, that lies out for a function. */
+enum {
+    HPF_SHARED_BLOCK = 1, /* several entries of tables point into the block */
+    HPF_VARYING = 2,      /* its size may differ from call to call */
+    HPF_UNAWARE = 4 /* the function uses the block as plain memory, so it gets a copy until it returns */
+};
+
 typedef struct {
-    hpf_order *hpf_given;
     const char *hpf_callee;
+    hpf_order *hpf_orders;
+    int hpf_count, hpf_mark;
 } hpf_offer;
 
-void hpf_order_pass(hpf_order *hpf_given, const char *hpf_callee);
-hpf_offer hpf_order_withdraw(void);
-void hpf_order_restore(const hpf_offer *hpf_withdrawn);
-/* Withdraws the order that lies out for this function, and returns it; or null. */
-hpf_order *hpf_order_take(const char *hpf_callee, int hpf_is_late);
-/* Collective. Maps the order's plain block, and returns its address from now on. */
-void *hpf_order_fill(const hpf_order *hpf_given, const hpf_mapping *hpf_how);
+/* Lays out the orders for a function, and returns those that lay out before. `hpf_taken` may be null. */
+hpf_offer hpf_order_place(const char *hpf_callee, const hpf_offer *hpf_taken, hpf_order *hpf_orders,
+                          int hpf_count);
+void hpf_order_restore(const hpf_offer *hpf_before);
+hpf_offer hpf_order_take(const char *hpf_callee);
+/* Ends the copies that HPF_UNAWARE has made. */
+void hpf_order_finish(const hpf_offer *hpf_taken);
+/* The first order that has a mapping, or null. */
+const hpf_order *hpf_order_choose(const hpf_offer *hpf_taken, hpf_order *hpf_orders, int hpf_count);
 
 /* The C functions of the same names if the order is null, and otherwise collective. */
-void *hpf_order_malloc(hpf_order *hpf_given, hpf_bytes hpf_size) __attribute__((__malloc__));
-void *hpf_order_calloc(hpf_order *hpf_given, hpf_bytes hpf_count, hpf_bytes hpf_size)
+void *hpf_order_malloc(const hpf_order *hpf_given, hpf_bytes hpf_size) __attribute__((__malloc__));
+void *hpf_order_calloc(const hpf_order *hpf_given, hpf_bytes hpf_count, hpf_bytes hpf_size)
     __attribute__((__malloc__));
-void *hpf_order_aligned_alloc(hpf_order *hpf_given, hpf_bytes hpf_align, hpf_bytes hpf_size);
-int hpf_order_posix_memalign(hpf_order *hpf_given, void **hpf_result, hpf_bytes hpf_align,
+void *hpf_order_aligned_alloc(const hpf_order *hpf_given, hpf_bytes hpf_align, hpf_bytes hpf_size);
+int hpf_order_posix_memalign(const hpf_order *hpf_given, void **hpf_result, hpf_bytes hpf_align,
                              hpf_bytes hpf_size);
-void *hpf_order_realloc(hpf_order *hpf_given, void *hpf_old, hpf_bytes hpf_size);
+void *hpf_order_realloc(const hpf_order *hpf_given, void *hpf_old, hpf_bytes hpf_size);
 
-/* A call of a named allocator. The mapping is evaluated again for a late block. */
-#define HPF_ORDER(hpf_name, hpf_wanted, hpf_rows, hpf_number, ...)                                           \
+#define HPF_ORDERS(hpf_count, ...) __extension__(hpf_order[hpf_count]){__VA_ARGS__}, hpf_count
+
+/* A call of a function that may take the orders. One without any keeps them from a call in its arguments. */
+#define HPF_ORDER(hpf_name, hpf_taken, hpf_placed, ...)                                                      \
     (__extension__({                                                                                         \
-        hpf_order hpf_placed = {hpf_wanted, hpf_rows, hpf_number, 0, 0, 0, 0};                               \
-        __auto_type hpf_got = HPF_PASS_ORDER(&hpf_placed, hpf_name, __VA_ARGS__);                            \
-        hpf_got && (const volatile void *)hpf_got == hpf_placed.hpf_block                                    \
-            ? (__typeof__(hpf_got))hpf_order_fill(&hpf_placed, hpf_wanted)                                   \
-            : hpf_got;                                                                                       \
-    }))
-
-/* The first declaration of a wrapper. */
-#define HPF_TAKE_ORDER(hpf_name, hpf_late)                                                                   \
-    hpf_order *const hpf_ordered __attribute__((__unused__)) = hpf_order_take(hpf_name, hpf_late)
-
-/* A call of a function that may take the order. */
-#define HPF_PASS_ORDER(hpf_given, hpf_name, ...)                                                             \
-    (__extension__({                                                                                         \
-        __auto_type hpf_answer = (hpf_order_pass(hpf_given, hpf_name), __VA_ARGS__);                         \
-        hpf_order_withdraw();                                                                                \
-        hpf_answer;                                                                                          \
-    }))
-
-/* A call in the arguments of such a call, which must not take the order. */
-#define HPF_WITHOUT_ORDER(...)                                                                               \
-    (__extension__({                                                                                         \
-        const hpf_offer hpf_aside __attribute__((__cleanup__(hpf_order_restore), __unused__)) =              \
-            hpf_order_withdraw();                                                                            \
+        const hpf_offer hpf_before __attribute__((__cleanup__(hpf_order_restore), __unused__)) =             \
+            hpf_order_place(hpf_name, hpf_taken, hpf_placed);                                                \
         __VA_ARGS__;                                                                                         \
+    }))
+#define HPF_NO_ORDERS 0, 0
+
+/* The first declaration of a function that allocates for its callers. */
+#define HPF_TAKE_ORDERS(hpf_name)                                                                            \
+    const hpf_offer hpf_ordered __attribute__((__unused__)) = hpf_order_take(hpf_name)
+#define HPF_TAKE_ORDERS_UNAWARE(hpf_name)                                                                    \
+    const hpf_offer hpf_ordered __attribute__((__cleanup__(hpf_order_finish), __unused__)) =                 \
+        hpf_order_take(hpf_name)
+
+/* The value of an expression, after which a statement runs that may name it `hpf_got`. */
+#define HPF_THEN(hpf_statement, ...)                                                                         \
+    (__extension__({                                                                                         \
+        __auto_type hpf_got = (__VA_ARGS__);                                                                 \
+        hpf_statement;                                                                                       \
+        hpf_got;                                                                                             \
     }))
 
 /* The argument for a named deallocator of another file. One without a summary calls the C library's `free`,

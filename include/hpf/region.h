@@ -16,10 +16,11 @@
 
 /* Mapped memory that the text may touch. */
 typedef struct {
-    const volatile void *hpf_root;         /* may be plain memory, which needs nothing */
-    int hpf_flags;                         /* HPF_WRITES, HPF_TABLE, HPF_GUARDED, and those below */
-    hpf_index hpf_begin, hpf_end;          /* bytes from the root; with HPF_TABLE, from each row */
-    hpf_index hpf_first_row, hpf_last_row; /* HPF_TABLE; with HPF_GUARDED, not all of them need exist */
+    const volatile void *hpf_root; /* may be plain memory, which needs nothing */
+    int hpf_flags;                 /* HPF_WRITES, HPF_TABLE, HPF_DEPTH, HPF_GUARDED, and those below */
+    hpf_index hpf_begin, hpf_end;  /* bytes from the root; with HPF_TABLE, from each row */
+    /* HPF_TABLE: the first and the last subscript of each table. With HPF_GUARDED, not all need exist. */
+    const hpf_index *hpf_rows;
 } hpf_need;
 
 enum {
@@ -28,14 +29,13 @@ enum {
 };
 
 HPF_INLINE hpf_need hpf_need_of(const volatile void *hpf_from, int hpf_flags, hpf_index hpf_begin,
-                                hpf_index hpf_end, hpf_index hpf_first_row, hpf_index hpf_last_row) {
+                                hpf_index hpf_end, const hpf_index *hpf_rows) {
     hpf_need hpf_result;
     hpf_result.hpf_root = hpf_from;
     hpf_result.hpf_flags = hpf_flags;
     hpf_result.hpf_begin = hpf_begin;
     hpf_result.hpf_end = hpf_end;
-    hpf_result.hpf_first_row = hpf_first_row;
-    hpf_result.hpf_last_row = hpf_last_row;
+    hpf_result.hpf_rows = hpf_rows;
     return hpf_result;
 }
 

@@ -20,10 +20,17 @@
  * gain from dividing them. If in step, collective. */
 int hpf_worth_dividing(const volatile void *hpf_home, double hpf_accesses);
 
-/* Local. Whether entries `hpf_low` to `hpf_high` of a table point to the rows with those numbers of a mapped
- * array, and a row has more than `hpf_width` elements of the given size. */
-int hpf_rows_are_in_order(const volatile void *hpf_table, hpf_index hpf_low, hpf_index hpf_high,
-                          hpf_index hpf_width, hpf_bytes hpf_element);
+/* Entries of a table of pointers that a nest uses. */
+typedef struct {
+    int hpf_fixed;       /* hpf_first_row names their array after so many subscripts, each of one value */
+    hpf_index hpf_width; /* by which subscripts within a row differ at most */
+    hpf_index hpf_subscripts[HPF_MAX_RANK][2]; /* the first and the last */
+} hpf_used_rows;
+
+/* Local. Whether the entries lead to the rows of mapped arrays in order, so that different subscripts name
+ * different elements of this size. */
+int hpf_rows_are_in_order(const volatile void *hpf_table, int hpf_depth, hpf_bytes hpf_element, int hpf_count,
+                          const hpf_used_rows *hpf_used);
 
 typedef struct {
     int hpf_flags;

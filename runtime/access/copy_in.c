@@ -32,7 +32,12 @@ static void time_call(const hpf_hold *hold, hpf_site site) {
 }
 
 static void copy_in(const char *address, size_t footprint, int flags, hpf_site site) {
-    hpf_array *array = hpf_accessor_find(hpf_accessor_for((uintptr_t)address), (uintptr_t)address, 0)->array;
+    hpf_array *array = hpf_array_near(address);
+    if (array && address < array->address) {
+        address = array->address;
+        footprint = 0;
+    }
+    array = hpf_accessor_find(hpf_accessor_for((uintptr_t)address), (uintptr_t)address, 0)->array;
     if (array->copied_in > 0 || array->size == 0)
         return;
     const hpf_hold hold = hold_for(array, (size_t)(address - array->address), footprint, flags);
@@ -60,6 +65,19 @@ void *hpf_copy_in(const volatile void *address, hpf_function callee, int paramet
     HPF_PROFILE_BLOCK(file, line, "loan");
     copy_in((const char *)address, footprint, flags, (hpf_site){file, line});
     return (void *)address;
+}
+
+void hpf_copy_in_rows(const volatile void *table, int depth, hpf_function callee, int parameter,
+                      const char *file, int line) {
+    const void *row = hpf_first_row(table, depth);
+    hpf_copy_in(row, callee, parameter, 0, 0, file, line);
+    const hpf_array *first = hpf_in_step() ? hpf_array_near(row) : NULL;
+    if (!first || !first->family || depth + first->row_rank < first->layout->rank)
+        return;
+    HPF_LOCK_ARRAYS(error);
+    HPF_EACH_ARRAY(array)
+        if (array->family == first->family)
+            hpf_copy_in(array->address, callee, parameter, 0, 0, file, line);
 }
 
 int hpf_copy_in_begin(void) { return hpf_in_step() ? hpf_hold_count() : hpf_temporary_count(); }

@@ -32,10 +32,11 @@ hpf_index hpf_extent_length(const volatile void *string) {
 }
 
 hpf_index hpf_extent_row(const volatile void *row) {
-    const hpf_array *array = hpf_array_find(row);
-    return array && array->layout->rank > 1 && array->size > 0
-               ? (hpf_index)array->size / array->layout->dims[0].extent
-               : HPF_INDEX_MAX;
+    const hpf_array *array = hpf_array_near(row);
+    if (!array || array->layout->rank < 2 || array->size == 0)
+        return HPF_INDEX_MAX;
+    const int last_table = array->row_rank > 0 ? array->layout->rank - array->row_rank - 1 : 0;
+    return hpf_layout_stride(array->layout, (int)hpf_max(last_table, 0)) * (hpf_index)array->element;
 }
 
 void hpf_copy_in_rest(const volatile void *string, char *const *next, const char *file, int line) {

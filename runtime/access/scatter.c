@@ -203,7 +203,7 @@ static bool load_batch(hpf_scatter *scatter) {
 }
 
 static route choose_route(uintptr_t base, bool divided) {
-    const hpf_array *array = HPF_PROCESSES ? hpf_array_find((const void *)base) : NULL;
+    const hpf_array *array = HPF_PROCESSES ? hpf_array_near((const void *)base) : NULL;
     if (!divided)
         return array ? THROUGH_COPY : IN_PLACE;
     if (array && array->copied_in == 0)

@@ -107,7 +107,7 @@ static bool has_deferred_stores(void) {
 static uint64_t bits_of_roots(void) {
     uint64_t bits = 0;
     for (int root = 0; root < divided.nest->hpf_root_count; root++) {
-        const hpf_array *array = hpf_array_find(divided.nest->hpf_roots[root].hpf_pointer);
+        const hpf_array *array = hpf_array_near(divided.nest->hpf_roots[root].hpf_pointer);
         if (array)
             bits |= hpf_array_bit(array);
     }

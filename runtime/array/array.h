@@ -56,6 +56,11 @@ typedef struct hpf_array {
     struct hpf_array *target; /* that it is aligned with, or NULL */
     size_t follower_count;    /* arrays whose target it is */
     struct hpf_rows *rows;    /* if it is allocated row by row */
+    int row_rank;             /* the dimensions that no table of pointers spans; 0 if that is unknown */
+    uint64_t family; /* shared by the arrays behind one table, as the levels of a hierarchy are; or 0 */
+    int piece_rank;  /* the first dimensions, which only choose among what the program sees as several arrays
+                      */
+    bool is_provisional; /* hpf_map or hpf_complete may still give it another shape */
     TAILQ_ENTRY(hpf_array) by_age;
 } hpf_array;
 
@@ -63,10 +68,21 @@ typedef struct hpf_array {
  * end pointer finds nothing, since it may be the start of another object. */
 hpf_array *hpf_array_find(const volatile void *address);
 
+/* The array that a pointer subscripts. That pointer may stand a little before it, as for indices from 1. */
+hpf_array *hpf_array_near(const volatile void *pointer);
 /* The same, but NULL too for an array that is copied in. */
-static inline hpf_array *hpf_array_find_mapped(const volatile void *address) {
-    hpf_array *array = hpf_array_find(address);
+static inline hpf_array *hpf_array_find_mapped(const volatile void *pointer) {
+    hpf_array *array = hpf_array_near(pointer);
     return array && array->copied_in == 0 ? array : NULL;
+}
+
+/* The number of the piece that starts at the address, or -1. Most arrays are one piece. */
+static inline hpf_index hpf_piece_number(const hpf_array *array, const volatile void *address) {
+    const size_t offset = (uintptr_t)address - (uintptr_t)array->address;
+    if (offset == 0 || array->piece_rank == 0 || offset >= array->size)
+        return offset == 0 ? 0 : -1;
+    const size_t size = (size_t)hpf_layout_stride(array->layout, array->piece_rank - 1) * array->element;
+    return offset % size == 0 ? (hpf_index)(offset / size) : -1;
 }
 
 /* Names one version of an array that may be gone by the time it is wanted. All zeros names none. */

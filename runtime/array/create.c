@@ -26,6 +26,7 @@ hpf_array *hpf_array_create(const hpf_mapping *how, size_t bytes, const hpf_layo
     array->bytes = bytes;
     array->id = ++last_id;
     array->is_blank = true;
+    array->is_provisional = how->hpf_kind == HPF_PENDING;
     array->name = how->hpf_name;
     array->site = how->hpf_at;
     array->layout = layout;
@@ -56,7 +57,7 @@ bool hpf_array_place(hpf_array *array, size_t alignment, bool may_fail) {
         hpf_section_require(array);
     }
     /* The shape that comes later may round the size up to whole rows, at the same address. */
-    hpf_arena_reserve(array, array->how.hpf_kind == HPF_PENDING ? 2 * size : size, alignment);
+    hpf_arena_reserve(array, array->is_provisional ? 2 * size : size, alignment);
     hpf_holds_adopt(array);
     return true;
 }

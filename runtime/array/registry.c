@@ -52,17 +52,31 @@ static hpf_array *overlapping(uintptr_t begin, uintptr_t end) {
     return below > 0 && sorted->entries[below - 1].end > begin ? sorted->entries[below - 1].array : NULL;
 }
 
-hpf_array *hpf_array_find(const volatile void *address) {
-    if (HPF_PROCESSES && !HPF_IN_ARENA(address))
-        return NULL;
+static hpf_array *search(uintptr_t begin, uintptr_t end) {
     for (;; sched_yield()) {
         unsigned before = sequence;
-        hpf_array *array = overlapping((uintptr_t)address, (uintptr_t)address + 1);
+        hpf_array *array = overlapping(begin, end);
         if (before % 2 == 0 && sequence == before)
             return array;
         if (changing) /* a signal interrupted this thread's own change */
             return NULL;
     }
+}
+
+hpf_array *hpf_array_find(const volatile void *address) {
+    return HPF_PROCESSES && !HPF_IN_ARENA(address) ? NULL
+                                                   : search((uintptr_t)address, (uintptr_t)address + 1);
+}
+
+/* No other object lies in the margin: it is half of the arena's gap, or the word before a block of the heap.
+ */
+hpf_array *hpf_array_near(const volatile void *pointer) {
+    const size_t margin = HPF_PROCESSES ? 32 << 10 : sizeof(size_t);
+    hpf_array *array = hpf_array_find(pointer);
+    if (array || (HPF_PROCESSES && !HPF_IN_ARENA(pointer)))
+        return array;
+    array = search((uintptr_t)pointer, (uintptr_t)pointer + margin + 1);
+    return array && (HPF_PROCESSES || array->allocated) ? array : NULL;
 }
 
 hpf_array *hpf_array_at(const void *address) {
@@ -76,10 +90,11 @@ hpf_array *hpf_stamp_find(hpf_stamp stamp) {
 }
 
 int hpf_distinct(const volatile void *one, const volatile void *other) {
-    const hpf_array *arrays[2] = {hpf_array_find(one), hpf_array_find(other)};
+    const hpf_array *arrays[2] = {hpf_array_near(one), hpf_array_near(other)};
     const volatile void *others[2] = {other, one};
     for (int i = 0; i < 2; i++)
-        if (arrays[i] && (uintptr_t)others[i] - (uintptr_t)arrays[i]->address <= arrays[i]->size)
+        if (arrays[i] && (arrays[0] == arrays[1] ||
+                          (uintptr_t)others[i] - (uintptr_t)arrays[i]->address <= arrays[i]->size))
             return 0;
     return arrays[0] || arrays[1];
 }
@@ -96,7 +111,7 @@ int hpf_all_distinct(const char *const *rows, const volatile void *const *pointe
 }
 
 int hpf_seem_distinct(const volatile void *one, const volatile void *other) {
-    return hpf_distinct(one, other) || (one != other && !hpf_array_find(one) && !hpf_array_find(other));
+    return hpf_distinct(one, other) || (one != other && !hpf_array_near(one) && !hpf_array_near(other));
 }
 
 static void set_entry(entry *to, uintptr_t begin, uintptr_t end, hpf_array *array) {

@@ -35,11 +35,14 @@ static bool bind_view(hpf_deferred *deferred, int v) {
         return !(view->hpf_flags & (HPF_WRITES | HPF_TABLE));
     }
     if (view->hpf_flags & HPF_TABLE) {
-        if (!target->usable || hpf_array_find(target->root) != target->array)
+        if (!target->usable || hpf_array_near(target->root) != target->array)
             return false;
         view->hpf_root = target->root;
-        view->hpf_flags &= ~HPF_TABLE;
-        deferred->subscripts[v][0].hpf_stride = hpf_layout_stride(target->array->layout, 0);
+        const int depth = HPF_DEPTH_IN(view->hpf_flags);
+        view->hpf_flags = (view->hpf_flags & ~(HPF_TABLE | HPF_DEPTH(depth))) | HPF_FLAT;
+        for (int k = 0; k < depth; k++)
+            deferred->subscripts[v][k].hpf_stride =
+                hpf_stride_by_position(target->array->layout, view->hpf_rank, k);
     }
     return hpf_layout_is_in_blocks(target->array->layout);
 }

@@ -1,5 +1,6 @@
 /* Subscripts that leave their array or their row. */
 #include "array/array.h"
+#include "array/table.h"
 #include "check/trace.h"
 
 void hpf_check_refuse(const hpf_indexing *by, hpf_index subscript, hpf_index low, hpf_index high) {
@@ -10,7 +11,7 @@ void hpf_check_refuse(const hpf_indexing *by, hpf_index subscript, hpf_index low
 /* The array with row pointers of which this is the start of a row, or NULL. */
 static const hpf_array *array_of_row(const volatile void *row) {
     const hpf_array *array = hpf_array_find(row);
-    if (!array || array->layout->rank < 2 || array->size == 0)
+    if (!array || array->layout->rank != 2 || array->size == 0)
         return NULL;
     const size_t row_size = array->size / (size_t)array->layout->dims[0].extent;
     return ((uintptr_t)row - (uintptr_t)array->address) % row_size == 0 ? array : NULL;
@@ -28,14 +29,22 @@ static void check_row_table(const hpf_indexing *by, const void *first_row, hpf_i
         require_within(by, subscript, 0, array->layout->dims[0].extent - 1);
 }
 
+/* A table may have more entries than its array has rows, as for periodic neighbors. */
+static bool is_spare_entry(const volatile void *table, hpf_index subscript) {
+    const hpf_known_table *known = hpf_allocated_table_at(table, 2);
+    return known && known == hpf_allocated_table_at((const void *const *)table + subscript, 1) &&
+           hpf_table_entry((const void *)table, subscript);
+}
+
 void hpf_check_offset(const hpf_indexing *by, const volatile void *pointer, hpf_index subscript,
                       hpf_bytes element) {
     if (by->hpf_kind == HPF_OF_ROW_TABLE) {
-        check_row_table(by, *(const void *const *)pointer, subscript);
+        if (!is_spare_entry(pointer, subscript))
+            check_row_table(by, hpf_table_entry((const void *)pointer, 0), subscript);
         return;
     }
     const hpf_array *rows = by->hpf_kind == HPF_OF_ROW ? array_of_row(pointer) : NULL;
-    const hpf_array *array = hpf_array_find(pointer);
+    const hpf_array *array = HPF_PROCESSES ? hpf_array_near(pointer) : hpf_array_find(pointer);
     if (!array || element == 0)
         return;
     const hpf_index size = (hpf_index)element,

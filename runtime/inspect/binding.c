@@ -20,7 +20,8 @@ static bool has_whole_units(const hpf_array *array, const hpf_lookup *lookup) {
             return false;
         size *= (size_t)array->layout->dims[dim].extent;
     }
-    return size == lookup->hpf_unit && size > 0 && offset_in(array, lookup->hpf_root) % size == 0;
+    return size == lookup->hpf_unit && size > 0 &&
+           (hpf_index)offset_in(array, lookup->hpf_root) % (hpf_index)size == 0;
 }
 
 static bool is_worth_a_copy(const hpf_array *array, const hpf_nest *nest) {
@@ -31,7 +32,7 @@ static bool is_worth_a_copy(const hpf_array *array, const hpf_nest *nest) {
 static bool suits(const hpf_array *array, const hpf_lookup *lookup, const hpf_nest *nest) {
     if (!array)
         return !lookup->hpf_root || (!(lookup->hpf_flags & changes) && lookup->hpf_unit > 0 &&
-                                     (!HPF_IN_ARENA(lookup->hpf_root) || hpf_array_find(lookup->hpf_root)));
+                                     (!HPF_IN_ARENA(lookup->hpf_root) || hpf_array_near(lookup->hpf_root)));
     if (array->is_template)
         return false;
     if (lookup->hpf_flags & HPF_REPLICATED)
@@ -178,7 +179,7 @@ static bool is_all_local(const hpf_subject *subject) {
  * beside its array, as for subscripts that count from 1, does not tell whose version counts. */
 static bool bind_input(hpf_subject *subject, int number) {
     const volatile void *root = subject->inspector->hpf_inputs[number].hpf_root;
-    const hpf_array *array = subject->inputs[number] = HPF_PROCESSES ? hpf_array_find(root) : NULL;
+    const hpf_array *array = subject->inputs[number] = HPF_PROCESSES ? hpf_array_near(root) : NULL;
     return array ? array->copied_in == 0 : !(HPF_PROCESSES && HPF_IN_ARENA(root));
 }
 

@@ -2,6 +2,7 @@
 #include "library/arguments.h"
 #include "array/acquire.h"
 #include "array/create.h"
+#include "array/table.h"
 #include "library/extrinsic.h"
 #include <hpf/profile.h>
 
@@ -36,7 +37,9 @@ hpf_field hpf_field_of_array(hpf_work *work, hpf_array *array, bool whole_layout
 
 static const void *first_element(const hpf_actual *actual) {
     const void *address = (const void *)actual->hpf_address;
-    return actual->hpf_is_table && address ? *(void *const *)address : address;
+    for (int level = 0; address && level < actual->hpf_tables; level++)
+        address = *(void *const *)address;
+    return address;
 }
 
 /* The shape that the program states for plain memory. Its rank is 0 if there is none. */
@@ -56,7 +59,12 @@ static hpf_field mapped_field(hpf_work *work, const hpf_actual *actual, hpf_arra
                  "'%s' needs all processes for the mapped array '%s', so only sequential code may call it",
                  work->routine, array->name);
     hpf_field field = hpf_field_of_array(work, array, false);
-    bool is_whole = array->address == first_element(actual);
+    const hpf_index piece = hpf_piece_number(array, first_element(actual));
+    bool is_whole = piece >= 0;
+    if (is_whole && array->piece_rank > 0)
+        field.origin += piece * field.dims[array->piece_rank - 1].stride * (hpf_index)array->element;
+    for (int dim = 0; dim < array->piece_rank; dim++)
+        field = hpf_field_without(work, &field, 0);
     if (actual->hpf_rank > 0 && !actual->hpf_is_hint) {
         is_whole &= actual->hpf_rank == field.rank && actual->hpf_extents[0] <= field.dims[0].extent;
         for (int dim = 1; is_whole && dim < field.rank; dim++)
@@ -70,15 +78,21 @@ static hpf_field mapped_field(hpf_work *work, const hpf_actual *actual, hpf_arra
 }
 
 static void check_rows(const hpf_work *work, const hpf_actual *actual, const hpf_field *field) {
-    char *const *rows = (char *const *)actual->hpf_address;
-    const hpf_index pitch = field->array
-                                ? (hpf_index)field->array->size / field->array->layout->dims[0].extent
-                                : field->dims[0].stride * (hpf_index)field->element;
-    for (hpf_index row = 1; row < field->dims[0].extent; row++)
-        if (rows[row] != rows[0] + row * pitch)
-            hpf_fail(&work->site,
-                     "'%s' needs the rows of '%s' in order and in one block, but row %td is elsewhere",
-                     work->routine, actual->hpf_name, row);
+    if (actual->hpf_tables >= field->rank)
+        hpf_fail(&work->site, "'%s' needs a 'shape' for the rows of '%s'", work->routine, actual->hpf_name);
+    hpf_entries entries = hpf_entries_of(actual->hpf_address, actual->hpf_tables);
+    hpf_table_order order = {.zero = (uintptr_t)first_element(actual)};
+    const int unnamed = field->array ? field->array->layout->rank - field->rank : 0;
+    for (int dim = 0; dim < entries.depth; dim++) {
+        entries.box[dim] = (hpf_range){0, field->dims[dim].extent};
+        order.strides[dim] =
+            (hpf_index)field->element *
+            (field->array ? hpf_layout_stride(field->array->layout, unnamed + dim) : field->dims[dim].stride);
+    }
+    entries.is_sure = true;
+    if (!hpf_entries_follow(&entries, &order))
+        hpf_fail(&work->site, "'%s' needs the rows of '%s' in order and in one block", work->routine,
+                 actual->hpf_name);
 }
 
 hpf_field hpf_field_of(hpf_work *work, const hpf_actual *actual) {
@@ -99,7 +113,7 @@ hpf_field hpf_field_of(hpf_work *work, const hpf_actual *actual) {
     field.element = field.type == HPF_BYTES ? field.element : hpf_type_size(field.type);
     if (!array && !field.origin && hpf_field_size(&field) > 0)
         hpf_fail(&work->site, "'%s' got a null pointer for '%s'", work->routine, actual->hpf_name);
-    if (actual->hpf_is_table && hpf_field_size(&field) > 0)
+    if (actual->hpf_tables > 0 && hpf_field_size(&field) > 0)
         check_rows(work, actual, &field);
     hpf_field_complete(work, &field);
     return field;

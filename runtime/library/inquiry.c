@@ -19,7 +19,7 @@ double hpf_wtime(void) { return hpf_clock_seconds(); }
 static const hpf_array *whole_array(const volatile void *address, bool is_array, size_t size,
                                     const char *function, const hpf_site *site) {
     const hpf_array *array = hpf_array_find(address);
-    if (array && array->address == address && (!is_array || size == hpf_shape_size(&array->how)))
+    if (array && hpf_piece_number(array, address) >= 0 && (!is_array || size == hpf_shape_size(&array->how)))
         return array;
     if (is_array)
         return NULL;
@@ -35,11 +35,11 @@ long hpf_inquire_size(const volatile void *address, long dim, int declared_rank,
     const hpf_field *passed = declared_rank == 0 ? hpf_extrinsic_whole(address) : NULL;
     const hpf_array *array =
         passed ? passed->array : whole_array(address, declared_rank > 0, sizes[0], "hpf_size", &site);
-    int rank = array ? array->how.hpf_rank : passed ? passed->rank : declared_rank;
+    int rank = array ? array->how.hpf_rank - array->piece_rank : passed ? passed->rank : declared_rank;
     if (dim < 0 || dim >= rank)
         hpf_fail(&site, "'hpf_size' got dimension %ld of an array of rank %d", dim, rank);
     if (array)
-        return array->how.hpf_extents[dim];
+        return array->how.hpf_extents[array->piece_rank + dim];
     if (passed)
         return passed->dims[dim].extent;
     return sizes[dim + 1] ? (long)(sizes[dim] / sizes[dim + 1]) : 0;
@@ -58,14 +58,18 @@ int hpf_inquire_owner(const volatile void *address, int is_array, unsigned long 
     int count = 0;
     while (index[count] != HPF_END_OF_INDICES)
         count++;
-    if (count != layout->rank)
+    const int first = array->piece_rank;
+    if (count != layout->rank - first)
         hpf_fail(&site, "'hpf_owner' got %d indices for '%s', which has rank %d", count, array->name,
-                 layout->rank);
-    for (int dim = 0; dim < layout->rank; dim++)
-        if (index[dim] < 0 || index[dim] >= layout->dims[dim].extent)
+                 layout->rank - first);
+    hpf_index element[HPF_MAX_RANK] = {0};
+    for (int dim = 0; dim < count; dim++) {
+        element[first + dim] = index[dim];
+        if (index[dim] < 0 || index[dim] >= layout->dims[first + dim].extent)
             hpf_fail(&site, "'hpf_owner' got index %ld for dimension %d of '%s' (extent %td)", index[dim],
-                     dim, array->name, array->how.hpf_extents[dim]);
-    return hpf_layout_owner(layout, index) * (HPF_PROCESSES ? hpf_thread_count() : 1);
+                     dim, array->name, array->how.hpf_extents[first + dim]);
+    }
+    return hpf_layout_owner(layout, element) * (HPF_PROCESSES ? hpf_thread_count() : 1);
 }
 
 /* MPI as extrinsic functions see it. The runtime's own messages use another communicator. */

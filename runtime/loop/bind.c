@@ -1,85 +1,75 @@
 /* Finding the arrays that a nest's views point into. This runs for every run of a nest. */
+#include "array/table.h"
 #include "loop/plan.h"
 #include <hpf/access.h>
 
 static bool is_plain(const volatile void *address) {
     if (!HPF_PROCESSES || !HPF_IN_ARENA(address))
         return true;
-    const hpf_array *array = hpf_array_find(address);
+    const hpf_array *array = hpf_array_near(address);
     return array && array->copied_in > 0;
 }
 
-static hpf_target bind_pointer(const hpf_view *view, const volatile void *root) {
-    hpf_target target = {.array = hpf_array_find_mapped(root), .root = (char *)root};
-    if (!target.array) {
-        target.usable = !root || (is_plain(root) && !(HPF_PROCESSES && view->hpf_flags & HPF_WRITES));
-        return target;
-    }
-    const hpf_array *array = target.array;
-    size_t bytes = (size_t)(target.root - array->address);
-    target.offset = bytes == 0 ? 0 : (hpf_index)(bytes / array->element);
-    target.usable = view->hpf_element == array->element && (size_t)target.offset * array->element == bytes &&
-                    !array->is_template;
-    return target;
+static hpf_target bind_to(const hpf_view *view, hpf_array *array, uintptr_t root) {
+    const hpf_index bytes = (hpf_index)(root - (uintptr_t)array->address),
+                    element = (hpf_index)array->element;
+    const hpf_index offset = bytes == 0 ? 0 : bytes / element;
+    return (hpf_target){.array = array,
+                        .root = (char *)root,
+                        .offset = offset,
+                        .usable = view->hpf_element == array->element && offset * element == bytes &&
+                                  !array->is_template};
 }
 
-/* The entries of a table that the nest may use. Returns whether it surely uses the first of them. */
-static bool table_rows(const hpf_nest *nest, const hpf_view *view, hpf_range *rows) {
+static hpf_target bind_pointer(const hpf_view *view, const volatile void *root) {
+    hpf_array *array = hpf_array_find_mapped(root);
+    if (array)
+        return bind_to(view, array, (uintptr_t)root);
+    return (hpf_target){.root = (char *)root,
+                        .usable =
+                            !root || (is_plain(root) && !(HPF_PROCESSES && view->hpf_flags & HPF_WRITES))};
+}
+
+/* The entries of a table that the nest may use. */
+static hpf_entries entries_of(const hpf_nest *nest, const hpf_view *view) {
     hpf_range box[HPF_MAX_RANK];
     hpf_levels_box(nest->hpf_levels, nest->hpf_depth, box);
-    bool sure = !(view->hpf_flags & HPF_GUARDED) && !hpf_levels_have_hull(nest->hpf_levels, nest->hpf_depth);
-    hpf_term term;
-    *rows = (hpf_range){-HPF_FAR, HPF_FAR};
-    if (view->hpf_subscripts->hpf_flags & HPF_ANY ||
-        !hpf_subscript_resolve(view->hpf_subscripts, nest->hpf_levels, box, &term))
-        return false;
-    *rows = (hpf_range){0, 0};
-    for (int r = 0; r < view->hpf_references; r++) {
-        hpf_index offset = view->hpf_offsets ? view->hpf_offsets[(ptrdiff_t)r * view->hpf_rank] : 0;
-        *rows = hpf_range_hull(*rows, hpf_term_in(hpf_term_shift(term, offset), box));
+    hpf_entries entries = hpf_entries_of(view->hpf_root, HPF_DEPTH_IN(view->hpf_flags));
+    entries.is_sure =
+        !(view->hpf_flags & HPF_GUARDED) && !hpf_levels_have_hull(nest->hpf_levels, nest->hpf_depth);
+    unsigned levels = 0;
+    for (int k = 0; k < entries.depth; k++) {
+        const hpf_subscript *subscript = &view->hpf_subscripts[k];
+        hpf_term term;
+        if (subscript->hpf_flags & HPF_ANY ||
+            !hpf_subscript_resolve(subscript, nest->hpf_levels, box, &term)) {
+            entries.is_sure = false;
+            continue;
+        }
+        entries.box[k] = (hpf_range){0, 0};
+        for (int r = 0; r < view->hpf_references; r++) {
+            hpf_index offset = view->hpf_offsets ? view->hpf_offsets[(ptrdiff_t)r * view->hpf_rank + k] : 0;
+            entries.box[k] = hpf_range_hull(entries.box[k], hpf_term_in(hpf_term_shift(term, offset), box));
+        }
+        /* A diagonal, or a step over tables, leaves out parts of the box. */
+        const bool is_last = k + 1 == entries.depth;
+        entries.is_sure &= term.low == term.high && (term.level < 0 || !(levels >> term.level & 1)) &&
+                           (is_last || hpf_abs(term.scale) <= 1);
+        levels |= term.level < 0 ? 0 : 1U << term.level;
     }
-    return sure && term.low == term.high;
-}
-
-/* The entry that is most likely to exist. */
-static hpf_index probe_of(hpf_range rows, bool sure) {
-    return sure ? rows.begin : rows.begin > 0 ? 1 : rows.end <= 0 ? -1 : 0;
-}
-
-/* Stops at the first entry that does not, since the table may end there. */
-static bool rows_follow(const uintptr_t table[], hpf_range rows, uintptr_t zero, size_t row_size) {
-    for (hpf_index row = rows.begin; row < rows.end; row++)
-        if (table[row] != zero + (uintptr_t)row * row_size)
-            return false;
-    return true;
+    return entries;
 }
 
 /* A table whose entries are the consecutive rows of an array is just another way to name that array. */
 static hpf_target bind_table(const hpf_nest *nest, const hpf_view *view, bool counted) {
-    const uintptr_t *table = (const uintptr_t *)view->hpf_root;
-    if (!is_plain(table))
+    hpf_entries entries = entries_of(nest, view);
+    hpf_table_order order;
+    if (!hpf_entries_locate(&entries, view->hpf_rank - entries.depth, &order))
         return (hpf_target){0};
-    hpf_range rows;
-    bool sure = table_rows(nest, view, &rows);
-    hpf_index probe = probe_of(rows, sure);
-    hpf_target target = bind_pointer(view, ((const void *const *)table)[probe]);
-    if (!target.array)
-        return (hpf_target){0};
-
-    const hpf_layout *layout = target.array->layout;
-    hpf_index row = hpf_max(hpf_layout_stride(layout, 0), 1);
-    size_t row_size = (size_t)row * target.array->element;
-    uintptr_t zero = table[probe] - (uintptr_t)probe * row_size;
-    target.offset -= probe * row;
-    target.root -= (size_t)probe * row_size;
-    /* Entries that might not exist are not read. Only a table that starts with the array's first row is known
-     * to end with its last. */
-    hpf_index shift = hpf_floor_div(target.offset, row);
-    hpf_range all = {-shift, layout->dims[0].extent - shift};
-    if (shift == 0)
-        rows = hpf_range_meet(rows, all);
-    target.usable = target.usable && counted && hpf_range_holds(all, rows) && (shift == 0 || sure) &&
-                    rows_follow(table, rows, zero, row_size);
+    hpf_target target = bind_to(view, order.array, order.zero);
+    if (counted)
+        hpf_entries_clip(&entries, &order);
+    target.usable = target.usable && counted && hpf_entries_follow(&entries, &order);
     return target;
 }
 
@@ -118,39 +108,47 @@ int hpf_bind(const hpf_nest *nest, hpf_target targets[]) {
     return -1;
 }
 
-/* Any of the entries may be a plain row that was swapped in. In doubt, the answer is yes. */
-static bool names_plain_row(const void *const table[], hpf_range rows, bool sure) {
-    const hpf_array *array = hpf_array_find_mapped(table[probe_of(rows, sure)]);
-    if (!array)
-        return true;
-    if (!sure)
-        rows =
-            hpf_range_meet(rows, (hpf_range){0, array->layout->rank > 1 ? array->layout->dims[0].extent : 0});
-    for (hpf_index row = rows.begin; row < rows.end; row++) {
-        if (table[row] && is_plain(table[row]))
-            return true;
-        if (!sure && hpf_array_find_mapped(table[row]) != array)
+static bool has_no_plain_row(const uintptr_t rows[], hpf_range range, const hpf_index index[],
+                             void *context) {
+    (void)index;
+    const hpf_array *only = context;
+    for (hpf_index row = range.begin; row < range.end; row++) {
+        if (rows[row] && is_plain((const void *)rows[row]))
+            return false;
+        if (only && rows[row] && hpf_array_near((const void *)rows[row]) != only)
             break; /* This is no table of the array's rows, and its length is unknown. */
     }
-    return false;
+    return true;
+}
+
+/* Any of the entries may be a plain row that was swapped in. In doubt, the answer is yes. */
+static bool names_plain_row(hpf_entries entries) {
+    hpf_table_order order;
+    if (!hpf_entries_locate(&entries, 0, &order))
+        return true;
+    hpf_entries_clip(&entries, &order);
+    const bool is_exact = entries.is_sure || hpf_allocated_table_at(entries.table, 2);
+    for (int level = 0; !is_exact && level < entries.depth; level++)
+        entries.box[level] = hpf_range_meet(
+            entries.box[level], order.array->layout->rank > 1 ? order.rows[level] : (hpf_range){0, 0});
+    return !hpf_entries_each(&entries, has_no_plain_row, is_exact ? NULL : order.array);
 }
 
 /* Entries that the program never set differ between processes, so these have to agree on the answer. */
-static bool stores_to_plain_rows(const hpf_nest *nest, const void *const table[]) {
+static bool stores_to_plain_rows(const hpf_nest *nest, const hpf_root *root) {
     bool viewed = false, regular = true, plain = false;
     for (const hpf_view *view = nest->hpf_views; view < nest->hpf_views + nest->hpf_view_count; view++) {
-        if (view->hpf_root != table || !(view->hpf_flags & HPF_TABLE && view->hpf_flags & HPF_WRITES))
+        if (view->hpf_root != root->hpf_pointer ||
+            !(view->hpf_flags & HPF_TABLE && view->hpf_flags & HPF_WRITES))
             continue;
         viewed = true;
         if (bind_table(nest, view, true).usable)
             continue;
-        hpf_range rows;
-        bool sure = table_rows(nest, view, &rows);
         regular = false;
-        plain |= names_plain_row(table, rows, sure);
+        plain |= names_plain_row(entries_of(nest, view));
     }
     if (!viewed)
-        plain = names_plain_row(table, (hpf_range){-HPF_FAR, HPF_FAR}, false);
+        plain = names_plain_row(hpf_entries_of(root->hpf_pointer, HPF_DEPTH_IN(root->hpf_flags)));
     if (!viewed || !regular)
         hpf_all_or(&plain, sizeof plain);
     return plain;
@@ -161,7 +159,7 @@ bool hpf_has_opaque_stores(const hpf_nest *nest) {
         const hpf_root *root = &nest->hpf_roots[k];
         const void *pointer = (const void *)root->hpf_pointer;
         if (root->hpf_flags & HPF_OPAQUE && pointer && is_plain(pointer) &&
-            (!(root->hpf_flags & HPF_TABLE) || stores_to_plain_rows(nest, (const void *const *)pointer)))
+            (!(root->hpf_flags & HPF_TABLE) || stores_to_plain_rows(nest, root)))
             return true;
     }
     return false;

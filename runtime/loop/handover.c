@@ -28,7 +28,7 @@ bool hpf_acquire_nest(const hpf_nest *nest, const hpf_plan *plan, const hpf_targ
     bool has_only_views = !plan->serves && !(nest->hpf_flags & HPF_INSPECTED) && hpf_hold_count() == 0;
     for (int root = 0; root < nest->hpf_root_count; root++)
         has_only_views &= !(nest->hpf_roots[root].hpf_flags & HPF_SCATTER &&
-                            hpf_array_find(nest->hpf_roots[root].hpf_pointer));
+                            hpf_array_near(nest->hpf_roots[root].hpf_pointer));
     if (has_only_views)
         hpf_acquire_views(plan, targets);
     else

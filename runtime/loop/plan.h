@@ -186,6 +186,10 @@ bool hpf_subscript_resolve(const hpf_subscript *subscript, const hpf_level level
  * roughly where it lies. */
 bool hpf_use_create(hpf_use *use, const hpf_view *view, const hpf_target *target, const hpf_level levels[],
                     const hpf_range box[]);
+/* The stride of subscript `k` of so many, which name the array's last dimensions. */
+static inline hpf_index hpf_stride_by_position(const hpf_layout *layout, int count, int k) {
+    return hpf_layout_stride(layout, (int)hpf_max(layout->rank - count, 0) + k);
+}
 /* The indices that one reference names. */
 void hpf_use_reference(const hpf_use *use, int reference, const hpf_range box[], hpf_term dims[]);
 /* The values of a subscript at which the counted body can use it, whatever the others are. */

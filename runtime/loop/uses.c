@@ -46,12 +46,11 @@ static bool resolve_slots(hpf_use *use, const hpf_view *view, const hpf_level le
 /* Goes from the last subscript to the first, since dimensions of extent 1 make strides ambiguous. */
 static bool match_slots(hpf_use *use) {
     const hpf_layout *layout = use->layout;
-    if (use->flags & HPF_TABLE)
-        use->slots[0].stride = hpf_layout_stride(layout, 0);
     /* In a view that is used, a stride of 0 is what the program computed. */
     for (int k = 0; k < use->slot_count && k < layout->rank; k++)
-        if (use->slots[k].stride == 0 && !(use->flags & (HPF_READS | HPF_WRITES)))
-            use->slots[k].stride = hpf_layout_stride(layout, hpf_max(layout->rank - use->slot_count, 0) + k);
+        if (k < HPF_DEPTH_IN(use->flags) ||
+            (use->slots[k].stride == 0 && !(use->flags & (HPF_READS | HPF_WRITES))))
+            use->slots[k].stride = hpf_stride_by_position(layout, use->slot_count, k);
     int dim = layout->rank - 1;
     for (int k = use->slot_count - 1; k >= 0; k--) {
         while (dim >= 0 && hpf_layout_stride(layout, dim) != use->slots[k].stride)
@@ -68,7 +67,7 @@ static bool spills(const hpf_use *use, int k) {
     int dim = use->slots[k].dim;
     if (dim == 0)
         return false;
-    return k == 0 || use->slots[k - 1].dim != dim - 1 || use->flags & HPF_FLAT ||
+    return k == 0 || use->slots[k - 1].dim != dim - 1 || use->flags & (HPF_FLAT | HPF_TABLE) ||
            use->offset % (use->slots[k].stride * use->layout->dims[dim].extent) != 0;
 }
 
@@ -177,8 +176,7 @@ static bool fit_to_array(hpf_use *use, const hpf_range box[]) {
         if (stays_inside(use, box, 1))
             return stays_inside(use, box, 0);
     }
-    /* A table's entries are only known to be right for the rows that its subscript names. */
-    bool fits = has_whole_rows(use->layout) && has_bounded_offset(use, box) && !(use->flags & HPF_TABLE);
+    bool fits = has_whole_rows(use->layout) && has_bounded_offset(use, box);
     /* Where it only finds a home, a view that overflows now and then is better taken at its word. */
     if (fits || !matched || (use->slots[0].dim > 0 && !use->slots[0].any))
         make_flat(use);

@@ -6,9 +6,6 @@
 #include <hpf/orders.h>
 #include <malloc.h>
 
-/* No machine has that much memory, so the plain program's allocation fails too. */
-static bool is_hopeless(size_t size) { return size > HPF_ARENA_SIZE / 2; }
-
 void *hpf_array_allocate(hpf_array *array, size_t alignment, bool zeroed) {
     array->allocated = true;
     if (HPF_PROCESSES)
@@ -27,7 +24,7 @@ void *hpf_array_allocate(hpf_array *array, size_t alignment, bool zeroed) {
 static void *allocate(const hpf_mapping *how, size_t alignment, size_t size, bool zeroed) {
     HPF_LOCK_ARRAYS(error);
     void *address = NULL;
-    if (!is_hopeless(size) && !is_hopeless(alignment))
+    if (!hpf_is_hopeless(size) && !hpf_is_hopeless(alignment))
         address = hpf_array_allocate(hpf_array_describe(how, size, true), alignment, zeroed);
     if (!address)
         error = ENOMEM;
@@ -45,17 +42,15 @@ void *hpf_calloc(const hpf_mapping *how, hpf_bytes count, hpf_bytes size) {
     return allocate(how, 1, __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total, true);
 }
 
-static bool is_power_of_two(size_t number) { return number != 0 && (number & (number - 1)) == 0; }
-
 /* What an invalid alignment does is left to the C library. */
 void *hpf_aligned_alloc(const hpf_mapping *how, hpf_bytes alignment, hpf_bytes size) {
-    if (!hpf_in_step() || !is_power_of_two(alignment))
+    if (!hpf_in_step() || !hpf_is_power_of_two(alignment))
         return aligned_alloc(alignment, size);
     return allocate(how, alignment, size, false);
 }
 
 int hpf_posix_memalign(const hpf_mapping *how, void **result, hpf_bytes alignment, hpf_bytes size) {
-    if (!hpf_in_step() || !is_power_of_two(alignment) || alignment < sizeof(void *))
+    if (!hpf_in_step() || !hpf_is_power_of_two(alignment) || alignment < sizeof(void *))
         return posix_memalign(result, alignment, size);
     void *address = allocate(how, alignment, size, false);
     if (!address)
@@ -103,6 +98,8 @@ static void require_plain(const void *address, const char *function) {
 }
 
 void hpf_free(void *address) {
+
+    hpf_table_forget(address);
     if (hpf_release(address))
         return;
     require_plain(address, "free");
@@ -219,7 +216,7 @@ static void *reallocate(const hpf_mapping *how, void *memory, size_t size) {
     }
     hpf_require_in_step("resizing a mapped array");
     HPF_LOCK_ARRAYS(error);
-    void *result = is_hopeless(size) ? NULL : resize(how, memory, size);
+    void *result = hpf_is_hopeless(size) ? NULL : resize(how, memory, size);
     if (!result)
         error = ENOMEM;
     return result;
@@ -227,8 +224,10 @@ static void *reallocate(const hpf_mapping *how, void *memory, size_t size) {
 
 void *hpf_realloc(void *memory, hpf_bytes size) {
     bool plain = HPF_PROCESSES ? !HPF_IN_ARENA(memory) : !hpf_array_find(memory);
-    if (plain)
+    if (plain) {
+        hpf_table_forget(memory);
         HPF_HOOK(release_block, memory, false);
+    }
     return plain ? realloc(memory, size) : reallocate(NULL, memory, size);
 }
 

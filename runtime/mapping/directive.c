@@ -30,6 +30,14 @@ static size_t size_without(const hpf_mapping *how, const hpf_index extents[], in
 
 size_t hpf_shape_size(const hpf_mapping *how) { return size_without(how, how->hpf_extents, -1); }
 
+bool hpf_shape_fits(const hpf_mapping *how, size_t bytes) {
+    size_t size = how->hpf_element;
+    for (int dim = how->hpf_extents[0] == HPF_DERIVED && how->hpf_tables == 0; dim < how->hpf_rank; dim++)
+        if (how->hpf_extents[dim] <= 0 || __builtin_mul_overflow(size, how->hpf_extents[dim], &size))
+            return false;
+    return size <= bytes || (how->hpf_extents[0] == HPF_DERIVED && how->hpf_rank == 1);
+}
+
 void hpf_shape_fit(hpf_mapping *how, size_t bytes, hpf_index extents[]) {
     for (int dim = 0; dim < how->hpf_rank; dim++)
         if (how->hpf_extents[dim] == HPF_DERIVED) {
@@ -122,12 +130,16 @@ static const hpf_layout *distribute(const hpf_mapping *how, const hpf_index exte
 /* For an array whose directive has not come, or has no target to align with. */
 static const hpf_layout *distribute_in_blocks(const hpf_mapping *how, const hpf_index extents[]) {
     hpf_format formats[HPF_MAX_RANK] = {0};
-    if (how->hpf_kind == HPF_PENDING)
+    bool is_chosen = how->hpf_kind != HPF_PENDING;
+    for (int dim = 0; how->hpf_kind == HPF_PENDING && dim < how->hpf_rank; dim++) {
+        formats[dim].hpf_kind = how->hpf_formats[dim].hpf_kind;
+        is_chosen |= formats[dim].hpf_kind != HPF_WHOLE;
+    }
+    if (!is_chosen)
         formats[0] = block;
-    else
-        for (int i = 0; i < how->hpf_target_rank; i++)
-            if (how->hpf_alignments[i].hpf_dim >= 0)
-                formats[how->hpf_alignments[i].hpf_dim] = block;
+    for (int i = 0; i < how->hpf_target_rank; i++)
+        if (how->hpf_alignments[i].hpf_dim >= 0)
+            formats[how->hpf_alignments[i].hpf_dim] = block;
     return deal(how, extents, formats, &(hpf_arrangement){0});
 }
 

@@ -1,109 +1,172 @@
-/* The allocations inside named allocators. */
+/* Passing orders from call to call, and the allocations that fill them. */
+#include "access/access.h"
+#include "array/acquire.h"
+#include "array/copy.h"
 #include "mapping/mapping.h"
-#include <hpf/orders.h>
+#include <hpf/chain.h>
+#include <limits.h>
 
-/* An allocator that is no wrapper leaves its order lying, and may end by longjmp. So the order itself is not
- * read unless a wrapper has that name. */
+/* A function that takes no orders leaves them lying, and may end by longjmp. So they are not read unless one
+ * that does has that name. */
 static _Thread_local hpf_offer laid_out;
 
-void hpf_order_pass(hpf_order *order, const char *callee) {
-    laid_out = (hpf_offer){order && hpf_in_step() ? order : NULL, callee};
-}
-
-hpf_offer hpf_order_withdraw(void) {
-    const hpf_offer offer = laid_out;
-    laid_out.hpf_given = NULL;
-    return offer;
-}
-
-void hpf_order_restore(const hpf_offer *withdrawn) { laid_out = *withdrawn; }
-
-hpf_order *hpf_order_take(const char *callee, int is_late) {
-    if (!laid_out.hpf_given || strcmp(laid_out.hpf_callee, callee) != 0)
-        return NULL;
-    laid_out.hpf_given->hpf_is_late |= is_late;
-    return hpf_order_withdraw().hpf_given;
-}
-
-static bool is_due(const hpf_order *order) { return order && !order->hpf_is_late; }
-
-static void *note(hpf_order *order, void *block, size_t alignment, size_t size) {
-    if (order) {
-        order->hpf_block = block;
-        order->hpf_align = alignment;
-        order->hpf_size = size;
-    }
-    return block;
-}
-
-void *hpf_order_malloc(hpf_order *order, hpf_bytes size) {
-    if (!is_due(order))
-        return note(order, malloc(size), 1, size);
-    return order->hpf_table ? hpf_allocate_row(order->hpf_how, order->hpf_table, order->hpf_row, size)
-                            : hpf_malloc(order->hpf_how, size);
-}
-
-void *hpf_order_calloc(hpf_order *order, hpf_bytes count, hpf_bytes size) {
-    size_t total;
-    if (__builtin_mul_overflow(count, size, &total) || !is_due(order))
-        return note(order, calloc(count, size), 1, total);
-    return order->hpf_table ? hpf_order_malloc(order, total) : hpf_calloc(order->hpf_how, count, size);
-}
-
-/* An aligned row is always late, since hpf_order_fill has to see whether it fits. */
-void *hpf_order_aligned_alloc(hpf_order *order, hpf_bytes alignment, hpf_bytes size) {
-    return is_due(order) && !order->hpf_table ? hpf_aligned_alloc(order->hpf_how, alignment, size)
-                                              : note(order, aligned_alloc(alignment, size), alignment, size);
-}
-
-int hpf_order_posix_memalign(hpf_order *order, void **result, hpf_bytes alignment, hpf_bytes size) {
-    if (is_due(order) && !order->hpf_table)
-        return hpf_posix_memalign(order->hpf_how, result, alignment, size);
-    const int error = posix_memalign(result, alignment, size);
-    if (!error)
-        note(order, *result, alignment, size);
-    return error;
-}
-
-void *hpf_order_realloc(hpf_order *order, void *old, hpf_bytes size) {
-    if (!old)
-        return hpf_order_malloc(order, size);
-    if (order && order->hpf_table)
-        return hpf_realloc(old, size);
-    void *block = is_due(order) ? hpf_realloc_as(order->hpf_how, old, size) : hpf_realloc(old, size);
-    /* A block that is copied in for the wrapper comes back plain. */
-    return hpf_array_find(block) ? block : note(order, block, 1, size);
-}
-
-static void *allocate_for(const hpf_order *order, const hpf_mapping *how) {
-    if (!order->hpf_table)
-        return hpf_aligned_alloc(how, order->hpf_align, order->hpf_size);
-    /* Rows lie one after another, so only some sizes keep them aligned. */
-    if (order->hpf_size % order->hpf_align != 0)
-        return NULL;
-    void *row = hpf_allocate_row(how, order->hpf_table, order->hpf_row, order->hpf_size);
-    if ((uintptr_t)row % order->hpf_align == 0)
-        return row;
-    hpf_free(row);
+static const hpf_order *order_for(const hpf_offer *taken, int outlet) {
+    for (int k = 0; taken && k < taken->hpf_count; k++)
+        if (taken->hpf_orders[k].hpf_how && taken->hpf_orders[k].hpf_to == outlet)
+            return &taken->hpf_orders[k];
     return NULL;
 }
 
-/* A block for which no mapped memory can be had stays plain. */
-void *hpf_order_fill(const hpf_order *order, const hpf_mapping *how) {
+static void inherit(hpf_order *order, const hpf_order *base) {
+    const bool is_shared = order->hpf_flags & HPF_SHARED_BLOCK;
+    const int span = (is_shared ? base->hpf_span : base->hpf_depth) + order->hpf_span;
+    order->hpf_how = base->hpf_how;
+    order->hpf_root = base->hpf_root;
+    order->hpf_depth += base->hpf_depth;
+    order->hpf_span = span > base->hpf_span ? span : base->hpf_span;
+    order->hpf_held = base->hpf_flags & HPF_UNAWARE ? base->hpf_held : base->hpf_span;
+    order->hpf_flags |= base->hpf_flags;
+    if (!order->hpf_slot && order->hpf_span == base->hpf_span)
+        order->hpf_slot = base->hpf_slot;
+}
+
+/* Returns whether the order holds. An array has no room for pointers. */
+static bool resolve(hpf_order *order, const hpf_offer *taken) {
+    const hpf_order *base = order->hpf_how ? NULL : order_for(taken, order->hpf_from);
+    if (base)
+        inherit(order, base);
+    if (order->hpf_how &&
+        (order->hpf_depth + order->hpf_levels > order->hpf_how->hpf_tables || !hpf_in_step()))
+        order->hpf_how = NULL;
+    if (order->hpf_how && order->hpf_root && !base)
+        hpf_table_adopt(order);
+    return order->hpf_how;
+}
+
+hpf_offer hpf_order_place(const char *callee, const hpf_offer *taken, hpf_order *orders, int count) {
+    const hpf_offer before = laid_out;
+    bool holds = false;
+    for (int k = 0; k < count; k++)
+        holds |= resolve(&orders[k], taken);
+    laid_out = (hpf_offer){callee, orders, holds ? count : 0, INT_MAX};
+    return before;
+}
+
+void hpf_order_restore(const hpf_offer *before) { laid_out = *before; }
+
+hpf_offer hpf_order_take(const char *callee) {
+    if (laid_out.hpf_count == 0 || strcmp(laid_out.hpf_callee, callee) != 0)
+        return (hpf_offer){.hpf_mark = INT_MAX};
+    hpf_offer taken = laid_out;
+    laid_out.hpf_count = 0;
+    taken.hpf_mark = hpf_hold_count();
+    for (int k = 0; k < taken.hpf_count; k++)
+        if (taken.hpf_orders[k].hpf_how && taken.hpf_orders[k].hpf_flags & HPF_UNAWARE)
+            taken.hpf_mark = INT_MAX; /* the caller still needs the copies */
+    return taken;
+}
+
+const hpf_order *hpf_order_choose(const hpf_offer *taken, hpf_order *orders, int count) {
+    for (int k = 0; k < count; k++)
+        if (resolve(&orders[k], taken))
+            return &orders[k];
+    return NULL;
+}
+
+static const char *last_held;
+
+void hpf_order_finish(const hpf_offer *taken) {
+    if (taken->hpf_mark == INT_MAX)
+        return;
+    hpf_copy_in_end(&taken->hpf_mark);
+    last_held = NULL;
+}
+
+/* Gives plain memory to the part of the array that the unaware function is making. */
+static void *hold(const hpf_order *order, void *block) {
+    hpf_array *array = HPF_PROCESSES && order->hpf_flags & HPF_UNAWARE ? hpf_array_find_mapped(block) : NULL;
+    if (!array || array->size == 0)
+        return block;
+    const int dims = array->rows ? (int)hpf_min(order->hpf_held, hpf_rows_span(array)) : 0;
+    const hpf_index size = dims > 0 ? hpf_layout_stride(array->layout, dims - 1) * (hpf_index)array->element
+                                    : (hpf_index)array->size;
+    const hpf_index begin = ((char *)block - array->address) / size * size;
+    if (dims > 0 && last_held == array->address + begin)
+        return block;
+    last_held = array->address + begin;
+    hpf_acquire_memory(HPF_ELEMENTS);
+    hpf_holds_open(
+        &(hpf_hold){array, hpf_copy_pages_around(array, (hpf_range){begin, begin + size}), true, dims == 0},
+        1);
+    return block;
+}
+
+/* The function that allocates may also set what the shape names, so a shape that does not fit has to wait. */
+static hpf_mapping mapping_for(const hpf_order *order, size_t size) {
+    const hpf_mapping *how = order->hpf_how;
+    if (hpf_shape_fits(how, size))
+        return *how;
+    return (hpf_mapping){.hpf_name = how->hpf_name,
+                         .hpf_at = how->hpf_at,
+                         .hpf_kind = HPF_PENDING,
+                         .hpf_element = how->hpf_element,
+                         .hpf_rank = 1,
+                         .hpf_extents = {HPF_DERIVED}};
+}
+
+void *hpf_allocate_block(const hpf_order *order, size_t alignment, size_t size, bool zeroed) {
+    const hpf_mapping how = mapping_for(order, size);
+    hpf_array *array = hpf_array_describe(&how, size, false);
+    array->is_provisional = true;
+    array->row_rank = how.hpf_tables > 0 ? how.hpf_rank - how.hpf_tables : 0;
+    return hpf_array_allocate(array, alignment, zeroed);
+}
+
+static void *allocate(const hpf_order *order, size_t alignment, size_t size, bool zeroed) {
     HPF_LOCK_ARRAYS(error);
-    void *const plain = order->hpf_block;
-    if (order->hpf_align == 0)
-        return plain;
-    if (!HPF_PROCESSES && !order->hpf_table) {
-        hpf_array *array = hpf_array_describe(how, order->hpf_size, true);
-        array->allocated = true;
-        hpf_array_adopt(array, plain);
-        return plain;
-    }
-    void *mapped = allocate_for(order, how);
-    if (!mapped)
-        return plain;
-    hpf_memcpy(mapped, plain, order->hpf_size);
-    hpf_free(plain);
-    return mapped;
+    const bool is_shared = order->hpf_flags & HPF_SHARED_BLOCK;
+    const int span = is_shared ? (int)hpf_min(order->hpf_span, order->hpf_depth) : order->hpf_depth;
+    void *block = hpf_is_hopeless(size) || hpf_is_hopeless(alignment) ? NULL
+                  : order->hpf_depth < order->hpf_how->hpf_tables
+                      ? hpf_table_allocate(order, span, alignment, size)
+                  : span > 0 ? hpf_row_allocate(order, span, alignment, size)
+                             : hpf_allocate_block(order, alignment, size, zeroed);
+    if (!block)
+        error = ENOMEM;
+    return hold(order, block);
+}
+
+void *hpf_order_malloc(const hpf_order *order, hpf_bytes size) {
+    return order ? allocate(order, 1, size, false) : malloc(size);
+}
+
+void *hpf_order_calloc(const hpf_order *order, hpf_bytes count, hpf_bytes size) {
+    size_t total;
+    return order && !__builtin_mul_overflow(count, size, &total) ? allocate(order, 1, total, true)
+                                                                 : calloc(count, size);
+}
+
+void *hpf_order_aligned_alloc(const hpf_order *order, hpf_bytes alignment, hpf_bytes size) {
+    return order && hpf_is_power_of_two(alignment) ? allocate(order, alignment, size, false)
+                                                   : aligned_alloc(alignment, size);
+}
+
+int hpf_order_posix_memalign(const hpf_order *order, void **result, hpf_bytes alignment, hpf_bytes size) {
+    if (!order || !hpf_is_power_of_two(alignment) || alignment < sizeof(void *))
+        return posix_memalign(result, alignment, size);
+    void *block = allocate(order, alignment, size, false);
+    if (block)
+        *result = block;
+    return block ? 0 : ENOMEM;
+}
+
+void *hpf_order_realloc(const hpf_order *order, void *old, hpf_bytes size) {
+    if (!old)
+        return hpf_order_malloc(order, size);
+    if (!order)
+        return hpf_realloc(old, size);
+    if (order->hpf_how->hpf_tables > 0)
+        return hold(order, hpf_realloc(old, size));
+    const hpf_mapping how = mapping_for(order, size);
+    return hold(order, hpf_realloc_as(&how, old, size));
 }

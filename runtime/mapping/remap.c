@@ -85,9 +85,10 @@ void hpf_remap(const hpf_mapping *how, const void *address) {
     if (!hpf_in_step())
         return;
     HPF_LOCK_ARRAYS(error);
-    hpf_array *array = hpf_array_find(address);
-    if (!array || array->copied_in > 0 || array->how.hpf_rank != how->hpf_rank)
+    hpf_array *array = hpf_array_find_mapped(address);
+    if (!array || array->how.hpf_rank != how->hpf_rank)
         return;
+    array->is_provisional &= array->how.hpf_kind == HPF_PENDING;
     if (how->hpf_kind == HPF_ALIGNED)
         hpf_array_dismiss_followers(array);
     hpf_array_remap(array, how);
@@ -119,27 +120,29 @@ static void reshape(hpf_array *array, hpf_array *model) {
     hpf_commit_all();
 }
 
-void hpf_map(const hpf_mapping *how, const void *address) {
-    if (!hpf_in_step())
-        return;
-    HPF_LOCK_ARRAYS(error);
-    hpf_array *array = hpf_array_find(address);
-    if (!array || array->how.hpf_kind != HPF_PENDING || array->copied_in > 0 ||
-        (array->address != address && !array->rows))
-        return;
-    hpf_array *model = hpf_array_describe(how, array->bytes, true);
+void hpf_array_become(hpf_array *array, hpf_array *model) {
     model->is_template = array->is_template;
+    array->is_provisional = false;
     /* A shape whose rows are much longer than the whole allocation does not fit, and is of no use. */
     if (!HPF_PROCESSES || model->size < array->reserved) {
         array->how = model->how;
-        array->name = how->hpf_name;
-        array->site = how->hpf_at;
+        array->name = model->name;
+        array->site = model->site;
         hpf_array_attach(array, model->target);
         hpf_array_attach(model, NULL);
-        if (rows_agree(array, model))
+        if (rows_agree(array, model) && array->size == model->size)
             hpf_array_move(array, hpf_layout_retain(model->layout));
         else
             reshape(array, model);
     }
     hpf_array_destroy(model);
+}
+
+void hpf_map(const hpf_mapping *how, const void *address) {
+    if (!hpf_in_step())
+        return;
+    HPF_LOCK_ARRAYS(error);
+    hpf_array *array = hpf_array_at(address);
+    if (array && array->how.hpf_kind == HPF_PENDING && array->copied_in == 0 && !array->rows)
+        hpf_array_become(array, hpf_array_describe(how, array->bytes, true));
 }

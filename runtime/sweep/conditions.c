@@ -1,4 +1,5 @@
 /* What must hold before a nest without a directive is divided. */
+#include "array/table.h"
 #include "sweep/pipeline.h"
 
 /* Starting threads takes as long as this many plain accesses, and making a plan as long as this many through
@@ -18,15 +19,34 @@ int hpf_worth_dividing(const volatile void *home, double accesses) {
     return hpf_in_step() && accesses >= (double)hpf_grain() && hpf_array_find_mapped(home);
 }
 
-int hpf_rows_are_in_order(const volatile void *table, hpf_index low, hpf_index high, hpf_index width,
-                          hpf_bytes element) {
-    const char *const *rows = (const char *const *)table;
-    const hpf_array *array = rows && !hpf_array_find(table) ? hpf_array_find(rows[0]) : NULL;
-    if (!array || low < 0 || high >= array->layout->dims[0].extent)
+static bool are_in_order(const void *table, int depth, size_t element, const hpf_used_rows *used,
+                         hpf_table_order *order) {
+    hpf_entries entries = hpf_entries_of(table, depth);
+    for (int level = 0; level < depth; level++)
+        entries.box[level] = (hpf_range){used->hpf_subscripts[level][0], used->hpf_subscripts[level][1] + 1};
+    if (!hpf_entries_locate(&entries, 0, order))
         return false;
-    size_t size = (size_t)hpf_layout_stride(array->layout, 0) * array->element;
-    for (hpf_index row = low; row <= high; row++)
-        if (rows[row] != array->address + (size_t)row * size)
+    for (int level = 0; level < depth; level++)
+        if (!hpf_range_holds(order->rows[level], entries.box[level]))
             return false;
-    return width < (hpf_index)(size / element);
+    for (int level = 0; level < used->hpf_fixed; level++)
+        table = hpf_table_entry(table, entries.box[level].begin);
+    return hpf_array_near(hpf_first_row(table, depth - used->hpf_fixed)) == order->array &&
+           used->hpf_width < order->strides[depth - 1] / (hpf_index)element &&
+           hpf_entries_follow(&entries, order);
+}
+
+int hpf_rows_are_in_order(const volatile void *table, int depth, hpf_bytes element, int count,
+                          const hpf_used_rows *used) {
+    hpf_table_order orders[count];
+    for (int k = 0; k < count; k++) {
+        if (!are_in_order((const void *)table, depth, element, &used[k], &orders[k]))
+            return false;
+        for (int other = 0; other < k; other++)
+            if (orders[other].array == orders[k].array &&
+                (orders[other].zero != orders[k].zero ||
+                 memcmp(orders[other].rows, orders[k].rows, (size_t)depth * sizeof(hpf_range)) != 0))
+                return false;
+    }
+    return true;
 }

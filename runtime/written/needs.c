@@ -1,4 +1,5 @@
 /* Finding the arrays behind roots and tables of rows. */
+#include "array/table.h"
 #include "written/demand.h"
 #include <hpf/access.h>
 
@@ -39,7 +40,7 @@ static void want_all(bool writes) {
     }
 }
 
-static hpf_array *array_at(uintptr_t address) { return hpf_array_find((const void *)address); }
+static hpf_array *array_at(uintptr_t address) { return hpf_array_near((const void *)address); }
 
 /* For the need's bytes from any pointer between the two. A root may lie beside its array, as for subscripts
  * that count from 1, and so may the ends of a hull. Returns false if that leaves the array unknown. */
@@ -64,29 +65,27 @@ static bool want_around(const hpf_need *need, uintptr_t least, uintptr_t greates
     return true;
 }
 
-/* Entries that only a guard keeps the text from reading may not exist. They are left out where the table has
- * the rows of one array, and they lie just beyond those. */
-static bool clip_rows(const uintptr_t table[], hpf_range *rows) {
-    const hpf_index probe = rows->begin > 0 ? 1 : 0; /* the likeliest to exist */
-    const hpf_array *array = array_at(table[probe]);
-    if (!array || array->size == 0 || array->layout->rank < 2)
+/* Entries that only a guard keeps the text from reading may not exist. They are left out where they lie
+ * beyond a table of known length, or just beyond the rows of the table's array. */
+static bool clip_rows(hpf_entries *entries) {
+    hpf_table_order order;
+    if (!hpf_entries_locate(entries, 0, &order) || order.array->layout->rank < 2)
         return false;
-    const hpf_index count = array->layout->dims[0].extent;
-    const hpf_index first =
-        probe - (hpf_index)((table[probe] - (uintptr_t)array->address) / (array->size / (size_t)count));
-    const hpf_range all = *rows;
-    *rows = hpf_range_meet(all, (hpf_range){first, first + count});
-    return hpf_range_size(all) - hpf_range_size(*rows) <= MOST_GUARDED_ROWS;
+    if (hpf_allocated_table_at(entries->table, 2)) {
+        hpf_entries_clip(entries, &order);
+        return true;
+    }
+    for (int level = 0; level < entries->depth; level++) {
+        const hpf_range all = entries->box[level];
+        entries->box[level] = hpf_range_meet(all, order.rows[level]);
+        if (hpf_range_size(all) - hpf_range_size(entries->box[level]) > MOST_GUARDED_ROWS)
+            return false;
+    }
+    return true;
 }
 
-static bool want_rows(const hpf_need *need) {
-    const uintptr_t *table = (const uintptr_t *)need->hpf_root;
-    hpf_range rows = {need->hpf_first_row, need->hpf_last_row + 1};
-    if (!table)
-        return true;
-    if (HPF_IN_ARENA(table) || hpf_range_is_empty(rows) || rows.begin < -wrapped || rows.end > wrapped ||
-        (need->hpf_flags & HPF_GUARDED && !clip_rows(table, &rows)))
-        return false;
+static bool want_each_row(const uintptr_t table[], hpf_range rows, const hpf_index index[], void *need) {
+    (void)index;
     for (hpf_index row = rows.begin; row < rows.end;) {
         uintptr_t least = table[row++], greatest = least;
         if (!HPF_IN_ARENA(least))
@@ -100,6 +99,21 @@ static bool want_rows(const hpf_need *need) {
             return false;
     }
     return true;
+}
+
+static bool want_rows(const hpf_need *need) {
+    hpf_entries entries = hpf_entries_of(need->hpf_root, HPF_DEPTH_IN(need->hpf_flags));
+    if (!entries.table)
+        return true;
+    for (ptrdiff_t level = 0; level < entries.depth; level++) {
+        const hpf_range rows = entries.box[level] =
+            (hpf_range){need->hpf_rows[2 * level], need->hpf_rows[2 * level + 1] + 1};
+        if (hpf_range_is_empty(rows) || rows.begin < -wrapped || rows.end > wrapped)
+            return false;
+    }
+    entries.is_sure = !(need->hpf_flags & HPF_GUARDED) && entries.depth == 1;
+    return (!(need->hpf_flags & HPF_GUARDED) || clip_rows(&entries)) &&
+           hpf_entries_each(&entries, want_each_row, (void *)need);
 }
 
 static bool want_rooted(const hpf_need *need) {

@@ -2,6 +2,7 @@
 // LAYOUTS: serial openmp:3 mpi:1 mpi:3 hybrid:2x2
 #include "sections.h"
 #include <errno.h>
+#include <hpf/orders.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -115,26 +116,34 @@ static long load(const long *address) {
     return value;
 }
 
+static long *row_for(long *table[], int row, const hpf_mapping *how, size_t size) {
+    hpf_mapping rows = *how;
+    rows.hpf_tables = 1;
+    hpf_order order = {
+        .hpf_how = &rows, .hpf_depth = 1, .hpf_root = (void *)table, .hpf_slot = (void *)&table[row]};
+    return hpf_order_malloc(hpf_order_choose(NULL, &order, 1), size);
+}
+
 static void check_rows(void) {
     enum { N = 9, M = 5 };
     const hpf_mapping *how = MATRIX("rows", N, M, BLOCKS, WHOLE);
     const size_t size = M * sizeof(long);
     long *table[N], *kept[N];
     for (int i = N - 1; i >= 0; i--)
-        table[i] = hpf_allocate_row(how, (void *)table, i, size);
+        table[i] = row_for(table, i, how, size);
     CHECK(array_count() == 1 && table[N - 1] == table[0] + (N - 1) * M);
     fill(table[0], N * M, 1);
     for (int i = 0; i < N; i++)
         kept[(i + 4) % N] = table[i];
     hpf_free(table[2]);
-    CHECK(hpf_allocate_row(how, (void *)table, 6, size) == table[2] && load(table[2]) == 0);
+    CHECK(row_for(table, 6, how, size) == table[2] && load(table[2]) == 0);
     /* The table's address serves a second, wider array while the first lives on. */
     for (int i = 0; i < N; i++)
-        table[i] = hpf_allocate_row(how, (void *)table, i, size + 16);
+        table[i] = row_for(table, i, how, size + 16);
     CHECK(array_count() == 2 && table[1] == table[0] + M + 2 && load(kept[5]) == M + 1);
     CHECK(hpf_realloc(table[3], size) == table[3]);
     if (!HPF_PROCESSES) {
-        long *odd = hpf_allocate_row(how, (void *)table, 0, 8);
+        long *odd = row_for(table, N, how, size);
         kept[5] = hpf_realloc(kept[5], 2 * size);
         CHECK(!hpf_array_find(odd) && !hpf_array_find(kept[5]) && kept[5][M - 1] == 2 * M);
         hpf_free(odd);
@@ -144,7 +153,7 @@ static void check_rows(void) {
         hpf_free(kept[i]);
         hpf_free(table[i]);
     }
-    long *block = hpf_allocate_row(how, (void *)table, 0, N * size);
+    long *block = row_for(table, 0, how, N * size);
     CHECK(array_count() == 1 && hpf_array_find(block)->size == N * size);
     hpf_free(block);
 }

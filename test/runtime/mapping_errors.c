@@ -31,10 +31,6 @@ static void leaving_target(void) {
     cells(ALIGNED_VECTOR("cells", 20, target, 2, 2));
 }
 
-static void short_row(void) {
-    hpf_free(hpf_allocate_row(MATRIX("cells", 4, 5, BLOCKS, WHOLE), "table", 1, 8));
-}
-
 static void inner_free(void) {
     if (HPF_PROCESSES)
         hpf_free((long *)cells(VECTOR("cells", 20, BLOCKS)) + 1);
@@ -67,7 +63,7 @@ static const struct {
     {negative_extent, false, "extent 1 of 'cells' is negative (-5)"},
     {small_allocation, false, "the shape of 'cells' needs 168 bytes, but its allocation has 160"},
     {leaving_target, false, "the alignment of 'cells' leaves dimension 0 of 't' (extent 40)"},
-    {short_row, true, "row 1 of 'cells' is allocated with 8 bytes"},
+
     {inner_free, true, "'free' got a pointer into 'cells'"},
     {few_addresses, true,
      "for 'cells': every process needs addresses for the whole array; raise 'ulimit -v'"},

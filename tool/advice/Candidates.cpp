@@ -60,7 +60,7 @@ static std::optional<std::string> proveIndependent(const Nest &N, const Origins 
             const Expr *One = Writer.Place.Base.Value, *Two = Other.Place.Base.Value;
             if (Relation == Aliasing::IfNotApart && !Pointers.areDistinct({variableOf(One), variableOf(Two)}))
                 Proviso = U.quote(One) + " and " + U.quote(Two) + " never overlap";
-            else if (Relation != Aliasing::None && Other.Place.IsTable && Proviso.empty() &&
+            else if (Relation != Aliasing::None && Other.Place.Tables && Proviso.empty() &&
                      !Pointers.rowsAreDistinct(QualType(Two->getType()->getPointeeOrArrayElementType(), 0)))
                 Proviso = "the rows of " + U.quote(Two) + " overlap nothing else";
         }

@@ -29,7 +29,7 @@ public:
 
     void note(const Nest &N) {
         for (const Access &A : N.Accesses) {
-            if (!A.Place.Base || A.Place.IsPrivate || A.Place.IsTable || A.Place.Base.TakesAddress ||
+            if (!A.Place.Base || A.Place.IsPrivate || A.Place.Tables || A.Place.Base.TakesAddress ||
                 A.Hint.Rank > 1)
                 continue;
             const Delinearized Flat = dependencesOf(N).delinearizeSurely(A);

@@ -14,7 +14,7 @@ static Address at(Root Base) {
 
 /// Somewhere in the same object.
 static Address blurred(Address Place) {
-    if (Place.IsTable)
+    if (Place.Tables)
         return {};
     Place.Subscripts.clear();
     Place.Path.clear();
@@ -27,7 +27,7 @@ static Address either(const Address &A, const Address &B) {
     Result.IsPrivate = A.IsPrivate && B.IsPrivate;
     std::vector<Root> Roots;
     for (const Address *Side : {&A, &B}) {
-        if (Side->Base && !Side->IsTable && !Side->IsPrivate)
+        if (Side->Base && !Side->Tables && !Side->IsPrivate)
             Roots.push_back(Side->Base);
         else if (Side->Candidates)
             llvm::append_range(Roots, *Side->Candidates);
@@ -76,9 +76,10 @@ Address Evaluator::loadedPointer(const Expr *Load, const Expr *From) const {
     if (auto Value = Known.Pointers.find(variableOf(From)); Value != Known.Pointers.end())
         return Value->second;
     Address Cell = isa<DeclRefExpr>(From) ? Address() : lvalue(From);
-    if (Cell.Base && !Cell.IsPrivate && !Cell.IsTable && Cell.Path.empty() && Cell.Subscripts.size() == 1) {
+    if (Cell.Base && !Cell.IsPrivate && Cell.Path.empty() && Cell.Subscripts.size() == Cell.Tables + 1 &&
+        Cell.Subscripts.size() < MaxRank) {
         Cell.Object = nullptr;
-        Cell.IsTable = true;
+        ++Cell.Tables;
         return decay(Cell);
     }
     if (isInvariant(Load))

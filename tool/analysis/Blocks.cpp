@@ -20,7 +20,7 @@ static Constants trailingConstants(const Access &A) {
         const std::optional<int64_t> Value = Place.Subscripts[Dim].Value.constant();
         if (A.Hint.Distributed >> (Rank - 1 - Dim) & 1)
             Found.clear();
-        else if (Value >= 0 && !(Place.IsTable && Dim == 0) &&
+        else if (Value >= 0 && Dim >= Place.Tables &&
                  Value < (Sized       ? Sized->getSExtSize()
                           : Rank == 1 ? INT32_MAX
                                       : 0))

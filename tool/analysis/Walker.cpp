@@ -308,15 +308,13 @@ private:
             A.Place.Subscripts.emplace_back();
         } else if ((Type->isArrayType() || Type->isPointerType()) && Values.isInvariant(A.Source)) {
             A.Place = Values.pointer(A.Source);
-            A.Place.IsTable = Type->isPointerType() && Type->getPointeeType()->isPointerType();
-            A.Hint = A.Place.IsTable ? P.Pointers.rowHint(A.Source) : P.Pointers.hint(A.Source);
+            A.Place.Tables = tableDepth(Type);
+            A.Hint = A.Place.Tables ? P.Pointers.rowHint(A.Source) : P.Pointers.hint(A.Source);
         }
         if (!A.Hint.Mapped)
             return U.Report.error(A.Source->getSourceRange(),
                                   "the home of a loop must be a mapped array or a template");
-        size_t Rank = N.HomeTemplate        ? N.HomeTemplate->Rank
-                      : Type->isArrayType() ? arrayRank(Type)
-                                            : arrayRank(Type->getPointeeType()) + (A.Place.IsTable ? 2 : 1);
+        size_t Rank = N.HomeTemplate ? N.HomeTemplate->Rank : subscriptCount(Type, A.Place.Tables);
         if (H.Subscripts.size() != Rank &&
             (Rank != 1 || N.HomeTemplate || H.Subscripts.size() != A.Hint.Rank))
             return U.Report.error(A.Source->getSourceRange(),

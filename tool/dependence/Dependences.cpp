@@ -7,7 +7,7 @@ using namespace clang;
 namespace hpf {
 
 static bool isRestricted(const Address &Place) {
-    const VarDecl *Pointer = Place.Base && !Place.IsTable ? variableOf(Place.Base.Value) : nullptr;
+    const VarDecl *Pointer = Place.Base && !Place.Tables ? variableOf(Place.Base.Value) : nullptr;
     return isa_and_nonnull<ParmVarDecl>(Pointer) && Pointer->getType().isRestrictQualified();
 }
 
@@ -30,7 +30,7 @@ static bool typesDiffer(const Access &A, const Access &B) {
 
 Aliasing aliasing(const Access &A, const Access &B) {
     const Address &One = A.Place, &Other = B.Place;
-    if (One.Base && One.Base == Other.Base && One.IsTable == Other.IsTable)
+    if (One.Base && One.Base == Other.Base && One.Tables == Other.Tables)
         return Aliasing::Same;
     if ((One.Object && Other.Object && One.Object != Other.Object) || typesDiffer(A, B))
         return Aliasing::None;
@@ -220,7 +220,7 @@ ArrayRef<const Access *> Dependences::partnersOf(const Access &Writer) const {
     auto [Known, IsNew] = Partners.try_emplace(&Writer);
     for (const Access &Other : IsNew ? ArrayRef(N.Accesses) : ArrayRef<Access>())
         if (const Aliasing Relation = aliasing(Writer, Other);
-            Relation == Aliasing::Same ? Writer.Place.IsTable || !differInConstants(Writer, Other)
+            Relation == Aliasing::Same ? Writer.Place.Tables || !differInConstants(Writer, Other)
                                        : Relation != Aliasing::None)
             Known->second.push_back(&Other);
     return Known->second;

@@ -123,7 +123,7 @@ private:
         for (const AliasCheck::Pair &Each :
              C.Aliases ? ArrayRef(C.Aliases->Pairs) : ArrayRef<AliasCheck::Pair>())
             emitHindrance(format("!{0}({1}, {2})", Each.NeedsProof ? "hpf_distinct" : "hpf_seem_distinct",
-                                 rootText(R, N, Each.Update->Place.Base), arrayText(R, N, Each.Other->Place)),
+                                 rootText(R, N, Each.Update->Place.Base), arrayText(R, N, *Each.Other)),
                           Each.Failure, Out);
         if (C.Collisions)
             emitCollisionCheck(R, C, Out);

@@ -80,7 +80,7 @@ private:
 
     std::string stride(const View &V, size_t Number) {
         const SubscriptPlan &S = V.Subscripts[Number];
-        if (V.IsPositional || (Number == 0 && (V.Flags & HPF_TABLE)))
+        if (V.IsPositional || Number < tablesIn(V.Flags))
             return "0";
         if (S.Stars == V.ElementStars)
             return poly(S.Stride);
@@ -118,7 +118,8 @@ private:
         std::string Flags =
             flagsText(V.Flags, {HPF_FLAG(HPF_READS), HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_GUARDED),
                                 HPF_FLAG(HPF_FLAT), HPF_FLAG(HPF_AFTER_STORE), HPF_FLAG(HPF_OLD),
-                                HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_OVERWRITES)});
+                                HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_OVERWRITES)}) +
+            depthText(tablesIn(V.Flags));
         const std::vector<std::string> Rest{
             V.Template ? "1" : "sizeof " + item(V, V.ElementStars),
             Flags,
@@ -127,14 +128,16 @@ private:
                   Subscripts),
             std::to_string(Distinct.size()),
             HasOffsets ? table("static const hpf_index", "offsets", Offsets) : "0"};
-        Views.add(V.Template ? "hpf_t_" + N.HomeName : rootText(R, N, V.Base, V.Row), llvm::join(Rest, ", "));
+        Views.add(V.Template ? "hpf_t_" + N.HomeName : rootText(R, N, V.Base, V.Rows),
+                  llvm::join(Rest, ", "));
     }
 
     std::string root(size_t Number, const RootPlan &Each) const {
         Fields F;
-        F.set("pointer", Each.Base ? rootText(R, N, Each.Base, Each.Row) : "&hpf_here");
+        F.set("pointer", Each.Base ? rootText(R, N, Each.Base, Each.Rows) : "&hpf_here");
         F.set("flags",
-              flagsText(Each.Flags, {HPF_FLAG(HPF_OPAQUE), HPF_FLAG(HPF_SCATTER), HPF_FLAG(HPF_TABLE)}));
+              flagsText(Each.Flags, {HPF_FLAG(HPF_OPAQUE), HPF_FLAG(HPF_SCATTER), HPF_FLAG(HPF_TABLE)}) +
+                  depthText(tablesIn(Each.Flags)));
         if (Each.Scatter)
             F.set("element", format("sizeof hpf_identity{0}", Number))
                 .set("identity", format("&hpf_identity{0}", Number));
@@ -181,6 +184,32 @@ void emitRefutations(Rewriter &R, const Kernel &Plan, Code &Out) {
     }
 }
 
+/// One test for all that is used of each table.
+static std::vector<std::string> rowTests(Rewriter &R, const Nest &N, ArrayRef<Proviso::Rows> All) {
+    std::vector<std::string> Tests;
+    for (const Proviso::Rows &First : All) {
+        const Address &Place = First.Of->Place;
+        auto isAlike = [&](const Proviso::Rows &Other) {
+            return Other.Of->Place.Base == Place.Base && Other.Of->Place.Tables == Place.Tables;
+        };
+        if (llvm::find_if(All, isAlike) != &First)
+            continue;
+        std::vector<std::string> Used;
+        for (const Proviso::Rows &Each : llvm::make_filter_range(All, isAlike)) {
+            std::vector<std::string> Box;
+            for (const auto &[Low, High] : Each.Box)
+                Box.push_back(braced({polyText(R, N, Low), polyText(R, N, High)}));
+            Used.push_back(braced(
+                {std::to_string(Each.Of->arrayRows().size()), polyText(R, N, Each.Span), braced(Box)}));
+        }
+        Tests.push_back(format("hpf_rows_are_in_order({0}, {1}, sizeof {2}, {3}, (const hpf_used_rows[]){4})",
+                               rootText(R, N, Place.Base), Place.Tables,
+                               dereferenced(Place.Tables + 1, grouped(R.verbatim(Place.Base.Value))),
+                               Used.size(), braced(Used)));
+    }
+    return Tests;
+}
+
 std::string describeProviso(Rewriter &Outside, const Version &V, Code &Out) {
     const Kernel &First = V.Steps.front();
     const Nest &N = *First.N;
@@ -190,7 +219,7 @@ std::string describeProviso(Rewriter &Outside, const Version &V, Code &Out) {
     std::vector<std::string> Tests{
         describeLevels(Outside, First, 1, Out),
         format("hpf_worth_dividing({0}, (double)hpf_levels[0].hpf_trips * (double)({1}){2})",
-               arrayText(Outside, N, Provided.Home->Place), poly(Provided.Accesses),
+               arrayText(Outside, N, *Provided.Home), poly(Provided.Accesses),
                Provided.Discount > 1 ? format(" / {0}", Provided.Discount) : "")};
     for (const Access *A : Provided.Mapped)
         Tests.push_back(format("hpf_distinct({0}, 0)", root(A)));
@@ -201,10 +230,7 @@ std::string describeProviso(Rewriter &Outside, const Version &V, Code &Out) {
         Tests.push_back(format("{0} < HPF_STRIDE({1}, {2})", poly(R.Span), dereferenced(R.Stars, Pointer),
                                dereferenced(R.Stars + 1, Pointer)));
     }
-    for (const Proviso::Rows &R : Provided.Tables)
-        Tests.push_back(format("hpf_rows_are_in_order({0}, {1}, {2}, {3}, sizeof **{4})", root(R.Of),
-                               poly(R.Low), poly(R.High), poly(R.Span),
-                               grouped(Outside.verbatim(R.Of->Place.Base.Value))));
+    llvm::append_range(Tests, rowTests(Outside, N, Provided.Tables));
     if (!V.Guards.empty())
         Tests.push_back(guardText(Outside, N, V.Guards));
 

@@ -30,13 +30,13 @@ void describeInspector(Rewriter &Outside, const Kernel &Plan, Code &Out) {
     for (const VarDecl *Variable : I.Settings)
         Values.push_back(Variable->getName().str());
     for (const Lookup &L : I.Lookups) {
-        std::string Root = rootText(Outside, *Plan.N, L.Base, L.Row);
+        std::string Root = rootText(Outside, *Plan.N, L.Base, L.Rows);
         std::string Flags = flagsText(L.Flags, {HPF_FLAG(HPF_READS), HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_OLD),
                                                 HPF_FLAG(HPF_ACCUMULATES), HPF_FLAG(HPF_UNMASKED),
                                                 HPF_FLAG(HPF_INTERVAL), HPF_FLAG(HPF_REPLICATED)});
         // Plain rows may lie at any distances, which no slot can express.
-        if (L.IsTable && !L.Row)
-            Root = format("HPF_IN_ARENA(HPF_FIRST_ROW({0})) ? HPF_FIRST_ROW({0}) : 0", Root);
+        if (L.Tables > L.Rows.size())
+            Root = format("HPF_IN_ARENA({0}) ? {0} : 0", firstRowText(Root, L.Tables - L.Rows.size()));
         Lookups.push_back(format("{{{0}, sizeof {1}, {2}, {3}, {4}, {5}}", Root, unitOf(Outside, L), Flags,
                                  L.Trace, L.TestsSubscript ? -1 : static_cast<int>(L.Column), L.Reduction));
         addRowSizes(Outside, L.Base, Values);

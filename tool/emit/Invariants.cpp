@@ -1,5 +1,6 @@
 // Polynomials, roots, guards and the headers of levels.
 #include "emit/Parts.h"
+#include "emit/Tables.h"
 
 using namespace clang;
 
@@ -33,18 +34,20 @@ public:
         return Text.empty() ? "0" : Text;
     }
 
-    std::string root(const Root &Base, const std::optional<Poly> &Row) const {
+    std::string root(const Root &Base, ArrayRef<Poly> Rows) const {
         Tests Before = testsFor(Base.Value);
         if (Base.TakesAddress)
             return guarded(Before, "&" + R.text(Base.Value));
-        const std::string Pointer = grouped(R.value(Base.Value));
-        if (!Row)
+        std::string Pointer = grouped(R.value(Base.Value));
+        if (Rows.empty())
             return guarded(Before, Pointer);
         if (!R.IsInLoop) {
             addReach(Base.Value, Before);
             addNullTest(Base.Value, Before);
         }
-        return guarded(Before, Pointer + "[" + poly(*Row) + "]");
+        for (const Poly &Row : Rows)
+            Pointer += "[" + poly(Row) + "]";
+        return guarded(Before, Pointer);
     }
 
 private:
@@ -197,13 +200,13 @@ std::string polyText(Rewriter &R, const Nest &N, const Poly &Value) {
     return InvariantWriter(R, N).poly(Value);
 }
 
-std::string rootText(Rewriter &R, const Nest &N, const Root &Base, const std::optional<Poly> &Row) {
-    return InvariantWriter(R, N).root(Base, Row);
+std::string rootText(Rewriter &R, const Nest &N, const Root &Base, ArrayRef<Poly> Rows) {
+    return InvariantWriter(R, N).root(Base, Rows);
 }
 
-std::string arrayText(Rewriter &R, const Nest &N, const Address &Place) {
-    const std::string Pointer = rootText(R, N, Place.Base);
-    return Place.IsTable ? "HPF_FIRST_ROW(" + Pointer + ")" : Pointer;
+std::string arrayText(Rewriter &R, const Nest &N, const Access &A) {
+    const std::vector<Poly> Rows = A.arrayRows();
+    return firstRowText(rootText(R, N, A.Place.Base, Rows), A.Place.Tables - Rows.size());
 }
 
 /// Many guards go into one table, since their number grows with the square of the number of pointers.
@@ -222,14 +225,14 @@ std::string guardText(Rewriter &R, const Nest &N, const std::vector<Guard> &Guar
     };
     for (const Guard &G : Guards) {
         const Address &One = G.One->Place, &Other = G.Other->Place;
-        if (Guards.size() > Few && !One.IsTable && !Other.IsTable && !(One.Base == Other.Base)) {
+        if (Guards.size() > Few && !One.Tables && !Other.Tables && !(One.Base == Other.Base)) {
             const size_t First = numberOf(One.Base), Second = numberOf(Other.Base);
             char &Relation = Rows[std::max(First, Second)][std::min(First, Second)];
             Relation = G.MayBeEqual && Relation != '!' ? '=' : '!';
             continue;
         }
         const std::string Apart =
-            format("hpf_distinct({0}, {1})", arrayText(R, N, One), arrayText(R, N, Other));
+            format("hpf_distinct({0}, {1})", arrayText(R, N, *G.One), arrayText(R, N, *G.Other));
         Tests.push_back(G.MayBeEqual ? format("({0} || (hpf_bytes){1} == (hpf_bytes){2})", Apart,
                                               rootText(R, N, One.Base), rootText(R, N, Other.Base))
                                      : Apart);

@@ -73,9 +73,9 @@ void emitInspected(Output &Out, const Kernel &Plan, const Partials &Private, Cod
 /// A polynomial as an hpf_index expression, whose parts `R` prints.
 std::string polyText(Rewriter &R, const Nest &N, const Poly &Value);
 /// A root as a pointer expression that is safe before the nest.
-std::string rootText(Rewriter &R, const Nest &N, const Root &Base, const std::optional<Poly> &Row = {});
+std::string rootText(Rewriter &R, const Nest &N, const Root &Base, llvm::ArrayRef<Poly> Rows = {});
 /// The same, but for a table of rows it is the array behind that.
-std::string arrayText(Rewriter &R, const Nest &N, const Address &Place);
+std::string arrayText(Rewriter &R, const Nest &N, const Access &A);
 std::string guardText(Rewriter &R, const Nest &N, const std::vector<Guard> &Guards);
 /// The first value, bound, step and flags for hpf_level_set.
 std::string levelArguments(Rewriter &R, const Nest &N, const Level &Level);

@@ -145,8 +145,9 @@ private:
         std::string Flags =
             flagsText(Each.Flags, {HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_GUARDED),
                                    HPF_FLAG(HPF_UNBOUNDED), HPF_FLAG(HPF_UNROOTED)});
-        const bool IsTable = Each.Flags & HPF_TABLE;
-        const std::string Everything = format("hpf_need_of(0, {0} | HPF_UNROOTED, 0, 0, 0, 0)", Flags);
+        const unsigned Tables = tablesIn(Each.Flags);
+        Flags += depthText(Tables);
+        const std::string Everything = format("hpf_need_of(0, {0} | HPF_UNROOTED, 0, 0, 0)", Flags);
         WideValues Wide;
         for (const auto &[Low, High] : Each.Hull) {
             addWideValues(Low, Wide);
@@ -154,9 +155,9 @@ private:
         }
         if (!Wide.empty())
             Flags += format(" | ({0} ? {1} : 0)", hugeText(R, *Print.N, Wide),
-                            IsTable ? "HPF_UNROOTED" : "HPF_UNBOUNDED");
+                            Tables ? "HPF_UNROOTED" : "HPF_UNBOUNDED");
         std::vector<std::string> Begin, End;
-        for (size_t Dim = IsTable ? 1 : 0; Dim < Each.Hull.size(); ++Dim) {
+        for (size_t Dim = Tables; Dim < Each.Hull.size(); ++Dim) {
             const std::string Size =
                 "(hpf_index)sizeof " +
                 dereferenced(Dim + 1, Needs.like(Each.Root->getType(), grouped(R.text(Each.Root))));
@@ -172,12 +173,14 @@ private:
             return Terms.empty() ? "0" : llvm::join(Terms, " + ");
         };
         const std::string Root = Each.Root ? rootText(R, *Print.N, {Each.Root}) : "0";
-        const std::string Rest =
-            format("{0}, {1}, {2}, {3}, {4}", Flags, sum(Begin), sum(End),
-                   IsTable ? poly(Each.Hull[0].first) : "0", IsTable ? poly(Each.Hull[0].second) : "0");
+        std::vector<std::string> Rows;
+        for (const auto &[Low, High] : ArrayRef(Each.Hull).take_front(Tables))
+            Rows.push_back(poly(Low) + ", " + poly(High));
+        const std::string Rest = format("{0}, {1}, {2}, {3}", Flags, sum(Begin), sum(End),
+                                        Tables ? "(const hpf_index[])" + braced(Rows) : "0");
         if (!Each.Guard)
             return Needs.add(Root, Rest);
-        Needs.addWhole(format("{0}{1} ? hpf_need_of({2}, {3}) : hpf_need_of(0, 0, 0, 0, 0, 0)",
+        Needs.addWhole(format("{0}{1} ? hpf_need_of({2}, {3}) : hpf_need_of(0, 0, 0, 0, 0)",
                               MayBeHuge ? "hpf_is_huge ? " + Everything + " : " : "", Trips[Each.Guard], Root,
                               Rest));
     }

@@ -17,6 +17,16 @@ inline std::string flagsText(int Flags, FlagNames Names) {
     return Set.empty() ? "0" : llvm::join(Set, " | ");
 }
 
+/// What to add to the text of flags with HPF_TABLE.
+inline std::string depthText(unsigned Tables) {
+    return Tables > 1 ? format(" | HPF_DEPTH({0})", Tables) : "";
+}
+
+/// A pointer into the array behind so many levels of tables.
+inline std::string firstRowText(const std::string &Pointer, size_t Tables) {
+    return Tables ? format("hpf_first_row({0}, {1})", Pointer, Tables) : Pointer;
+}
+
 /// Designated initializers, without those that are zero.
 class Fields {
 public:

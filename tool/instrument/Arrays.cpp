@@ -18,47 +18,18 @@ static std::string fullMapping(Output &Out, const Mapping &M) {
                        {&M, M.Layout, true, M.Form == Mapping::Array ? declaredText(Out.P, M) : M.Name, ""});
 }
 
-std::string mappingAt(Rewriter &R, const CallExpr *Call, const Allocation &Site) {
-    const Mapping &M = *Site.Map;
+std::string mappingAt(Rewriter &R, const RouteEnd &End, const Stmt *At, bool IsPending) {
+    const Mapping &M = *End.Map;
     if (M.Layout.D->atFileScope())
         return "hpf_mapping_of_" + M.Name + "()";
     std::string Subject = M.Name, Self;
-    if (Site.Block) {
-        Subject = "&" + Site.Block->getName().str();
-    } else if (Site.Member) {
-        Subject = grouped(R.verbatim(Site.Member));
-    } else if (!Site.Variable) {
+    if (End.Member) {
+        Subject = grouped(R.verbatim(End.Member));
+        Self = grouped(R.text(End.Member->getBase())) + (End.Member->isArrow() ? "->" : ".");
+    } else if (isa<FieldDecl>(M.Decl)) {
         Subject = "*(__typeof__(" + M.Decl->getType().getAsString(R.U.Context.getPrintingPolicy()) + ") *)0";
     }
-    if (Site.Member)
-        Self = grouped(R.text(Site.Member->getBase())) + (Site.Member->isArrow() ? "->" : ".");
-    return initialMapping(R.Out, M, Site.Pending, R.U.Log.position(Call->getBeginLoc()), Subject, Self);
-}
-
-std::string rowAt(Rewriter &R, const Allocation &Site) {
-    return format("{0}, &{1} - {0}", grouped(R.text(pointerOf(Site.Row))), grouped(R.text(Site.Row)));
-}
-
-std::string emitAllocation(Rewriter &R, const CallExpr *Call, const Allocation &Site) {
-    const StringRef Name = libraryName(Call->getDirectCallee());
-    std::vector<std::string> Arguments, Factors;
-    for (const Expr *Argument : Call->arguments()) {
-        Arguments.push_back(R.text(Argument));
-        if (Argument->getType()->isIntegerType() &&
-            (Name == "calloc" || Arguments.size() == Call->getNumArgs()))
-            Factors.push_back("(hpf_bytes)" + grouped(Arguments.back()));
-    }
-    if (Site.Row && Name == "realloc")
-        return "hpf_realloc(" + llvm::join(Arguments, ", ") + ")";
-    const std::string How = mappingAt(R, Call, Site);
-    if (Site.Row)
-        return format("hpf_allocate_row({0}, {1}, {2})", How, rowAt(R, Site),
-                      Factors.empty() ? "0" : llvm::join(Factors, " * "));
-    return format("hpf_{0}({1}, {2})",
-                  Name == "realloc"    ? "realloc_as"
-                  : Name == "memalign" ? "aligned_alloc"
-                                       : Name,
-                  How, llvm::join(Arguments, ", "));
+    return initialMapping(R.Out, M, IsPending, R.U.Log.position(At->getBeginLoc()), Subject, Self);
 }
 
 static const char *stateOf(const Output &Out, const Mapping &Array) {
@@ -152,6 +123,9 @@ public:
             if (M.Last == &D && D.Block && M.Layout && Out.P.Sites.isPending(M))
                 perform(
                     format("hpf_map({0}, {1})", fullMapping(Out, M), addressText(Out, D, M.Layout.E->Id)));
+        for (const Mapping &M : Out.P.Maps.all())
+            if (M.Last == &D && Out.P.Sites.isOrderedEarly(M))
+                perform(format("hpf_complete({0}, {1}, 0)", fullMapping(Out, M), M.Name));
         for (Clause C : Out.P.Maps.remaps())
             if (C.D == &D)
                 perform(format("hpf_remap({0}, {1})", mappingText(Out, {nullptr, C, true, "", ""}),

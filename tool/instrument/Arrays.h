@@ -7,10 +7,8 @@
 
 namespace hpf {
 
-std::string emitAllocation(Rewriter &R, const clang::CallExpr *Call, const Allocation &Site);
-/// The mapping that an allocation is to get; and for a row, its table and its number, as two arguments.
-std::string mappingAt(Rewriter &R, const clang::CallExpr *Call, const Allocation &Site);
-std::string rowAt(Rewriter &R, const Allocation &Site);
+/// The mapping of a route's end, at a place where that can be named.
+std::string mappingAt(Rewriter &R, const RouteEnd &End, const clang::Stmt *At, bool IsPending = false);
 
 /// Adds what must follow the declaration of a mapped array, or of a static pointer into one.
 void declareArrays(Output &Out, const clang::DeclStmt *Declaration, Replacements &Edits);

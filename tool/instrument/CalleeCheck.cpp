@@ -13,7 +13,7 @@ static std::string slotText(Rewriter &R, const Nest &N, const Access &Passed) {
     const Slot Own = slotOf(N, Passed);
     const Root &Base = Passed.Place.Base;
     if (Own.IsTableRow)
-        return "hpf_extent_row(HPF_FIRST_ROW(" + rootText(R, N, Base) + "))";
+        return "hpf_extent_row(" + arrayText(R, N, Passed) + ")";
     if (std::optional<int64_t> Bytes = Own.bytes(R.U.Context))
         return std::to_string(*Bytes);
     return format("{0} * (hpf_index)sizeof({1})", grouped(polyText(R, N, Own.Count)),

@@ -5,7 +5,6 @@
 #include "program/Callees.h"
 #include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
-#include "program/Wrappers.h"
 
 using namespace clang;
 
@@ -53,7 +52,8 @@ static std::optional<std::string> copyIn(Rewriter &R, const CallExpr *Call, unsi
         return "HPF_COPY_IN_END(" + R.text(Argument) + ")";
     if (Pointee->isPointerType() && R.P.Pointers.rowHint(Argument).Mapped && !isa<UnaryOperator>(Bare) &&
         !Bare->HasSideEffects(R.U.Context) && !Entry)
-        return format("HPF_COPY_IN_ROWS({0}, {1}, {2})", Target, Number, R.text(Argument));
+        return format("HPF_COPY_IN_ROWS({0}, {1}, {2}, {3})", Target, Number, tableDepth(Argument->getType()),
+                      R.text(Argument));
     if (!R.P.Pointers.pointsToMapped(Argument) || Use == LibraryParameter::Ignores)
         return std::nullopt;
 
@@ -104,8 +104,7 @@ static std::string copyInRest(Rewriter &R, const CallExpr *Call) {
 }
 
 std::optional<std::string> rewriteCall(Rewriter &R, const CallExpr *Call) {
-    if (const Allocation *Site = R.P.Sites.at(Call); Site && isHeapCall(Call))
-        return emitAllocation(R, Call, *Site);
+
     const FunctionDecl *Callee = Call->getDirectCallee();
     if (!routineName(Call).empty())
         return emitRoutine(R, Call);

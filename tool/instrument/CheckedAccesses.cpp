@@ -251,7 +251,7 @@ Checks::Wrapping Checks::placed(const Rewriter &R, const Stmt *S) {
     const auto *Call = R.Processes && !R.IsInLoop ? dyn_cast<CallExpr>(S) : nullptr;
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     if (!Callee || U.Context.getSourceManager().isInSystemMacro(Call->getBeginLoc()) ||
-        !(worldCall(Callee) || P.Sites.at(Call) || libraryName(Callee) == "exit"))
+        !(worldCall(Callee) || P.Sites.placesOrder(Call) || libraryName(Callee) == "exit"))
         return std::nullopt;
     return std::pair("HPF_PLACED(", ")");
 }
@@ -272,7 +272,7 @@ static const Mapping *mappingOf(const Program &P, const Expr *Pointer) {
 
 static bool isRowTable(const Program &P, const Expr *Pointer) {
     const Mapping *M = mappingOf(P, Pointer);
-    return M && M->Form == Mapping::Rows;
+    return M && M->Tables == 1 && M->Rank == 2;
 }
 
 /// The hpf_kind of an hpf_indexing; empty if there are no bounds to check.

@@ -195,7 +195,7 @@ std::string rewriteFile(const Program &P, const Module &M, ArrayRef<SourceLocati
     if (U.Opts.Check)
         Steps.emplace_back("hpf_check_start()");
     llvm::append_range(Steps, Arrays.Creation);
-    if (std::optional<std::string> Registration = emitSummaries(Out, Instrument.Wrapping, End))
+    if (std::optional<std::string> Registration = emitSummaries(Out, End))
         Steps.push_back(*Registration);
     if (Globals)
         Steps.push_back(emitGlobals(U, *Globals, End));

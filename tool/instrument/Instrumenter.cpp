@@ -9,8 +9,7 @@ namespace hpf {
 
 using Change = Instrumentation::Change;
 
-Instrumenter::Instrumenter(const Program &P, const Module &M, Printer &Print)
-    : Wrapping(P.U, P.Maps), P(P), Text(P, M.Constructs) {
+Instrumenter::Instrumenter(const Program &P, const Module &M, Printer &Print) : P(P), Text(P, M.Constructs) {
     if (P.U.Opts.Check)
         Checking.emplace(P, M.Constructs, Print);
 }
@@ -27,7 +26,7 @@ Change Instrumenter::expression(Rewriter &R, const Expr *E, llvm::function_ref<C
         const Change New = Call ? rewriteCall(R, Call) : Accessor();
         return Call && isProfiled(R, Call) ? profiled(Call, New ? *New : R.withParts(Call)) : New;
     };
-    const Change Ordered = emitInOrder(R, Wrapping, E, [&] {
+    const Change Ordered = emitInOrder(R, E, [&] {
         const Change New = operation();
         return New ? *New : R.withParts(E);
     });
@@ -36,13 +35,14 @@ Change Instrumenter::expression(Rewriter &R, const Expr *E, llvm::function_ref<C
 
 Change Instrumenter::around(Rewriter &R, const Stmt *S, Change New) {
     auto plain = [&] { return R.withParts(S); };
+    New = withCompletions(R, S, std::move(New));
     return withOutsideWorld(R, S, Checking ? Checking->add(R, S, std::move(New), plain) : New, plain);
 }
 
 void Instrumenter::insert(Rewriter &R, const Stmt *S, Replacements &Edits) {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
         declareArrays(R.Out, Declaration, Edits);
-    takeOrder(R, Wrapping, S, Edits);
+    takeOrder(R, S, Edits);
 }
 
 void Instrumenter::testCallees(Rewriter &Outside, const Construct &C, Code &Out) {

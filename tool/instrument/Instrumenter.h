@@ -4,7 +4,6 @@
 
 #include "instrument/Checks.h"
 #include "passes/Duplicates.h"
-#include "program/Wrappers.h"
 
 namespace hpf {
 
@@ -21,8 +20,6 @@ public:
     void insert(Rewriter &R, const clang::Stmt *S, Replacements &Edits) override;
     void declareChecks(const Kernel &Plan, Code &Out) override { Checking->declare(Plan, Out); }
     void testCallees(Rewriter &Outside, const Construct &C, Code &Out) override;
-
-    const Wrappers Wrapping;
 
 private:
     const Program &P;

@@ -52,8 +52,7 @@ std::string actual(Rewriter &R, const ArrayArgument &A, const std::string &Addre
     F.set("name", stringLiteral(describe(A.Value, R.U.Context)));
     F.set("address", Address);
     F.set("type", typeCode(R.U.Context, A.Element).str());
-    if (A.IsTable)
-        F.set("is_table", "1");
+    F.set("tables", std::to_string(A.Tables));
     if (A.Shape)
         F.set("is_hint", "1");
     if (!A.Extents.empty()) {
@@ -144,7 +143,7 @@ private:
                             "sizeof " + grouped(R.text(Passed.Whole)), true) +
                     "; ";
         std::string Size = reach(Passed, Pointer);
-        if (Passed.Array.IsTable || Passed.Array.Extents.size() > MaxRank ||
+        if (Passed.Array.Tables || Passed.Array.Extents.size() > MaxRank ||
             Passed.Array.Value->HasSideEffects(U.Context))
             Passed.Array.Extents.clear();
         Text +=

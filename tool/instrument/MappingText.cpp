@@ -1,4 +1,5 @@
 // Prints an hpf_mapping.
+#include "emit/Tables.h"
 #include "instrument/Parts.h"
 
 using namespace clang;
@@ -28,6 +29,12 @@ private:
     std::string Self;
     const char *Dummy;
 };
+
+std::string extentInType(const Unit &U, const Mapping &M, unsigned Dim) {
+    const QualType Type = subscripted(cast<ValueDecl>(M.Decl->getMostRecentDecl())->getType(), Dim);
+    const ConstantArrayType *Array = U.Context.getAsConstantArrayType(Type);
+    return Array ? std::to_string(Array->getSExtSize()) : "HPF_DERIVED";
+}
 
 class MappingWriter {
 public:
@@ -90,13 +97,18 @@ private:
                 Extents.push_back("HPF_EXTENT(" + dereferenced(Stars++, Request.Subject) + ")");
             Extents.resize(M.Rank, "HPF_DERIVED");
         } else {
-            Stars = M.Form == Mapping::Rows ? 2 : 1;
             for (unsigned Dim = 0; Dim < (Request.KnowsShape ? M.Rank : 1); ++Dim)
                 Extents.push_back(
                     M.Shape && Request.KnowsShape
                         ? OperandRewriter(Out, *M.Shape.D, Request.Self).index(M.Shape.E->Dims[Dim].Value)
-                        : "HPF_DERIVED");
+                    : M.Tables ? extentInType(Out.U, M, Dim)
+                               : "HPF_DERIVED");
+            Stars = M.Tables ? M.Rank : 1;
+            if (M.Tables && !M.Shape && M.Decl->getType()->isVariableArrayType())
+                Extents[0] = "HPF_EXTENT(" + Request.Subject + ")";
         }
+        if (M.Tables)
+            set("tables", std::to_string(M.Tables));
         set("element", M.Form == Mapping::Template ? "1" : "sizeof " + dereferenced(Stars, Request.Subject));
         set("rank", std::to_string(Extents.size()));
         set("extents", braced(Extents));
@@ -147,6 +159,31 @@ std::string mappingText(Output &Out, const MappingRequest &Request) {
     return MappingWriter(Out, Request).run();
 }
 
+std::string pendingText(const Unit &U, const Mapping &M) {
+    std::vector<std::string> Extents, Formats;
+    for (unsigned Dim = 0; Dim < (M.Tables ? M.Rank : 1); ++Dim) {
+        const Format Kind = M.Tables && !M.Layout.aligns() ? M.Layout.E->Dims[Dim].Kind
+                            : Dim == 0                     ? Format::Block
+                                                           : Format::Whole;
+        Extents.push_back(M.Tables ? extentInType(U, M, Dim) : "HPF_DERIVED");
+        Formats.push_back(format("{{.hpf_kind = {0}}", Kind == Format::Whole    ? "HPF_WHOLE"
+                                                       : Kind == Format::Cyclic ? "HPF_CYCLIC"
+                                                                                : "HPF_BLOCK"));
+    }
+    const QualType Element = U.Context.getBaseElementType(subscripted(M.Decl->getType(), M.Tables + 1));
+    return format("HPF_CONSTANT_MAPPING({0})",
+                  Fields()
+                      .set("name", stringLiteral(M.Name))
+                      .set("at", siteOf(U, M.Layout.D->Loc))
+                      .set("kind", "HPF_PENDING")
+                      .set("element", std::to_string(U.Context.getTypeSizeInChars(Element).getQuantity()))
+                      .set("rank", std::to_string(Extents.size()))
+                      .set("tables", std::to_string(M.Tables))
+                      .set("extents", braced(Extents))
+                      .set("formats", braced(Formats))
+                      .text());
+}
+
 std::string arrangementText(Output &Out, const Mapping &Processors) {
     std::vector<std::string> Extents;
     for (const Dimension &Dim : Processors.Shape.E->Dims)
@@ -160,8 +197,7 @@ std::string addressText(const Output &Out, const Directive &D, const Name &Id, c
     if (Out.P.Maps.arrayOf(dyn_cast<VarDecl>(Id.Decl)))
         return "hpf_a_" + Id.Text;
     std::string Pointer = (isa<FieldDecl>(Id.Decl) ? Self : "") + Id.Text;
-    bool OfRows = cast<ValueDecl>(Id.Decl)->getType()->getPointeeType()->isPointerType();
-    return OfRows ? "HPF_FIRST_ROW(" + Pointer + ")" : Pointer;
+    return firstRowText(Pointer, tableDepth(cast<ValueDecl>(Id.Decl)->getType()));
 }
 
 } // namespace hpf

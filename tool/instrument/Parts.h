@@ -6,7 +6,6 @@
 #include "emit/Rewriter.h"
 #include "program/Globals.h"
 #include "program/Program.h"
-#include "program/Wrappers.h"
 #include "source/Printer.h"
 
 namespace hpf {
@@ -67,19 +66,23 @@ struct MappingRequest {
 };
 
 std::string mappingText(Output &Out, const MappingRequest &Request);
+/// A pending mapping that names nothing of the program's.
+std::string pendingText(const Unit &U, const Mapping &M);
 std::string arrangementText(Output &Out, const Mapping &Processors);
 
 /// The address of the array or template that a directive names.
 std::string addressText(const Output &Out, const Directive &D, const Name &Id, const std::string &Self = "");
 
-// Orders.cpp: prints the calls of named allocators and deallocators, and the wrappers behind them; see
+// Orders.cpp: prints the calls that allocate for mapped pointers, and those of named deallocators; see
 // <hpf/orders.h>.
 /// The expression's text, if it has a part in an order. `Usual` gives the text that it has otherwise.
-std::optional<std::string> emitInOrder(Rewriter &R, const Wrappers &All, const clang::Expr *E,
+std::optional<std::string> emitInOrder(Rewriter &R, const clang::Expr *E,
                                        llvm::function_ref<std::string()> Usual);
-
-/// If the statement is a wrapper's body, adds the declaration that takes the order.
-void takeOrder(const Rewriter &R, const Wrappers &All, const clang::Stmt *S, Replacements &Edits);
+/// If the statement is the body of a function that allocates for its callers, adds the declaration that takes
+/// their orders.
+void takeOrder(const Rewriter &R, const clang::Stmt *S, Replacements &Edits);
+/// Adds the calls of hpf_complete that follow a node, whose text is `New` if that has changed.
+std::optional<std::string> withCompletions(Rewriter &R, const clang::Stmt *S, std::optional<std::string> New);
 
 // Outside.cpp: what the outside world asks of sequential code, with processes on.
 /// The runtime's function that takes the place of a function of <hpf/calls.def>, if one does.
@@ -109,7 +112,7 @@ std::string signalPointAsBody(const Rewriter &R, const clang::Stmt *S);
 // file's functions do.
 /// Returns the statement that registers them, if there are any. Undefines the macros that would be in its
 /// way.
-std::optional<std::string> emitSummaries(const Output &Out, const Wrappers &Wrapping, Code &End);
+std::optional<std::string> emitSummaries(const Output &Out, Code &End);
 
 } // namespace hpf
 

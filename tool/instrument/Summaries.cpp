@@ -16,7 +16,7 @@ namespace {
 
 class SummaryWriter {
 public:
-    SummaryWriter(const Output &Out, const Wrappers &Wrapping) : P(Out.P), U(P.U), Wrapping(Wrapping) {
+    explicit SummaryWriter(const Output &Out) : P(Out.P), U(P.U) {
         for (const FunctionDecl *Function : U.Functions)
             if (dividesItself(Out, Function))
                 Dividers.insert(Function->getCanonicalDecl());
@@ -44,8 +44,7 @@ public:
         const Effects &Does = P.Calls.summary(Function);
         uint64_t Accepts = 0;
         for (auto [Number, Parameter] : llvm::enumerate(Function->parameters())) {
-            const bool MayBeMapped =
-                P.Pointers.accepts(Parameter) || Wrapping.onlyReleases(Function, Parameter);
+            const bool MayBeMapped = P.Pointers.accepts(Parameter) || P.Sites.onlyReleases(Function, Number);
             Accepts |= Number < 64 ? static_cast<uint64_t>(MayBeMapped) << Number : 0;
             if (Parameter->getType()->isObjectPointerType())
                 addSpans(Number, spansOf(P, Function, Parameter), Does.WrittenParameters.count(Number));
@@ -93,7 +92,7 @@ private:
                anyPart(Function->getBody(), [&](const Stmt *S) {
                    const auto *Call = dyn_cast<CallExpr>(S);
                    return Out.Constructs.count(S) ||
-                          (Call && (P.Sites.at(Call) || !collectiveName(Call).empty() ||
+                          (Call && (P.Sites.placesOrder(Call) || !collectiveName(Call).empty() ||
                                     P.Maps.isDeallocator(Call->getDirectCallee())));
                });
     }
@@ -155,7 +154,7 @@ private:
 
     const Program &P;
     const Unit &U;
-    const Wrappers &Wrapping;
+
     std::set<const FunctionDecl *> Dividers;
     /// Static variables, and the parameters whose pointers they keep.
     std::vector<std::pair<const VarDecl *, const VarDecl *>> Kept;
@@ -163,9 +162,9 @@ private:
 
 } // namespace
 
-std::optional<std::string> emitSummaries(const Output &Out, const Wrappers &Wrapping, Code &End) {
+std::optional<std::string> emitSummaries(const Output &Out, Code &End) {
     const Unit &U = Out.U;
-    SummaryWriter Writer(Out, Wrapping);
+    SummaryWriter Writer(Out);
     std::set<const Decl *> Done;
     for (const FunctionDecl *Function : U.Functions) {
         Writer.addDefined(Function);

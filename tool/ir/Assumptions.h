@@ -23,10 +23,11 @@ struct Proviso {
     };
     std::vector<Room> Rooms;
 
-    /// These entries of a table must be the rows with the same numbers, each longer than `Span`.
+    /// These entries of a table must be rows in order, each longer than `Span`.
     struct Rows {
         const Access *Of;
-        Poly Low, High, Span;
+        std::vector<std::pair<Poly, Poly>> Box;
+        Poly Span;
     };
     std::vector<Rows> Tables;
 };

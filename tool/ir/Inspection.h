@@ -20,9 +20,9 @@ struct SliceParts {
 /// One hpf_lookup.
 struct Lookup {
     Root Base;
-    bool IsTable = false;
-    std::optional<Poly> Row; ///< The one entry of the table that it uses.
-    unsigned Stars = 1;      ///< This many make an element, or a row, of the root.
+    unsigned Tables = 0;
+    std::vector<Poly> Rows; ///< The one entry that it uses of each of the first tables.
+    unsigned Stars = 1;     ///< This many make an element, or a row, of the root.
     int Flags = 0;
     /// The parts of its references that name that element or row, or that point to it.
     std::vector<const clang::Expr *> Units;

@@ -13,6 +13,15 @@ namespace rt {
 #include <hpf/threads.h>
 } // namespace rt
 
+/// The flags for so many levels of tables.
+inline int tableFlags(size_t Tables) {
+    return Tables ? rt::HPF_TABLE | HPF_DEPTH(static_cast<int>(Tables)) : 0;
+}
+inline unsigned tablesIn(int Flags) {
+    using rt::HPF_TABLE;
+    return HPF_DEPTH_IN(Flags);
+}
+
 /// A loop whose iterations the runtime divides.
 struct Level {
     const Loop *L = nullptr;
@@ -48,7 +57,7 @@ struct Reference {
 /// One hpf_view.
 struct View {
     Root Base;
-    std::optional<Poly> Row; ///< The root is this entry of the table `Base`.
+    std::vector<Poly> Rows; ///< The root is this entry of the tables behind `Base`.
     const Mapping *Template = nullptr;
     unsigned ElementStars = 0;
     bool IsPositional = false;
@@ -65,7 +74,7 @@ struct View {
 /// One hpf_root. Without a base, it stands for plain memory that no root reaches.
 struct RootPlan {
     Root Base;
-    std::optional<Poly> Row;
+    std::vector<Poly> Rows;
     int Flags = 0;
     const Reduction *Scatter = nullptr;
     const Access *Cause = nullptr;

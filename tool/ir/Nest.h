@@ -52,8 +52,8 @@ struct Address {
 
     std::vector<Subscript> Subscripts; ///< Empty if they are not known.
     std::vector<Selector> Path;
-    bool IsTable = false; ///< The first subscript chooses a row pointer.
-    bool IsFlat = false;  ///< Through pointer arithmetic, which may leave the row.
+    unsigned Tables = 0; ///< So many subscripts, the first ones, choose pointers.
+    bool IsFlat = false; ///< Through pointer arithmetic, which may leave the row.
 
     /// The part of the reference that names the element, or that points to it; null if no part does.
     const clang::Expr *Element = nullptr;
@@ -79,6 +79,23 @@ struct Access {
     bool IsConditional = false;
     /// For a pointer whose callee we can follow: the offset that it adds, which the last subscript includes.
     std::optional<Poly> Reach = std::nullopt;
+
+    /// The first subscripts of tables, as far as they never change. They lead to a root of its own.
+    std::vector<Poly> fixedRows() const {
+        std::vector<Poly> Rows;
+        while (!IsConditional && Rows.size() < std::min<size_t>(Place.Tables, Place.Subscripts.size()) &&
+               Place.Subscripts[Rows.size()].Value.isInvariant())
+            Rows.push_back(Place.Subscripts[Rows.size()].Value);
+        return Rows;
+    }
+    /// Those of them that may choose between arrays, as the level does in `u[level][i]`. Constants are left
+    /// out: the components of `f[0][i]` to `f[18][i]` would take hundreds of guards.
+    std::vector<Poly> arrayRows() const {
+        std::vector<Poly> Rows = fixedRows();
+        Rows.erase(llvm::find_if(Rows, [](const Poly &Row) { return Row.constant().has_value(); }),
+                   Rows.end());
+        return Rows;
+    }
 };
 
 struct CallUse {

@@ -30,7 +30,7 @@ struct Tally {
 struct Need {
     const clang::Expr *Root = nullptr;
     int Flags = 0;
-    std::vector<std::pair<Poly, Poly>> Hull; ///< Of each subscript; with HPF_UNBOUNDED, of a table's alone.
+    std::vector<std::pair<Poly, Poly>> Hull; ///< Of each subscript; with HPF_UNBOUNDED, of the tables' alone.
     std::optional<Poly> Bytes;               ///< From the last element on, if not just that.
     unsigned Guard = 0;                      ///< It can be computed only if this tally has trips.
 };

@@ -83,7 +83,7 @@ private:
     bool staysInArrays(const Access &Writer) {
         if (!isAvailableEarly(N, Writer, Writer.Place.Base))
             return false;
-        if (Writer.Hint.Mapped && !Writer.Place.Object && !Writer.Place.IsTable &&
+        if (Writer.Hint.Mapped && !Writer.Place.Object && !Writer.Place.Tables &&
             llvm::none_of(Provided.Mapped,
                           [&](const Access *A) { return A->Place.Base == Writer.Place.Base; }))
             Provided.Mapped.push_back(&Writer);
@@ -124,28 +124,36 @@ private:
     }
 
     bool hasOwnRow(const Access &A, const Poly &Span = 0) {
-        std::optional<Poly> Low = bound(A, 0, false), High = bound(A, 0, true);
-        if (!Low || !High)
-            return false;
-        for (Proviso::Rows &Known : Provided.Tables)
-            if (Proviso::Rows Wider = Known; Known.Of->Place.Base == A.Place.Base &&
-                                             absorbs(Wider.Low, *Low, -1) && absorbs(Wider.High, *High) &&
-                                             (Span == 0 || absorbs(Wider.Span, Span) || Wider.Span == 0)) {
+        Proviso::Rows New{&A, {}, Span};
+        for (size_t Dim = 0; Dim < A.Place.Tables; ++Dim) {
+            std::optional<Poly> Low = bound(A, Dim, false), High = bound(A, Dim, true);
+            if (!Low || !High)
+                return false;
+            New.Box.emplace_back(*Low, *High);
+        }
+        for (Proviso::Rows &Known : Provided.Tables) {
+            Proviso::Rows Wider = Known;
+            bool Absorbs =
+                haveOneRoot(*Known.Of, A) && (Span == 0 || absorbs(Wider.Span, Span) || Wider.Span == 0);
+            for (auto [Ends, Own] : llvm::zip(Wider.Box, New.Box))
+                Absorbs = Absorbs && absorbs(Ends.first, Own.first, -1) && absorbs(Ends.second, Own.second);
+            if (Absorbs) {
                 Known = Wider;
                 Known.Span = Known.Span == 0 ? Span : Known.Span;
                 return true;
             }
-        Provided.Tables.push_back({&A, *Low, *High, Span});
+        }
+        Provided.Tables.push_back(std::move(New));
         return true;
     }
 
     /// A pointer into an array of arrays may walk from one row into the next.
     bool staysInRows(const Access &A, const Access &B) {
-        if (!A.Place.IsFlat && !B.Place.IsFlat && (!A.Place.IsTable || A.IsConditional || B.IsConditional))
+        if (!A.Place.IsFlat && !B.Place.IsFlat && (!A.Place.Tables || A.IsConditional || B.IsConditional))
             return true;
-        for (size_t Dim = 1; Dim < A.Place.Subscripts.size(); ++Dim) {
+        for (size_t Dim = std::max(A.Place.Tables, 1U); Dim < A.Place.Subscripts.size(); ++Dim) {
             auto add = [&](const Poly &Span) {
-                if (A.Place.IsTable && Dim == 1)
+                if (Dim == A.Place.Tables)
                     hasOwnRow(A, Span);
                 else if (llvm::none_of(Provided.Rooms, [&](Proviso::Room &Known) {
                              return Known.Of->Place.Base == A.Place.Base && Known.Stars == Dim &&
@@ -162,7 +170,7 @@ private:
     /// `u[i * m + j]` is compared as `u[i][j]`, provided that no two values of j are `m` apart.
     void splitFlat(Dependence &M) {
         if (M.One.Place.Subscripts.size() != 1 || M.One.Place.Base.TakesAddress ||
-            rankOf(M.One.Place.Base, false) != 1)
+            rankOf(M.One.Place.Base, 0) != 1)
             return;
         const Delinearized One = Prove.Test.delinearize(M.One), Two = Prove.Test.delinearize(M.Two);
         if (One.Strides.empty() || One.Strides != Two.Strides)
@@ -187,7 +195,7 @@ private:
         if (Relation == Aliasing::None)
             return true;
         for (const Access *A : {&Writer, &Other})
-            if (A->Place.IsTable && (A->Place.Subscripts.empty() || !hasOwnRow(*A)))
+            if (A->Place.Tables && (A->Place.Subscripts.empty() || !hasOwnRow(*A)))
                 return false;
         if (Relation != Aliasing::Same)
             return Prove.areApart(Writer, Other, Guards,

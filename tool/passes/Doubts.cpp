@@ -256,8 +256,11 @@ static bool isOwnTable(const Nest &N, const Access &A) {
 /// array are its own.
 static bool restsOnTable(const Nest &N, const Access &Writer, const Access &Other, const Loop &Carrier) {
     auto isOne = [&](const Access &A) { return breadthOf(N, A).Kind == Breadth::Pointee; };
-    auto varies = [&](const Access &A) { return A.Place.Subscripts[0].Value.dependsOn(&Carrier); };
-    return Writer.Place.IsTable && (!Writer.Hint.Mapped || Writer.Hint.Rank == 1 || isOwnTable(N, Writer)) &&
+    auto varies = [&](const Access &A) {
+        return llvm::any_of(ArrayRef(A.Place.Subscripts).take_front(A.Place.Tables),
+                            [&](const Subscript &S) { return S.Value.dependsOn(&Carrier); });
+    };
+    return Writer.Place.Tables && (!Writer.Hint.Mapped || Writer.Hint.Rank == 1 || isOwnTable(N, Writer)) &&
            isOne(Writer) && isOne(Other) && aliasing(Writer, Other) == Aliasing::Same &&
            (varies(Writer) || varies(Other));
 }

@@ -95,7 +95,9 @@ void Duplicates::add(const Stmt *S, const Stmt *Whole, Traits &To) const {
 void Duplicates::addCall(const CallExpr *Call, Traits &To) const {
     const FunctionDecl *Callee = Call->getDirectCallee();
     const StringRef Library = libraryName(Callee);
-    To.Collects |= !collectiveName(Call).empty() || P.Sites.at(Call);
+    // As written, a helper's loop would allocate plain rows.
+    const bool AllocatesRows = !P.Sites.ordersAt(Call).empty() && !loopsAround(P.U, Call).empty();
+    To.Collects |= !collectiveName(Call).empty() || P.Sites.placesOrder(Call) || AllocatesRows;
     To.AsksWhere |= Library == "hpf_my_processor";
     To.CanRepeat &= !Library.starts_with("alloca") && !(Callee && Callee->hasAttr<ReturnsTwiceAttr>());
     if (const FunctionDecl *Definition = definitionCalledBy(Call)) {

@@ -43,7 +43,7 @@ static bool mayReach(const Nest &N, const CallUse &Use, const Access &Update, co
 /// Null if it has none that is known before the nest.
 static const Expr *itemOf(const Nest &N, const Access &Update) {
     const Address &Place = Update.Place;
-    if (!isAvailableEarly(N, Update, Place.Base) || Place.IsTable || Place.Subscripts.empty())
+    if (!isAvailableEarly(N, Update, Place.Base) || Place.Tables || Place.Subscripts.empty())
         return nullptr;
     const Expr *Base = Place.Base.Value->IgnoreParenImpCasts();
     const Stmt *Array = findPart(Update.Source, [&](const Stmt *S) {
@@ -156,7 +156,7 @@ static void addPair(const Nest &N, const Reduction &R, const Access &Update, con
     if (!Other.Place.Base || !mayBeAlias(N, Update, Other))
         return;
     auto isStart = [&](const Address &Place) {
-        return (Place.Base.TakesAddress && !Place.IsTable) || startsObject(N, Place);
+        return (Place.Base.TakesAddress && !Place.Tables) || startsObject(N, Place);
     };
     const bool NeedsProof = mayFollow(N, Update, Other) && !(isStart(Update.Place) && isStart(Other.Place));
     for (AliasCheck::Pair &Known : Check.Pairs) {

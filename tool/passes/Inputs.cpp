@@ -19,7 +19,7 @@ static bool canBeSetting(const Unit &U, const VarDecl *Variable) {
 }
 
 static bool hasRoot(const Nest &N, const Access &A) {
-    return !A.Place.IsTable && isAvailableEarly(N, A, A.Place.Base);
+    return !A.Place.Tables && isAvailableEarly(N, A, A.Place.Base);
 }
 
 /// Whether a name is the struct or the array of a load, or leads to it.
@@ -85,8 +85,8 @@ static unsigned addInput(Inspection &To, const Input &New) {
 /// A lookup's own array is left out, so that another which lies alike can take its place.
 static bool isInRootOfLookup(const Unit &U, const Inspection &I, const Expr *Part) {
     return llvm::any_of(I.Lookups, [&](const Lookup &L) {
-        if (L.IsTable || !(L.Flags & rt::HPF_ACCUMULATES))
-            return !L.IsTable && U.isWithin(Part, L.Base.Value);
+        if (L.Tables || !(L.Flags & rt::HPF_ACCUMULATES))
+            return !L.Tables && U.isWithin(Part, L.Base.Value);
         return llvm::any_of(L.Units, [&](const Expr *Unit) {
             return U.isWithin(Part, Unit) && anyPart(Unit, [&](const Stmt *S) {
                        return isa<Expr>(S) && sameExpression(cast<Expr>(S), L.Base.Value) &&

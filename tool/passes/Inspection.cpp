@@ -82,16 +82,14 @@ private:
             if (A->Escapes || !Place.Element || Place.Subscripts.empty() || Place.Base.TakesAddress ||
                 !isAvailableEarly(N, *A, Place.Base) || hasFixedPlace(*A))
                 continue;
-            Lookup L{Place.Base, Place.IsTable, std::nullopt, rankOf(Place.Base, Place.IsTable), 0, {}, {}};
-            if (Place.IsTable && Place.Subscripts[0].Value.isInvariant() && !A->IsConditional)
-                L.Row = Place.Subscripts[0].Value;
+            Lookup L{Place.Base, Place.Tables, A->fixedRows(), rankOf(Place.Base, Place.Tables), 0, {}, {}};
             L.Flags = (A->Reads ? HPF_READS : 0) | (A->Store ? HPF_WRITES : 0) | (Old.count(A) ? HPF_OLD : 0);
             All.push_back({A->Source, A, Place.Element, L, A->Hint});
         }
         for (auto [Number, R] : llvm::enumerate(Plan.Roots)) {
             if (!R.Scatter || !isWorthInspecting(N, *R.Scatter))
                 continue;
-            Lookup L{R.Base, false, std::nullopt, rankOf(R.Base, false), HPF_ACCUMULATES, {}, {}};
+            Lookup L{R.Base, 0, {}, rankOf(R.Base, 0), HPF_ACCUMULATES, {}, {}};
             L.Reduction = Number;
             for (const Expr *Use : R.Scatter->Uses)
                 All.push_back({Use, nullptr, Use, L, N.P.Pointers.hint(R.Base.Value)});
@@ -108,7 +106,7 @@ private:
     /// One slot serves all of `a[index[i]][j]`, if the row is short or a loop runs along it.
     void widenToRow(Candidate &C) const {
         constexpr int64_t ShortRow = 256;
-        for (unsigned Bit = 0; C.Alone.Stars > 1 && !C.Alone.IsTable && !(C.Hint.Distributed >> Bit & 1);
+        for (unsigned Bit = 0; C.Alone.Stars > 1 && !C.Alone.Tables && !(C.Hint.Distributed >> Bit & 1);
              ++Bit) {
             const auto *Element = dyn_cast<ArraySubscriptExpr>(C.Unit);
             const Expr *Row = Element ? bare(Element->getBase()) : nullptr;
@@ -319,7 +317,7 @@ private:
         Slice Trial(Plan);
         extend(Trial);
         if (llvm::any_of(Trial.Loads, [&](const Access *A) { return Chasing.count(A); })) {
-            if (C.Alone.Flags != HPF_READS || C.Alone.IsTable)
+            if (C.Alone.Flags != HPF_READS || C.Alone.Tables)
                 return "each element decides which comes next";
             C.Alone.Flags |= HPF_REPLICATED;
             C.Alone.TestsSubscript = false;

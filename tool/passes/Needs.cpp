@@ -48,7 +48,7 @@ private:
     /// The runtime reads a table's entries, so the loop must surely read one too.
     bool tableExists(const Expr *Table, unsigned Guard) const {
         auto shows = [&](const Spot &At) {
-            return At.IsSure && At.Place.IsTable && At.Place.Base == Root{Table} &&
+            return At.IsSure && At.Place.Tables && At.Place.Base == Root{Table} &&
                    Seen.hasRun(At.Tally, Guard);
         };
         return llvm::any_of(Seen.Touches, [&](const MappedTouch &T) { return shows(T.At); });
@@ -74,13 +74,13 @@ private:
 
     bool addSpot(const Spot &At, bool IsOpen, const std::optional<Poly> &Bytes) {
         const Address &Place = At.Place;
-        if (Place.Object && !Place.IsTable && !N.P.Maps.arrayOf(Place.Object))
+        if (Place.Object && !Place.Tables && !N.P.Maps.arrayOf(Place.Object))
             return true;
         if (!Place.Base || Place.IsPrivate || Place.Base.TakesAddress ||
-            (Place.IsTable && (Place.Subscripts.empty() || Early.mayOverwrite(N.U.Context.VoidPtrTy))))
+            (Place.Tables && (Place.Subscripts.empty() || Early.mayOverwrite(N.U.Context.VoidPtrTy))))
             return false;
         Need New{Place.Base.Value, Flags, {}, Bytes, 0};
-        New.Flags |= Place.IsTable ? HPF_TABLE | (At.IsExact ? 0 : HPF_GUARDED) : 0;
+        New.Flags |= tableFlags(Place.Tables) | (Place.Tables && !At.IsExact ? HPF_GUARDED : 0);
         for (const Subscript &S : Place.Subscripts) {
             const std::optional<Poly> Low = extreme(N, S.Value, false), High = extreme(N, S.Value, true);
             if (!Low || !High)
@@ -94,10 +94,10 @@ private:
                                (Pointee.isNull() || !Pointee->isIncompleteType());
         std::optional<unsigned> Guard = IsBounded ? guardOf(New, At.Tally) : std::nullopt;
         if (!Guard) {
-            if (Place.IsTable && New.Hull.empty())
+            if (New.Hull.size() < Place.Tables)
                 return false;
             New.Flags |= HPF_UNBOUNDED;
-            New.Hull.resize(Place.IsTable ? 1 : 0);
+            New.Hull.resize(Place.Tables);
             New.Bytes.reset();
             Guard = guardOf(New, At.Tally);
         }

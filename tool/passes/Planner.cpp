@@ -416,7 +416,7 @@ private:
 
     unsigned addRoot(RootPlan New) {
         auto Same = llvm::find_if(Plan.Roots, [&](const RootPlan &R) {
-            return !R.Scatter && R.Base == New.Base && R.Row == New.Row;
+            return !R.Scatter && R.Base == New.Base && R.Rows == New.Rows;
         });
         if (Same == Plan.Roots.end())
             Same = Plan.Roots.insert(Same, New);
@@ -428,7 +428,7 @@ private:
     void addRoots() {
         for (const Reduction &R : N.Reductions)
             if (R.Storage == Reduction::Scatter)
-                Plan.Roots.push_back({{R.Item}, std::nullopt, HPF_SCATTER, &R, nullptr});
+                Plan.Roots.push_back({{R.Item}, {}, HPF_SCATTER, &R, nullptr});
         if (!Processes)
             return;
         for (const Access *A : Shared)
@@ -436,26 +436,25 @@ private:
                 addRootOf(*A);
         for (const CallUse &Use : N.Calls) {
             if (Use.Does.PlainStore)
-                addRoot({{}, std::nullopt, HPF_OPAQUE, nullptr, nullptr});
+                addRoot({{}, {}, HPF_OPAQUE, nullptr, nullptr});
             for (const Expr *Pointer : Use.Does.StaticRoots)
                 if (U.isVisibleIn(variableOf(Pointer), N.Mark.Function))
-                    addRoot({{Pointer}, std::nullopt, HPF_OPAQUE, nullptr, nullptr});
+                    addRoot({{Pointer}, {}, HPF_OPAQUE, nullptr, nullptr});
         }
     }
 
     void addRootOf(const Access &A) {
         const Address &Place = A.Place;
-        bool FixedRow = Place.IsTable && Place.Subscripts[0].Value.isInvariant() && !A.IsConditional;
+        const std::vector<Poly> Rows = A.fixedRows();
         // An address means nothing to another process, so each must store its own.
         bool CannotBeSent = A.Escapes || holdsPointer(A.Source->getType());
         // The runtime looks into a table only if its rows may be mapped.
-        int Flags = Place.IsTable && !FixedRow ? HPF_OPAQUE | (A.Hint.Mapped ? HPF_TABLE : 0)
-                    : CannotBeSent             ? HPF_OPAQUE
-                                               : 0;
+        int Flags = Place.Tables > Rows.size()
+                        ? HPF_OPAQUE | (A.Hint.Mapped ? tableFlags(Place.Tables - Rows.size()) : 0)
+                    : CannotBeSent ? HPF_OPAQUE
+                                   : 0;
         if (isAvailableEarly(N, A, Place.Base)) {
-            unsigned Number =
-                addRoot({Place.Base, FixedRow ? std::optional(Place.Subscripts[0].Value) : std::nullopt,
-                         Flags, nullptr, &A});
+            unsigned Number = addRoot({Place.Base, Rows, Flags, nullptr, &A});
             if (!Flags)
                 Plan.RootOfStore[A.Store] = Number;
             return;
@@ -465,8 +464,7 @@ private:
         if (Member && N.P.Maps.of(Member->getMemberDecl()))
             return;
         for (const Root &Base : Place.Candidates.value_or(std::vector{Root()}))
-            addRoot(
-                {Base && N.isSafeEarly(Base.Value) ? Base : Root(), std::nullopt, HPF_OPAQUE, nullptr, &A});
+            addRoot({Base && N.isSafeEarly(Base.Value) ? Base : Root(), {}, HPF_OPAQUE, nullptr, &A});
     }
 
     const Prover &Prove;

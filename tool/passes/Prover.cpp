@@ -21,7 +21,7 @@ bool Prover::areApart(const Access &Writer, const Access &Other, std::vector<Gua
         return Relation == Aliasing::None || (Relation == Aliasing::Same && !Conflicts());
     if (!isAvailableEarly(N, Writer, Writer.Place.Base) || !isAvailableEarly(N, Other, Other.Place.Base))
         return false;
-    bool MayBeEqual = Writer.Place.IsTable == Other.Place.IsTable && !Writer.Place.Base.TakesAddress &&
+    bool MayBeEqual = Writer.Place.Tables == Other.Place.Tables && !Writer.Place.Base.TakesAddress &&
                       !Other.Place.Base.TakesAddress && rowTypeOf(Writer.Place) == rowTypeOf(Other.Place) &&
                       !Conflicts();
     auto Known = llvm::find_if(Guards, [&](const Guard &G) {
@@ -61,7 +61,7 @@ bool isSamePlace(const Address &A, const Address &B) {
 
 bool startsObject(const Nest &N, const Address &Place) {
     const Objects Behind = N.P.Calls.objectsBehind(Place.Base.Value);
-    return !Place.IsTable && !Place.Base.TakesAddress && Behind.AreAll && Behind.IsAtStart;
+    return !Place.Tables && !Place.Base.TakesAddress && Behind.AreAll && Behind.IsAtStart;
 }
 
 bool Prover::carriesDependence(const Access &Writer, const Access &Other, bool Ordered) const {

@@ -17,7 +17,7 @@ inline clang::QualType rowTypeOf(const Address &Place) {
     return Place.Base.Value->getType()->getPointeeOrArrayElementType()->getCanonicalTypeUnqualified();
 }
 inline bool haveOneRoot(const Access &A, const Access &B) {
-    return A.Place.Base == B.Place.Base && A.Place.IsTable == B.Place.IsTable;
+    return A.Place.Base == B.Place.Base && A.Place.Tables == B.Place.Tables && A.arrayRows() == B.arrayRows();
 }
 
 /// A function that takes guards adds to them what its proof needs, whether or not it succeeds.

@@ -48,7 +48,7 @@ static std::optional<Poly> whenRowsOverlap(const Nest &N, const Access &Writer) 
 
 /// Whether the same subscripts would name the same element, if the two roots were equal.
 static bool areAlike(const Nest &N, const Access &A, const Access &B) {
-    return !A.Place.Base.TakesAddress && !B.Place.Base.TakesAddress && A.Place.IsTable == B.Place.IsTable &&
+    return !A.Place.Base.TakesAddress && !B.Place.Base.TakesAddress && A.Place.Tables == B.Place.Tables &&
            N.U.Context.typesAreCompatible(rowTypeOf(A.Place), rowTypeOf(B.Place)) &&
            isAvailableEarly(N, A, A.Place.Base) && isAvailableEarly(N, B, B.Place.Base);
 }

@@ -83,12 +83,12 @@ Slot slotOf(const Nest &N, const Access &Passed) {
         Result.Type = N.U.Context.CharTy;
     Result.IsFixed = !Values.empty() && Place.isInvariant();
     if (!Place.Base || Place.Base.TakesAddress || Values.empty() || !Place.Path.empty() ||
-        Values.size() > rankOf(Place.Base, Place.IsTable))
+        Values.size() > rankOf(Place.Base, Place.Tables))
         return Result;
 
     // Zeros at the end only lead to the start of a row.
     size_t Last = Values.size() - 1;
-    while (Last > 0 && Values[Last].Value == 0)
+    while (Last > 0 && Last >= Place.Tables && Values[Last].Value == 0)
         --Last;
     Result.Stars = Last + 1;
     Result.Type = Place.Base.Value->getType();
@@ -97,7 +97,7 @@ Slot slotOf(const Nest &N, const Access &Passed) {
                                                  : Result.Type->getPointeeType();
     if (Result.Type->isIncompleteType())
         return {1, 0, N.U.Context.CharTy, false, Result.IsFixed};
-    Result.IsTableRow = Place.IsTable && Last == 0 && isAvailableEarly(N, Passed, Place.Base);
+    Result.IsTableRow = Last + 1 == Place.Tables && isAvailableEarly(N, Passed, Place.Base);
     if (!Result.IsTableRow && !hasNeighbor(N, Passed))
         Result.Count = strideOf(N, Passed, Values[Last].Value);
     const Loop &Outer = N.outermost();

@@ -138,7 +138,7 @@ private:
         };
         for (View &Own : Plan.Views) {
             auto Written = llvm::find_if(Plan.Views, [&](const View &Other) {
-                return (Other.Flags & HPF_WRITES) && Other.Base == Own.Base && Other.Row == Own.Row &&
+                return (Other.Flags & HPF_WRITES) && Other.Base == Own.Base && Other.Rows == Own.Rows &&
                        std::equal(Own.Subscripts.begin(), Own.Subscripts.end(), Other.Subscripts.begin(),
                                   Other.Subscripts.end(), areAlike);
             });

@@ -200,10 +200,9 @@ private:
             const Aliasing Relation =
                 A.Reads && Plan.includes(A.Source) ? aliasing(Writer, A) : Aliasing::None;
             const std::optional<Poly> Low = Relation == Aliasing::Same ? end(A, false) : std::nullopt;
-            const VarDecl *Other =
-                Relation == Aliasing::IfNotApart && !A.Place.IsTable && !Writer.Place.IsTable
-                    ? variableOf(A.Place.Base.Value)
-                    : nullptr;
+            const VarDecl *Other = Relation == Aliasing::IfNotApart && !A.Place.Tables && !Writer.Place.Tables
+                                       ? variableOf(A.Place.Base.Value)
+                                       : nullptr;
             if (High && Low && isHarmless(*High - *Low)) {
                 Reach = Reach ? N.Pool.maximum(*Reach, *High - *Low) : *High - *Low;
             } else if (Other && variableOf(Writer.Place.Base.Value) && !A.Place.Base.TakesAddress) {

@@ -14,7 +14,7 @@ namespace hpf {
 /// loop, the copy is first made to cover these bounds.
 static std::vector<std::pair<Poly, Poly>> boundsOf(const Nest &N, const Reduction &R, const Access &Update) {
     const Address &Place = Update.Place;
-    if (!(Place.Base == Root{R.Item}) || Place.IsTable || !Place.Path.empty() ||
+    if (!(Place.Base == Root{R.Item}) || Place.Tables || !Place.Path.empty() ||
         Place.Subscripts.size() != rankOf(Place.Base, false))
         return {};
     std::vector<std::pair<Poly, Poly>> Bounds;

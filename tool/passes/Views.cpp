@@ -38,13 +38,6 @@ void addWideValues(const Nest &N, const Access &A, WideValues &Found) {
             Found.insert(Each);
 }
 
-unsigned rankOf(const Root &Base, bool IsTable) {
-    QualType Type = Base.Value->getType();
-    QualType Item =
-        Type->isArrayType() ? Type->getAsArrayTypeUnsafe()->getElementType() : Type->getPointeeType();
-    return IsTable ? 2 + arrayRank(Item->getPointeeType()) : 1 + arrayRank(Item);
-}
-
 std::optional<View> shapeOf(const Nest &N, const Access &A) {
     const Address &Place = A.Place;
     View V;
@@ -53,7 +46,7 @@ std::optional<View> shapeOf(const Nest &N, const Access &A) {
     std::vector<Subscript> Values = Place.Subscripts;
     if (Values.empty() || Place.Base.TakesAddress || (!V.Template && !isAvailableEarly(N, A, Place.Base)))
         return std::nullopt;
-    V.ElementStars = V.Template ? 0 : rankOf(Place.Base, Place.IsTable);
+    V.ElementStars = V.Template ? 0 : rankOf(Place.Base, Place.Tables);
     V.IsPositional = Values.size() > V.ElementStars;
     if (A.Escapes && !A.Reach && Values.size() > 1 && Values.back().Value == 0)
         Values.pop_back();
@@ -64,15 +57,13 @@ std::optional<View> shapeOf(const Nest &N, const Access &A) {
         S.Stars = Number + 1;
 
     // A row that never changes is a root of its own, and so is what a pointer to a whole array points to.
-    bool FixedRow = Place.IsTable && Values[0].Value.isInvariant() && !A.IsConditional;
-    if (FixedRow || (!Place.IsTable && !V.IsPositional && Values.size() > std::max(A.Hint.Rank, 1U) &&
-                     Values[0].Value == 0)) {
-        V.Row = FixedRow ? std::optional(Values[0].Value) : std::nullopt;
-        Values.erase(Values.begin());
-        V.Subscripts.erase(V.Subscripts.begin());
-    } else if (Place.IsTable) {
-        V.Flags |= HPF_TABLE;
-    }
+    V.Rows = A.fixedRows();
+    const bool PointsToWhole =
+        !Place.Tables && !V.IsPositional && Values.size() > std::max(A.Hint.Rank, 1U) && Values[0].Value == 0;
+    const ptrdiff_t Fixed = PointsToWhole ? 1 : static_cast<ptrdiff_t>(V.Rows.size());
+    Values.erase(Values.begin(), Values.begin() + Fixed);
+    V.Subscripts.erase(V.Subscripts.begin(), V.Subscripts.begin() + Fixed);
+    V.Flags |= tableFlags(Place.Tables - V.Rows.size());
     V.Flags |= Place.IsFlat || A.Reach ? HPF_FLAT : 0;
     if (const Delinearized Flat =
             V.ElementStars == 1 && !V.IsPositional ? dependencesOf(N).delinearize(A) : Delinearized();
@@ -258,8 +249,9 @@ static void chooseForms(const Kernel &Plan, View &V) {
 /// The constants by which the view's one reference differs from `Into`, if they can share a window.
 static std::optional<std::vector<int64_t>> distance(const View &Into, const View &V) {
     constexpr int64_t Near = 8;
-    if (!(Into.Base == V.Base) || Into.Row != V.Row || Into.Subscripts.size() != V.Subscripts.size() ||
-        !Into.isAccessed() || !V.isAccessed() || ((Into.Flags ^ V.Flags) & (HPF_TABLE | HPF_OLD)))
+    if (!(Into.Base == V.Base) || Into.Rows != V.Rows || Into.Subscripts.size() != V.Subscripts.size() ||
+        !Into.isAccessed() || !V.isAccessed() || tablesIn(Into.Flags) != tablesIn(V.Flags) ||
+        ((Into.Flags ^ V.Flags) & HPF_OLD))
         return std::nullopt;
     std::vector<int64_t> Offsets = V.References.front().Offsets;
     for (auto [X, Y, Value, Offset] :

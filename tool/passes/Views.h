@@ -10,7 +10,9 @@ namespace hpf {
 constexpr int64_t ShortestPeriod = 8;
 
 /// How many subscripts lead from the root to an element.
-unsigned rankOf(const Root &Base, bool IsTable);
+inline unsigned rankOf(const Root &Base, unsigned Tables) {
+    return subscriptCount(Base.Value->getType(), Tables);
+}
 
 /// A view of one reference, with its root, its subscripts' values and their strides, but not yet their
 /// ranges. None if the place is not known, or its root cannot be evaluated before the nest.

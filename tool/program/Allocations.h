@@ -1,51 +1,78 @@
-// The calls that create mapped arrays.
+// The calls that create mapped arrays, and the orders that lead to them; see <hpf/orders.h>.
 #ifndef HPF_PROGRAM_ALLOCATIONS_H
 #define HPF_PROGRAM_ALLOCATIONS_H
 
-#include "program/LibraryCalls.h"
-#include "program/Mappings.h"
+#include "program/Routes.h"
+#include <llvm/ADT/MapVector.h>
 
 namespace hpf {
 
-struct Allocation {
-    const Mapping *Map = nullptr;
-    /// The mapped pointer: a variable, or else a member. Neither in a struct's initializer.
-    const clang::VarDecl *Variable = nullptr;
-    const clang::MemberExpr *Member = nullptr;
-    /// For row pointers, the lvalue `a[i]` that takes the result.
-    const clang::Expr *Row = nullptr;
-    /// The result goes to another variable: a block that row pointers then point into.
-    const clang::VarDecl *Block = nullptr;
-    /// The directive comes later and names what is not declared yet; it maps the array when it is reached.
-    bool Pending = false;
+/// What a call is asked for. If its route ends at an outlet, it passes on what the caller has asked for.
+struct Order {
+    const Route *Along = nullptr;
+    const Source *From = nullptr;
+    /// The directive's expressions cannot be evaluated yet, so the array is mapped later.
+    bool IsPending = false;
+    /// The call is `malloc` or its like, its result is assigned straight to a pointer, and that is no table.
+    bool IsPlain = false;
+    bool Completes = false; ///< hpf_complete follows the call.
+
+    const Mapping *mapping() const { return Along->End.Map; }
+};
+
+/// A pointer that may lead to an array of this mapping, after so many tables.
+struct Seed {
+    const clang::Expr *Pointer;
+    unsigned Tables;
+    const Mapping *Map;
 };
 
 class Allocations {
 public:
     Allocations(const Unit &U, const Mappings &Maps);
 
-    const Allocation *at(const clang::CallExpr *Call) const;
-    const llvm::DenseMap<const clang::CallExpr *, Allocation> &all() const { return Sites; }
-    /// Whether a declared array or a template is created before its layout can be evaluated, or any
-    /// allocation of a pointer is.
+    llvm::ArrayRef<Order> ordersAt(const clang::CallExpr *Call) const;
+    /// Whether the call is given the mapping of a pointer that the same function names.
+    bool placesOrder(const clang::CallExpr *Call) const;
+    const llvm::MapVector<const clang::CallExpr *, std::vector<Order>> &all() const { return Orders; }
+    /// The routes to those outlets of a function that orders may be placed for.
+    llvm::ArrayRef<const Route *> outletsOf(const clang::FunctionDecl *Function) const;
+    bool fills(const clang::CallExpr *Call) const { return Fills.count(Call); }
+    /// The routes whose arrays are complete after this statement or expression.
+    llvm::ArrayRef<const Route *> completedBy(const clang::Stmt *S) const;
+
+    const std::vector<Seed> &seeds() const { return Seeds; }
+    /// Whether some call may allocate the elements.
+    bool isAllocated(const Mapping &M) const { return Allocated.count(&M); }
+    /// Whether the function returns nothing but new memory, which is mapped only under an order.
+    bool returnsFreshMemory(const clang::FunctionDecl *Function) const;
+    /// Whether the function does nothing with the pointer but test it and free it, so that it may be mapped.
+    bool onlyReleases(const clang::FunctionDecl *Function, unsigned Parameter) const;
+
+    /// Whether a declared array, a template or a plain allocation comes before its layout can be evaluated.
     bool isPending(const Mapping &M) const { return Pending.count(&M); }
+    /// Whether an order for the mapping comes before its directives.
+    bool isOrderedEarly(const Mapping &M) const { return OrderedEarly.count(&M); }
     /// Whether a clause can be evaluated at this token.
     bool isVisible(Clause C, unsigned Position) const;
-    /// Whether this is a call of malloc or its like, whatever takes the result.
-    bool allocates(const clang::Stmt *S) const { return isHeapCall(S) || Maps.isAllocator(calleeOf(S)); }
+    bool isReady(const Mapping &M, unsigned Position) const;
 
 private:
-    void assigned(const clang::Expr *Target, const clang::Expr *Value);
-    void add(Allocation Site, const clang::Expr *Value);
-    void addBlock(Allocation Site, const clang::Expr *Value);
-    void checkNames(const Allocation &Site, const clang::CallExpr *Call) const;
-    bool isReady(const Mapping &M, unsigned Position) const;
-    Allocation pointerNamed(const clang::Expr *E) const;
+    void place(const Route &Along, const Source &From);
+    void reach(const Route &Along, const Source &From, const Mapping &M, int Base, bool IsSeen);
+    void enlist(const Route &Outlet);
+    void placeCompletions(const Route &Along);
 
     const Unit &U;
     const Mappings &Maps;
-    llvm::DenseMap<const clang::CallExpr *, Allocation> Sites;
-    std::set<const Mapping *> Pending;
+    const Routes Ways;
+    llvm::MapVector<const clang::CallExpr *, std::vector<Order>> Orders;
+    std::map<const clang::FunctionDecl *, std::vector<const Route *>> Outlets;
+    std::map<const clang::Stmt *, std::vector<const Route *>> Completions;
+    std::set<const clang::CallExpr *> Fills;
+    std::vector<Seed> Seeds;
+    std::set<std::tuple<const Route *, const Mapping *, int>> Reached;
+    std::set<const Mapping *> Pending, OrderedEarly, Allocated;
 };
 
 } // namespace hpf

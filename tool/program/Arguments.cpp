@@ -65,21 +65,16 @@ ArrayArgument describeArgument(const Program &P, const Expr *Argument) {
     ArrayArgument Result;
     const Expr *Value = Result.Value = Argument->IgnoreParenImpCasts();
     QualType Type = Value->getType();
-    if (Type->isPointerType()) {
-        Type = Type->getPointeeType();
-        Result.IsTable = Type->isPointerType();
-        Type = Result.IsTable ? Type->getPointeeType() : Type;
-    } else if (const ArrayType *Array = U.Context.getAsArrayType(Type);
-               Array && Array->getElementType()->isPointerType()) {
-        Result.IsTable = true;
-        Type = Array->getElementType()->getPointeeType();
+    Result.Tables = tableDepth(Type);
+    if (Type->isPointerType() || Result.Tables) {
+        Type = subscripted(Type, Result.Tables + 1);
     } else if (!Type->isIncompleteType()) {
         addExtentsOfType(U, Type, 0, Result);
     }
     Result.Element = U.Context.getBaseElementType(Type);
 
     const ValueDecl *Named = variableOrMemberOf(Value);
-    if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Named); Parameter && !Result.IsTable)
+    if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Named); Parameter && !Result.Tables)
         addExtentsOfParameter(U, Parameter, Result);
     const Mapping *M = P.Maps.find(Named);
     if (Result.Extents.empty() && M && M->Shape)

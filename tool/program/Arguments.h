@@ -16,7 +16,7 @@ struct ArrayArgument {
 
     const clang::Expr *Value = nullptr; ///< Without conversions.
     clang::QualType Element;
-    bool IsTable = false;             ///< Of row pointers.
+    unsigned Tables = 0;              ///< The levels of pointers above its rows.
     unsigned Rank = 0;                ///< 0 if only the run can tell.
     std::vector<Extent> Extents;      ///< Empty if only the run can tell.
     const Directive *Shape = nullptr; ///< If the extents are from one; they then hold only for plain memory.

@@ -136,11 +136,10 @@ std::vector<std::optional<PassedPointer>> analyzeExtrinsicCall(const Program &P,
         PassedPointer &Passed = Result[Number].emplace();
         Passed.Array = describeArgument(P, arrayStartingAt(U, Argument));
         Passed.IsWritten = mayWrite(P, Call, Number);
-        if (Passed.Array.IsTable && P.Pointers.rowHint(Passed.Array.Value).Mapped)
+        if (Passed.Array.Tables && P.Pointers.rowHint(Passed.Array.Value).Mapped)
             refuse(Argument, "cannot take the row pointers " + U.quote(Argument) +
                                  "; pass the address of the first element");
-        else if (ComesBack && Passed.IsWritten &&
-                 (Passed.Array.IsTable || holdsPointer(Passed.Array.Element)))
+        else if (ComesBack && Passed.IsWritten && (Passed.Array.Tables || holdsPointer(Passed.Array.Element)))
             refuse(Argument,
                    "runs on one process, so it cannot change " + U.quote(Argument) +
                        ", which holds pointers; make the parameter 'const', or pass the data itself");

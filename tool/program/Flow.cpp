@@ -7,7 +7,12 @@ using namespace clang;
 
 namespace hpf {
 
-Flow::Flow(const Unit &U, const Mappings &Maps, const Allocations &Sites) : U(U), Maps(Maps) {
+/// The cell of an array of pointers stands for its entries.
+static unsigned tablesBelowCell(const Mapping &M) {
+    return M.Tables - (M.Tables > 0 && M.Decl->getType()->isArrayType());
+}
+
+Flow::Flow(const Unit &U, const Mappings &Maps, const Allocations &Sites) : U(U), Maps(Maps), Sites(Sites) {
     fresh();
     // Assignments and arguments flow when their expressions get their nodes.
     for (const auto &[To, Value, At] : U.Bindings)
@@ -21,12 +26,16 @@ Flow::Flow(const Unit &U, const Mappings &Maps, const Allocations &Sites) : U(U)
         else if (const auto *Call = dyn_cast<CallExpr>(S))
             call(Call);
     });
-    auto seed = [&](Node N, const Mapping *M) { Nodes[N].Arrays.insert(M); };
+    auto seed = [&](Node N, unsigned Tables, const Mapping *M) {
+        for (; Tables > 0; --Tables)
+            N = pointee(N);
+        Nodes[N].Arrays.insert(M);
+    };
     for (const Mapping &M : Maps.all())
         if (M.Decl && M.isMapped() && M.Form != Mapping::Array)
-            seed(M.Form == Mapping::Rows ? pointee(cell(M.Decl)) : cell(M.Decl), &M);
-    for (const auto &[Call, Site] : Sites.all())
-        seed(value(Call), Site.Map);
+            seed(cell(M.Decl), tablesBelowCell(M), &M);
+    for (const Seed &Each : Sites.seeds())
+        seed(value(Each.Pointer), Each.Tables, Each.Map);
     propagate();
     computeHints();
 }
@@ -50,6 +59,12 @@ Flow::Node Flow::pointee(Node N) {
         Nodes[N].Pointee = Inner;
     }
     return find(Nodes[N].Pointee);
+}
+
+Flow::Node Flow::behind(Node N, unsigned Tables) const {
+    for (N = find(N); Tables > 0; --Tables)
+        N = find(Nodes[N].Pointee);
+    return N;
 }
 
 void Flow::unify(Node A, Node B) {
@@ -143,7 +158,9 @@ Flow::Node Flow::computeValue(const Expr *E) {
 void Flow::pass(const CallExpr *Call, const FunctionDecl *Callee, Node Result) {
     for (auto [Argument, Parameter] : llvm::zip(Call->arguments(), Callee->parameters()))
         initialize(cell(Parameter), Argument);
-    flow(cell(Callee), Result);
+    // Each caller of such a function gets what it has ordered, and nothing of the others'.
+    if (!Sites.returnsFreshMemory(Callee))
+        flow(cell(Callee), Result);
 }
 
 /// Whether a pointer to the one type may be made from a pointer to the other: to it, or to a part of it.
@@ -259,12 +276,11 @@ bool Flow::mayBeMapped(const Expr *Lvalue) const {
 
 bool Flow::accepts(const ParmVarDecl *Parameter) const {
     Node N = find(Cells.lookup(Parameter));
-    return hintOf(N).Mapped || hintOf(Nodes[N].Pointee).Mapped;
+    return hintOf(N).Mapped || hintOf(behind(N, std::max(tableDepth(Parameter->getType()), 1U))).Mapped;
 }
 
 const std::set<const Mapping *> &Flow::arraysAt(const Mapping &M) const {
-    Node N = find(Cells.lookup(M.Decl->getCanonicalDecl()));
-    return Nodes[M.Form == Mapping::Rows ? find(Nodes[N].Pointee) : N].Arrays;
+    return Nodes[behind(Cells.lookup(M.Decl->getCanonicalDecl()), tablesBelowCell(M))].Arrays;
 }
 
 } // namespace hpf

@@ -39,6 +39,8 @@ private:
     Node fresh();
     Node find(Node N) const;
     Node pointee(Node N);
+    /// The node of the pointers that lie so many tables below; 0 if there is none yet.
+    Node behind(Node N, unsigned Tables) const;
     void unify(Node A, Node B);
     void flow(Node From, Node To);
     Node cell(const clang::Decl *D);
@@ -57,6 +59,7 @@ private:
 
     const Unit &U;
     const Mappings &Maps;
+    const Allocations &Sites;
     std::vector<NodeInfo> Nodes;
     std::vector<std::pair<Node, Node>> Edges;
     llvm::DenseMap<const clang::Decl *, Node> Cells; ///< A function's is its result.

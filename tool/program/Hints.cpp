@@ -23,8 +23,11 @@ std::set<const Mapping *> Flow::arraysNamed(const Directive &D, const Name &Id) 
         return {Template};
     if (const Mapping *Array = Maps.arrayOf(dyn_cast<VarDecl>(Id.Decl)))
         return {Array};
-    Node N = find(Cells.lookup(Id.Decl->getCanonicalDecl()));
-    return Nodes[Nodes[N].Arrays.empty() ? find(Nodes[N].Pointee) : N].Arrays;
+    const QualType Type = cast<ValueDecl>(Id.Decl)->getType();
+    const unsigned Tables = tableDepth(Type);
+    return Nodes[behind(Cells.lookup(Id.Decl->getCanonicalDecl()),
+                        Tables - (Tables > 0 && Type->isArrayType()))]
+        .Arrays;
 }
 
 LayoutHint Flow::hintOf(Clause C) const {
@@ -96,8 +99,13 @@ LayoutHint Flow::hint(const Expr *Pointer) const {
 }
 
 LayoutHint Flow::rowHint(const Expr *Table) const {
-    Node N = Values.lookup(Table->IgnoreParens());
-    return hintOf(Nodes[find(N ? N : Cells.lookup(lastNameIn(Table)))].Pointee);
+    const unsigned Tables = std::max(tableDepth(Table->getType()), 1U);
+    if (const Node N = Values.lookup(Table->IgnoreParens()))
+        return hintOf(behind(N, Tables));
+    const auto *Named = dyn_cast_or_null<ValueDecl>(lastNameIn(Table));
+    return hintOf(behind(Cells.lookup(Named),
+                         Named ? std::max(tableDepth(Named->getType()), 1U) - Named->getType()->isArrayType()
+                               : Tables));
 }
 
 } // namespace hpf

@@ -170,12 +170,10 @@ void Mappings::set(Mapping &M, Clause &Slot, Clause C, StringRef What) {
 
 void Mappings::chooseForm(Mapping &M) const {
     QualType Type = cast<ValueDecl>(M.Decl->getMostRecentDecl())->getType();
-    QualType Inner = Type->isArrayType() ? Type : Type->getPointeeType();
-    bool OfRows = Type->isPointerType() && Inner->isPointerType();
-    QualType Element = U.Context.getBaseElementType(OfRows ? Inner->getPointeeType() : Inner);
-    M.Form = Type->isArrayType() ? Mapping::Array : OfRows ? Mapping::Rows : Mapping::Pointer;
-    M.Rank = arrayRank(Inner) + (Type->isArrayType() ? 0 : OfRows ? 2 : 1);
-
+    M.Tables = tableDepth(Type);
+    const QualType Row = subscripted(Type, M.Tables + 1), Element = U.Context.getBaseElementType(Row);
+    M.Form = M.Tables ? Mapping::Rows : Type->isArrayType() ? Mapping::Array : Mapping::Pointer;
+    M.Rank = subscriptCount(Type, M.Tables);
     Clause Sized = M.Shape ? M.Shape : M.Layout;
     if (!Sized)
         return;
@@ -192,15 +190,16 @@ void Mappings::chooseForm(Mapping &M) const {
     }
     if (M.Form == Mapping::Array && isa<FieldDecl>(M.Decl))
         refuse("a member must be a pointer");
-    else if (Element->isPointerType() || (OfRows && Inner->getPointeeType()->isArrayType()))
-        refuse(OfRows ? "row pointers are supported in two dimensions only"
-                      : "arrays of pointers are not supported");
+    else if (Element->isObjectPointerType())
+        refuse("its pointers lie in an array of several dimensions; give each table one, as in 'double **" +
+               M.Name + "[N]'");
+    else if (M.Tables && Row->isVariablyModifiedType())
+        refuse("its rows have a variable-length type; use one more level of pointers, or no table");
     else if (holdsPointer(Element))
         refuse("its elements hold pointers, which mean nothing to another process");
     else if (Element->isIncompleteType() || Element->isFunctionType())
         refuse("its elements have no size");
-    else if (OfRows && !M.Shape && !M.isParameter())
-        refuse("row pointers need a 'shape' directive");
+
     else if (M.variable() && M.variable()->getTLSKind() != VarDecl::TLS_None)
         refuse("it is thread-local");
     else if (M.Form == Mapping::Pointer && M.Rank == 1 && Given > 1 && M.isParameter())

@@ -22,7 +22,7 @@ struct Mapping {
         Pointer,      ///< double (*a)[m]
         WholePointer, ///< double (*a)[n][m]
         Flat,         ///< double *a, with a shape
-        Rows,         ///< double **a, with a shape
+        Rows,         ///< double **a, double ***a, double *a[n]
         Template,
         Processors
     };
@@ -31,6 +31,7 @@ struct Mapping {
     const clang::ValueDecl *Decl = nullptr; ///< A variable's first declaration, or a member.
     FormKind Form = Array;
     unsigned Rank = 0;
+    unsigned Tables = 0; ///< The first dimensions, which are tables of pointers.
     Clause Layout, Shape, Shadow;
     bool Inherits = false;
     const Directive *Last = nullptr; ///< Of the three above.

@@ -164,7 +164,7 @@ private:
     /// Parameters may get from other files what the flow of pointers within this one does not show.
     ArrayArgument array(const Expr *Value) const {
         ArrayArgument A = describeArgument(P, Value);
-        bool IsMapped = A.IsTable ? P.Pointers.rowHint(A.Value).Mapped : P.Pointers.pointsToMapped(A.Value);
+        bool IsMapped = A.Tables ? P.Pointers.rowHint(A.Value).Mapped : P.Pointers.pointsToMapped(A.Value);
         const auto *Row = dyn_cast<ArraySubscriptExpr>(A.Value);
         if (typeCode(U.Context, A.Element) == "HPF_BYTES")
             refuse(Value, "needs arrays of a standard arithmetic type, but " + U.quote(Value) + " holds " +

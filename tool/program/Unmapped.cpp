@@ -1,6 +1,5 @@
 // Looks at each place that sets a mapped pointer or one of its rows.
 #include "program/Flow.h"
-#include "program/Wrappers.h"
 
 using namespace clang;
 
@@ -16,20 +15,25 @@ struct Setting {
     const CallExpr *call() const { return dyn_cast<CallExpr>(Value->IgnoreParenCasts()); }
 };
 
+/// `a` for `a[i][j]`.
+const Expr *firstTable(const Expr *Table) {
+    const Expr *Bare = Table->IgnoreParenImpCasts();
+    return !isa<MemberExpr>(Bare) && pointerOf(Bare) ? firstTable(pointerOf(Bare)) : Table;
+}
+
 class Checker {
 public:
     Checker(const Unit &U, const Mappings &Maps, const Allocations &Sites, const Flow &Pointers)
-        : U(U), Maps(Maps), Sites(Sites), Pointers(Pointers), Wrapping(U, Maps) {}
+        : U(U), Maps(Maps), Sites(Sites), Pointers(Pointers) {}
 
     void run() {
-        for (const auto &[Call, Site] : Sites.all())
-            Allocated.insert(Site.Map);
+
         for (const auto &[To, Value, At] : U.Bindings) {
             const Expr *Table = storedBy(At) ? pointerOf(storedBy(At)) : nullptr;
             if (To && !calleeOf(At))
                 add(To, {Setting::Pointer, Value});
             else if (Table && storedBy(At)->getType()->isPointerType())
-                add(variableOrMemberOf(Table), {Setting::Row, Value});
+                add(variableOrMemberOf(firstTable(Table)), {Setting::Row, Value});
         }
         U.forEachPartOfProgram([&](const Stmt *S) {
             if (const Expr *Lvalue = operandOf(S, UO_AddrOf))
@@ -50,34 +54,16 @@ private:
             return U.Log.position(Other.Value->getBeginLoc()) > U.Log.position(Set.Value->getBeginLoc());
         };
         Settings[M].insert(llvm::find_if(Settings[M], follows), Set);
-        if (warnOfAllocator(*M, Set.call()) ||
-            (Set.Kind == Setting::Pointer && M->Form != Mapping::Rows && warnOfPlain(*M, Set)))
+        if (Set.Kind == Setting::Pointer && M->Form != Mapping::Rows && warnOfPlain(*M, Set))
             Warned.insert(M);
     }
 
-    /// Whether the function is defined here, and no mapping can reach its allocation.
-    bool isNoWrapper(const FunctionDecl *Callee) const {
-        return Callee->getDefinition() && !Wrapping.of(Callee);
-    }
-
-    void suggestAllocator(const CallExpr *Call) const {
-        if (const FunctionDecl *Callee = Call->getDirectCallee(); Callee && !isNoWrapper(Callee))
-            U.Report.note(Call->getSourceRange(),
-                          "if it returns a new block from malloc, add '#pragma hpf allocator " +
-                              Callee->getName() + "'");
-    }
-
-    /// Returns whether it warned.
-    bool warnOfAllocator(const Mapping &M, const CallExpr *Call) const {
-        if (!Call || !Sites.at(Call) || isHeapCall(Call) || !isNoWrapper(Call->getDirectCallee()))
-            return false;
-        U.Report.warning(Group, Call->getSourceRange(),
-                         quoted(M.Name) + " is not distributed unless this call returns a mapped array");
+    void explainCall(const CallExpr *Call) const {
+        const FunctionDecl *Callee = Call->getDirectCallee();
         U.Report.note(Call->getSourceRange(),
-                      quoted(Call->getDirectCallee()->getName()) +
-                          " does not return a block just as malloc gave it, or may keep "
-                          "a pointer into it");
-        return true;
+                      !Callee ? "a call through a pointer takes no mapping; call the function by its name"
+                              : quoted(Callee->getName()) +
+                                    " does not take the elements from a 'malloc' of their own");
     }
 
     /// For a value that is plain whatever else the pointer is given. Returns whether it warned.
@@ -88,14 +74,14 @@ private:
         if (const VarDecl *From = variableOf(Value); From && !isa<ParmVarDecl>(From)) {
             U.Report.warning(Group, Set.Value->getSourceRange(),
                              quoted(M.Name) + " is not distributed, since " + quoted(From->getName()) +
-                                 " is not; assign the allocation to " + quoted(M.Name) + " itself");
+                                 " is not; map that too, or allocate " + quoted(M.Name) + " here");
             return true;
         }
-        if (!Set.call() || Sites.at(Set.call()))
+        if (!Set.call())
             return false;
         U.Report.warning(Group, Value->getSourceRange(),
                          quoted(M.Name) + " is not distributed unless this call returns a mapped array");
-        suggestAllocator(Set.call());
+        explainCall(Set.call());
         return true;
     }
 
@@ -110,17 +96,14 @@ private:
 
     bool mayGetMappedArray(const Mapping &M) const {
         return llvm::any_of(Pointers.arraysAt(M), [&](const Mapping *Source) {
-            return Allocated.count(Source) || Source->Form == Mapping::Array || Source->isParameter() ||
+            return Sites.isAllocated(*Source) || Source->Form == Mapping::Array || Source->isParameter() ||
                    !Source->Layout || (isShared(*Source) && !findTelling(*Source));
         });
     }
 
     /// Whether the setting takes memory from a function, rather than, say, exchanging two pointers.
     bool obtainsMemory(const Setting &Set) const {
-        if (Set.Kind != Setting::Address)
-            return Set.call() && (Set.Kind == Setting::Row || !Sites.allocates(Set.call()));
-        const FunctionDecl *Callee = calleeOf(U.userOf<CastExpr>(Set.Value));
-        return Callee && anyPart(Callee->getBody(), [&](const Stmt *S) { return Sites.allocates(S); });
+        return Set.call() && !isHeapCall(Set.call()) && !Set.call()->getType()->isVoidPointerType();
     }
 
     /// The last setting that obtains memory, or null.
@@ -142,25 +125,20 @@ private:
                          "this directive cannot take effect, since no allocation is assigned to " +
                              Twine(HasRows ? "the rows of " : "") + quoted(M.Name));
         const SourceRange Where = Set.Value->getSourceRange();
-        if (Set.Kind == Setting::Row && Set.call())
-            return suggestAllocator(Set.call());
-        if (Set.call() && Set.call()->getDirectCallee() && !Sites.allocates(Set.call()))
-            U.Report.note(Where, "give the 'shape' and the mapping to the table whose rows " +
-                                     quoted(Set.call()->getDirectCallee()->getName()) + " allocates");
+        if (Set.call() && !isHeapCall(Set.call()))
+            explainCall(Set.call());
         else
             U.Report.note(Where, quoted(M.Name) + " is set " +
                                      (Set.Kind == Setting::Address ? "through its address" : "here") +
-                                     "; assign the result of 'malloc' straight to " + Target);
-        U.Report.note(M.Layout.E->Id.Loc,
-                      "if another file maps the array, '#pragma hpf inherit " + M.Name + "' is enough here");
+                                     "; give " + Target +
+                                     " memory from a 'malloc' of its own, or map the pointer that has it");
     }
 
     const Unit &U;
     const Mappings &Maps;
     const Allocations &Sites;
     const Flow &Pointers;
-    const Wrappers Wrapping;
-    std::set<const Mapping *> Allocated, Warned;
+    std::set<const Mapping *> Warned;
     std::map<const Mapping *, std::vector<Setting>> Settings;
 };
 

@@ -123,9 +123,9 @@ private:
 
         auto add = [&](const SketchedView &V, ArrayRef<Reference> References, int Flags) {
             size_t First = References.data() - V.Of->References.data();
-            Described.push_back({V.Array.Of, static_cast<hpf_bytes>(V.Array.Element), Flags & ~HPF_TABLE,
-                                 static_cast<int>(V.Subscripts.size()), V.Subscripts.data(),
-                                 static_cast<int>(References.size()),
+            Described.push_back({V.Array.Of, static_cast<hpf_bytes>(V.Array.Element),
+                                 Flags & ~tableFlags(tablesIn(Flags)), static_cast<int>(V.Subscripts.size()),
+                                 V.Subscripts.data(), static_cast<int>(References.size()),
                                  &V.Offsets[First * V.Subscripts.size()]});
             Arrays.push_back({V.Array.Layout.get(), twinOf(V)});
         };

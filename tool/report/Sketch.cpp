@@ -37,8 +37,10 @@ const Mapping *Sketch::mappingOf(const Expr *Pointer) {
 
 std::optional<int64_t> Sketch::allocatedBytes(const Mapping &M) {
     const CallExpr *Call = nullptr;
-    for (const auto &[Other, Site] : P.Sites.all())
-        if (Site.Map == &M &&
+    auto allocatesAll = [&](const Order &Each) { return Each.mapping() == &M && M.Tables == 0; };
+    for (const auto &[Other, Orders] : P.Sites.all())
+        if (llvm::any_of(Orders, allocatesAll) &&
+            (isHeapCall(Other) || Other->getType()->isVoidPointerType()) &&
             (!Call || P.U.Log.position(Other->getBeginLoc()) < P.U.Log.position(Call->getBeginLoc())))
             Call = Other;
     if (!Call)
@@ -60,8 +62,10 @@ bool Sketch::measure(SketchedArray &A, const Directive &At) {
         Type = cast<ParmVarDecl>(M.Decl)->getOriginalType();
     if (M.Form == Mapping::Pointer && Type->isPointerType())
         A.Extents.push_back(0);
-    while (Type->isPointerType())
-        Type = Type->getPointeeType();
+    if (M.Tables)
+        A.Extents.resize(M.Tables + 1);
+    if (M.Tables || Type->isPointerType())
+        Type = subscripted(Type, M.Tables + 1);
     for (; Type->isArrayType(); Type = P.U.Context.getAsArrayType(Type)->getElementType())
         A.Extents.push_back(Likely.extentOf(Type).value_or(0));
     A.Element = Likely.sizeOf(Type).value_or(0);
@@ -71,6 +75,11 @@ bool Sketch::measure(SketchedArray &A, const Directive &At) {
         if (Dim.Value)
             Extent = Likely.of(*M.Shape.D, *Dim.Value, Likely.UnknownSize).value_or(0);
 
+    for (unsigned Dim = 1; Dim <= M.Tables && !M.Shape; ++Dim) {
+        A.Extents[Dim] = Likely.UnknownSize;
+        Likely.Assumed["hpf_size(" + M.Name + ", " + std::to_string(Dim) + ")"] =
+            std::to_string(A.Extents[Dim]);
+    }
     double Row = static_cast<double>(A.Element);
     for (int64_t Extent : ArrayRef(A.Extents).drop_front())
         Row *= static_cast<double>(std::max<int64_t>(Extent, 0));

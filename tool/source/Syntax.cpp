@@ -265,6 +265,19 @@ bool holdsArray(QualType Type) {
                                    }));
 }
 
+QualType subscripted(QualType Type, unsigned Count) {
+    for (; Count > 0 && (Type->isArrayType() || Type->isPointerType()); --Count)
+        Type = Type->isArrayType() ? Type->getAsArrayTypeUnsafe()->getElementType() : Type->getPointeeType();
+    return Type;
+}
+
+unsigned tableDepth(QualType Type) {
+    if (!Type->isArrayType() && !Type->isPointerType())
+        return 0;
+    const QualType Entry = subscripted(Type, 1);
+    return Entry->isObjectPointerType() ? 1 + tableDepth(Entry) : 0;
+}
+
 bool holdsPointer(QualType Type) {
     const clang::Type *Base = Type->getBaseElementTypeUnsafe();
     const RecordDecl *Record = Base->getAsRecordDecl();

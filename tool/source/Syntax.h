@@ -78,6 +78,14 @@ inline clang::QualType elementTypeOf(const clang::Expr *E) {
 
 /// The number of array dimensions of a type.
 unsigned arrayRank(clang::QualType Type);
+/// How many subscripts of an array or a pointer give further pointers: 2 for `double ***`.
+unsigned tableDepth(clang::QualType Type);
+/// What so many subscripts make of an array or a pointer.
+clang::QualType subscripted(clang::QualType Type, unsigned Count);
+/// The subscripts that lead through so many tables, and through a row to an element.
+inline unsigned subscriptCount(clang::QualType Type, unsigned Tables) {
+    return Tables + 1 + arrayRank(subscripted(Type, Tables + 1));
+}
 bool holdsPointer(clang::QualType Type);
 /// Whether an argument, or what it points to, holds a pointer.
 bool leadsFurther(const clang::Expr *Argument);
