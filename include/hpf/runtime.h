@@ -27,6 +27,7 @@ HPF_UNPACK
 #include "library.h"
 #include "loop.h"
 #include "mapping.h"
+#include "members.h"
 #include "orders.h"
 #include "outside.h"
 #include "profile.h"

@@ -3,6 +3,7 @@
 #include "base/hooks.h"
 #include "mapping/mapping.h"
 #include <hpf/callees.h>
+#include <hpf/members.h>
 #include <hpf/orders.h>
 #include <malloc.h>
 
@@ -99,6 +100,7 @@ static void require_plain(const void *address, const char *function) {
 
 void hpf_free(void *address) {
 
+    hpf_members_end(address);
     hpf_table_forget(address);
     if (hpf_release(address))
         return;

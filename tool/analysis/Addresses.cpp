@@ -1,5 +1,6 @@
 // Symbolic addresses.
 #include "analysis/Evaluator.h"
+#include "program/Members.h"
 
 using namespace clang;
 
@@ -92,6 +93,8 @@ Address Evaluator::loadedPointer(const Expr *Load, const Expr *From) const {
 
 Address Evaluator::pointer(const Expr *E) const {
     E = E->IgnoreParens();
+    if (mappedMember(N.P.Maps, E) && !lvalue(E).IsPrivate)
+        return isInvariant(E) ? at({E}) : Address();
     if (E->getType()->isArrayType())
         return isa<DeclRefExpr>(E) ? variable(E) : decay(lvalue(E));
     if (E->isLValue() || loadedBy(E))

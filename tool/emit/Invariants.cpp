@@ -108,6 +108,11 @@ private:
         if (const Expr *Pointer = loadedBy(S) ? pointerOf(loadedBy(S)) : nullptr) {
             addReach(loadedBy(S), To);
             addNullTest(Pointer, To);
+        } else if (const auto *Member = dyn_cast<MemberExpr>(S);
+                   Member && Member->getType()->isArrayType() && pointerOf(Member)) {
+            // The address of a mapped member is loaded from its struct.
+            addReach(Member, To);
+            addNullTest(pointerOf(Member), To);
         } else if (const auto *Call = dyn_cast<CallExpr>(S); Call && mayTrap(Call)) {
             addReach(Call, To);
         } else if (Binary && (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&

@@ -6,6 +6,7 @@
 #include "frontend/Versions.h"
 #include "instrument/File.h"
 #include "passes/Passes.h"
+#include "program/Members.h"
 #include "report/Remarks.h"
 #include "source/Extensions.h"
 #include "source/ForcedIncludes.h"
@@ -71,6 +72,7 @@ private:
             if (!dropBrokenDirectives(All, Reader, Said.Errors))
                 return;
         Program P(U, All, *Maps);
+        checkStructUses(U, All, *Maps, P.Sites);
         Report.enterStage("hpf-invalid-loop");
         Module M = runPasses(P);
         reportPlans(U, M.Constructs);

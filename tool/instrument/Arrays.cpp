@@ -1,6 +1,7 @@
 // Prints what creates and maps arrays: declarations, allocations and directives.
 #include "instrument/Arrays.h"
 #include "instrument/Parts.h"
+#include "program/Members.h"
 
 using namespace clang;
 
@@ -77,7 +78,8 @@ static unsigned separatorAfter(const TokenLog &Log, const VarDecl *Variable) {
     return At;
 }
 
-void declareArrays(Output &Out, const DeclStmt *Declaration, Replacements &Edits) {
+void declareArrays(const Rewriter &R, const DeclStmt *Declaration, Replacements &Edits) {
+    Output &Out = R.Out;
     const TokenLog &Log = Out.U.Log;
     std::string After;
     for (const Decl *Member : Declaration->decls()) {
@@ -86,6 +88,16 @@ void declareArrays(Output &Out, const DeclStmt *Declaration, Replacements &Edits
             continue;
         if (std::optional<std::string> Statement = relocation(Out, Variable))
             After += format("; HPF_DO({0}, {1})", Variable->getName(), *Statement);
+        const std::string Handle = "hpf_m_" + Variable->getName().str();
+        const bool IsStatic = Variable->isStaticLocal();
+        const std::optional<std::string> Members =
+            isa<CompoundStmt>(Out.U.parentOf(Declaration)) && !R.IsAsWritten && !R.IsInLoop
+                ? createMembers(Out, Variable, IsStatic ? "0" : "&" + Handle)
+                : std::nullopt;
+        if (Members)
+            After += IsStatic ? format("; HPF_DO({0}, {1})", Handle, *Members)
+                              : format("; const void *{0} HPF_OWNS_MEMBERS = (hpf_members_end(&{0}), {1})",
+                                       Handle, *Members);
         const Mapping *M = Out.P.Maps.arrayOf(Variable);
         if (!M)
             continue;
@@ -178,6 +190,12 @@ public:
         for (const VarDecl *Variable : Out.U.Globals)
             if (std::optional<std::string> Statement = relocation(Out, Variable))
                 Result.Creation.push_back(*Statement);
+        for (const VarDecl *Variable : Out.U.Globals) {
+            if (std::optional<std::string> Members = createMembers(Out, Variable, "0"))
+                Result.Creation.push_back(*Members);
+            if (Variable->isFirstDecl() && !mappedMembersOf(Out.P.Maps, Variable->getType()).empty())
+                reserveName(*Variable);
+        }
         return std::move(Result);
     }
 
@@ -204,11 +222,16 @@ private:
         }
     }
 
+    /// A file that uses the variable without its directive must not link.
+    void reserveName(const VarDecl &Variable) {
+        if (Variable.isExternallyVisible() && Out.U.Opts.Model.Processes)
+            Result.Before.directive(
+                format("#pragma redefine_extname {0} hpf_mapped_{0}", Variable.getName()));
+    }
+
     void addArray(const Mapping &M, const VarDecl &Array) {
         bool IsShared = Array.isExternallyVisible();
-        // A file that uses the array without its directive must not link.
-        if (IsShared && Out.U.Opts.Model.Processes)
-            Result.Before.directive(format("#pragma redefine_extname {0} hpf_mapped_{0}", M.Name));
+        reserveName(Array);
         const bool IsDefined = Array.hasDefinition() != VarDecl::DeclarationOnly;
         Result.Before.line(format(!IsShared   ? "static void *hpf_a_{0};"
                                   : IsDefined ? "HPF_HANDLE({0});"

@@ -11,7 +11,7 @@ namespace hpf {
 std::string mappingAt(Rewriter &R, const RouteEnd &End, const clang::Stmt *At, bool IsPending = false);
 
 /// Adds what must follow the declaration of a mapped array, or of a static pointer into one.
-void declareArrays(Output &Out, const clang::DeclStmt *Declaration, Replacements &Edits);
+void declareArrays(const Rewriter &R, const clang::DeclStmt *Declaration, Replacements &Edits);
 
 /// A comment that shows the directive, and the code that takes its place.
 std::string emitDirective(Output &Out, const Directive &D);

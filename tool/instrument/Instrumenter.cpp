@@ -17,7 +17,7 @@ Instrumenter::Instrumenter(const Program &P, const Module &M, Printer &Print) : 
 Change Instrumenter::expression(Rewriter &R, const Expr *E, llvm::function_ref<Change()> Accessor) {
     const auto *Call = dyn_cast<CallExpr>(E);
     if (R.IsPlain && Call && Text.takesPlainPointers(Call))
-        return std::nullopt;
+        return emitWithMembers(R, E, [&] { return R.withParts(E); });
     if (R.IsPlain && Call && Text.isCopied(Call))
         return R.callPlainCopy(Call);
     auto operation = [&]() -> Change {
@@ -26,10 +26,13 @@ Change Instrumenter::expression(Rewriter &R, const Expr *E, llvm::function_ref<C
         const Change New = Call ? rewriteCall(R, Call) : Accessor();
         return Call && isProfiled(R, Call) ? profiled(Call, New ? *New : R.withParts(Call)) : New;
     };
-    const Change Ordered = emitInOrder(R, E, [&] {
+    auto usual = [&] {
         const Change New = operation();
         return New ? *New : R.withParts(E);
-    });
+    };
+    if (Change WithMembers = emitWithMembers(R, E, usual))
+        return WithMembers;
+    const Change Ordered = emitInOrder(R, E, usual);
     return Ordered ? Ordered : operation();
 }
 
@@ -41,7 +44,7 @@ Change Instrumenter::around(Rewriter &R, const Stmt *S, Change New) {
 
 void Instrumenter::insert(Rewriter &R, const Stmt *S, Replacements &Edits) {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-        declareArrays(R.Out, Declaration, Edits);
+        declareArrays(R, Declaration, Edits);
     takeOrder(R, S, Edits);
 }
 

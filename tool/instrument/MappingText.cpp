@@ -197,6 +197,9 @@ std::string addressText(const Output &Out, const Directive &D, const Name &Id, c
     if (Out.P.Maps.arrayOf(dyn_cast<VarDecl>(Id.Decl)))
         return "hpf_a_" + Id.Text;
     std::string Pointer = (isa<FieldDecl>(Id.Decl) ? Self : "") + Id.Text;
+    const Mapping *Member = Out.P.Maps.of(dyn_cast<FieldDecl>(Id.Decl));
+    if (Member && Member->Form == Mapping::Array && Out.U.Opts.Model.Processes)
+        return "hpf_member_address(" + Pointer + ")";
     return firstRowText(Pointer, tableDepth(cast<ValueDecl>(Id.Decl)->getType()));
 }
 

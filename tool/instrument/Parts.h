@@ -73,6 +73,14 @@ std::string arrangementText(Output &Out, const Mapping &Processors);
 /// The address of the array or template that a directive names.
 std::string addressText(const Output &Out, const Directive &D, const Name &Id, const std::string &Self = "");
 
+// Members.cpp: prints what creates and names the mapped arrays in structs; see <hpf/members.h>.
+/// The expression's text, if it names such an array, or allocates, sets or passes such a struct.
+std::optional<std::string> emitWithMembers(Rewriter &R, const clang::Expr *E,
+                                           llvm::function_ref<std::string()> Usual);
+/// An expression that creates the arrays in a variable, if it has any.
+std::optional<std::string> createMembers(Output &Out, const clang::VarDecl *Variable,
+                                         const std::string &Owner);
+
 // Orders.cpp: prints the calls that allocate for mapped pointers, and those of named deallocators; see
 // <hpf/orders.h>.
 /// The expression's text, if it has a part in an order. `Usual` gives the text that it has otherwise.

@@ -2,6 +2,7 @@
 #include "program/Callees.h"
 #include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
+#include "program/Members.h"
 #include "source/Lines.h"
 #include <clang/AST/Attr.h>
 
@@ -97,7 +98,8 @@ void Duplicates::addCall(const CallExpr *Call, Traits &To) const {
     const StringRef Library = libraryName(Callee);
     // As written, a helper's loop would allocate plain rows.
     const bool AllocatesRows = !P.Sites.ordersAt(Call).empty() && !loopsAround(P.U, Call).empty();
-    To.Collects |= !collectiveName(Call).empty() || P.Sites.placesOrder(Call) || AllocatesRows;
+    To.Collects |= !collectiveName(Call).empty() || P.Sites.placesOrder(Call) || AllocatesRows ||
+                   !structGivenBy(P.U, P.Maps, Call).isNull();
     To.AsksWhere |= Library == "hpf_my_processor";
     To.CanRepeat &= !Library.starts_with("alloca") && !(Callee && Callee->hasAttr<ReturnsTwiceAttr>());
     if (const FunctionDecl *Definition = definitionCalledBy(Call)) {

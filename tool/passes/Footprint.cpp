@@ -7,6 +7,7 @@
 #include "passes/Needs.h"
 #include "passes/Planner.h"
 #include "program/LibraryTable.h"
+#include "program/Members.h"
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
@@ -261,6 +262,9 @@ private:
             else
                 Result.IsUnknown = true;
         }
+        // The struct around a mapped member is plain.
+        Result.IsUnknown |= anyPart(
+            Pointer, [&](const Stmt *S) { return isa<Expr>(S) && mappedMember(P.Maps, cast<Expr>(S)); });
         return Result;
     }
 

@@ -2,6 +2,7 @@
 #include "program/Flow.h"
 #include "program/Callees.h"
 #include "program/LibraryTable.h"
+#include "program/Members.h"
 
 using namespace clang;
 
@@ -109,7 +110,7 @@ Flow::Node Flow::address(const Expr *Lvalue) {
         unify(Inner, cell(Member->getMemberDecl()));
     else if (const VarDecl *Variable = variableOf(Lvalue))
         unify(Inner, cell(Variable));
-    if (const Mapping *M = Maps.arrayOf(variableOf(Lvalue)))
+    if (const Mapping *M = Member ? mappedMember(Maps, Member) : Maps.arrayOf(variableOf(Lvalue)))
         Nodes[Result].Arrays.insert(M);
     return Result;
 }

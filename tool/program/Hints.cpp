@@ -21,7 +21,7 @@ static LayoutHint unknownLayout() { return {true, ~0U, 0, 0}; }
 std::set<const Mapping *> Flow::arraysNamed(const Directive &D, const Name &Id) const {
     if (const Mapping *Template = Maps.named(D, Id.Text, Mapping::Template))
         return {Template};
-    if (const Mapping *Array = Maps.arrayOf(dyn_cast<VarDecl>(Id.Decl)))
+    if (const Mapping *Array = Maps.of(cast<ValueDecl>(Id.Decl)); Array && Array->Form == Mapping::Array)
         return {Array};
     const QualType Type = cast<ValueDecl>(Id.Decl)->getType();
     const unsigned Tables = tableDepth(Type);
@@ -93,7 +93,8 @@ LayoutHint Flow::hint(const Expr *Pointer) const {
     if (Node N = Values.lookup(Pointer->IgnoreParens()))
         return hintOf(N);
     const Decl *Named = lastNameIn(Pointer);
-    if (const Mapping *Array = Maps.arrayOf(dyn_cast_or_null<VarDecl>(Named)))
+    if (const Mapping *Array = Maps.of(dyn_cast_or_null<ValueDecl>(Named));
+        Array && Array->Form == Mapping::Array)
         return Hints.lookup(Array);
     return hintOf(Cells.lookup(Named));
 }

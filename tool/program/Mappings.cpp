@@ -188,8 +188,16 @@ void Mappings::chooseForm(Mapping &M) const {
         M.Form = Mapping::WholePointer;
         M.Rank = Given;
     }
-    if (M.Form == Mapping::Array && isa<FieldDecl>(M.Decl))
-        refuse("a member must be a pointer");
+    const auto *Member = M.Form == Mapping::Array ? dyn_cast<FieldDecl>(M.Decl) : nullptr;
+    auto namesScalar = [](Clause C) {
+        return C && llvm::any_of(C.D->StandIns, [](const auto &StandIn) { return StandIn.second.Decl; });
+    };
+    if (Member &&
+        (Type->isIncompleteType() || !Type->isConstantSizeType() || Member->getParent()->isUnion() ||
+         U.Context.getTypeSize(Type) < 2 * U.Context.getTypeSize(U.Context.VoidPtrTy)))
+        refuse("an array in a struct needs a fixed size of at least 16 bytes; make it a pointer");
+    else if (Member && (namesScalar(M.Layout) || namesScalar(M.Shape) || namesScalar(M.Shadow)))
+        refuse("it is created before the members that its directives name are set; make it a pointer");
     else if (Element->isObjectPointerType())
         refuse("its pointers lie in an array of several dimensions; give each table one, as in 'double **" +
                M.Name + "[N]'");
