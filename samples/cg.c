@@ -26,7 +26,6 @@ static void *allocate(size_t count, size_t size) {
     }
     return memory;
 }
-#pragma hpf allocator allocate
 
 static double *create_vector(int order) {
     double *vector = allocate(order, sizeof *vector);
