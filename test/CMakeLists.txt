@@ -11,7 +11,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lib)
 
 # Jobs stay on the loopback interface, and a failed one ends without a grace period.
 set(hpf_environment OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_odls_base_sigkill_timeout=0
-    PRTE_MCA_prte_if_include=lo OMPI_MCA_mpi_yield_when_idle=1 HYDRA_IFACE=lo OMP_WAIT_POLICY=passive)
+    PRTE_MCA_prte_if_include=lo OMPI_MCA_mpi_yield_when_idle=1 HYDRA_IFACE=lo OMP_WAIT_POLICY=passive
+    HPF_LINK_CACHE=${CMAKE_CURRENT_BINARY_DIR}/link-cache)
 
 function(hpf_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})

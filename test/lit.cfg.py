@@ -40,6 +40,7 @@ kept = ("OMPI_MCA_", "PRTE_MCA_", "HYDRA_", "C_INCLUDE_PATH")
 config.environment.update({k: v for k, v in os.environ.items() if k.startswith(kept)})
 config.environment["LC_ALL"] = "C"
 config.environment["HOME"] = config.test_exec_root  # Open MPI 5 cannot start without one
+config.environment["HPF_LINK_CACHE"] = f"{config.test_exec_root}/link-cache"
 config.environment["CCC_OVERRIDE_OPTIONS"] = f"#+-idirafter{config.test_exec_root}/openmp"
 config.environment["LIBRARY_PATH"] = os.path.normpath(f"{config.openmp_header}/../../../..")
 # These warnings depend on the clock. Their own tests turn them on.

@@ -2,10 +2,14 @@
 #include "command.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void say(const char *kind, const char *format, va_list arguments) {
     fprintf(stderr, "%s: %s: ", program_invocation_short_name, kind);
@@ -64,6 +68,34 @@ void hpf_file_close(FILE *file, const char *path) {
     if (ferror(file) || fclose(file) != 0)
         hpf_command_fail("cannot write '%s': %s", path, strerror(errno));
 }
+
+char *hpf_file_read(const char *path, size_t *size) {
+    FILE *file = hpf_file_open(path, "r");
+    struct stat status;
+    *size = fstat(fileno(file), &status) == 0 ? status.st_size : 0;
+    char *bytes = hpf_command_resize(NULL, *size + 1, 1);
+    if (fread(bytes, 1, *size, file) != *size)
+        hpf_command_fail("cannot read '%s': %s", path, strerror(errno));
+    fclose(file);
+    bytes[*size] = 0;
+    return bytes;
+}
+
+const char *hpf_file_map(const char *path, size_t *size) {
+    struct stat status;
+    *size = 0;
+    const int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY) : -1;
+    if (file < 0)
+        return NULL;
+    const char *bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED)
+        return NULL;
+    *size = status.st_size;
+    return bytes;
+}
+
+void hpf_file_unmap(const char *bytes, size_t size) { munmap((void *)bytes, size); }
 
 bool hpf_text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -25,6 +25,13 @@ char *hpf_text_format(const char *format, ...) __attribute__((format(printf, 1, 
 FILE *hpf_file_open(const char *path, const char *mode);
 void hpf_file_close(FILE *file, const char *path);
 
+/* All of a file, followed by a null character. Stops the program with a message if it cannot be read. */
+char *hpf_file_read(const char *path, size_t *size);
+
+/* The bytes of a regular file; NULL if it is of another kind, is empty or cannot be read. */
+const char *hpf_file_map(const char *path, size_t *size);
+void hpf_file_unmap(const char *bytes, size_t size);
+
 bool hpf_text_starts_with(const char *text, const char *prefix);
 
 /* The parts of "src/solver.v2.c" are "src/", "solver.v2.c" and ".c". Any of them may be empty. */

@@ -1,13 +1,11 @@
 /* The four modes, and how to tell which one a file was built in. */
 #include "mode.h"
 
+#include "command.h"
+
 #include <ar.h>
 #include <elf.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const hpf_mode modes[] = {
     {"serial", false, false}, {"openmp", false, true}, {"mpi", true, false}, {"hybrid", true, true}};
@@ -36,18 +34,12 @@ static const hpf_mode *search(const char *at, const char *end, const hpf_mode *e
 }
 
 const hpf_mode *hpf_mode_in_file(const char *path, const hpf_mode *except) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < SARMAG)
+    size_t size;
+    const char *bytes = hpf_file_map(path, &size);
+    if (!bytes)
         return NULL;
-    int file = open(path, O_RDONLY);
-    if (file < 0)
-        return NULL;
-    char *bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (bytes == MAP_FAILED)
-        return NULL;
-    bool code = memcmp(bytes, ELFMAG, SELFMAG) == 0 || memcmp(bytes, ARMAG, SARMAG) == 0;
-    const hpf_mode *mode = code ? search(bytes, bytes + status.st_size, except) : NULL;
-    munmap(bytes, status.st_size);
+    bool code = size >= SARMAG && (memcmp(bytes, ELFMAG, SELFMAG) == 0 || memcmp(bytes, ARMAG, SARMAG) == 0);
+    const hpf_mode *mode = code ? search(bytes, bytes + size, except) : NULL;
+    hpf_file_unmap(bytes, size);
     return mode;
 }

@@ -69,6 +69,22 @@ const char *hpf_words_join(const char *const words[]) {
     return line;
 }
 
+void hpf_words_write(const hpf_words *words, const char *path) {
+    FILE *file = hpf_file_open(path, "w");
+    for (size_t k = 0; k < words->count; k++)
+        fwrite(words->items[k], 1, strlen(words->items[k]) + 1, file);
+    hpf_file_close(file, path);
+}
+
+hpf_words hpf_words_read(const char *path) {
+    size_t size;
+    const char *bytes = hpf_file_read(path, &size);
+    hpf_words words = {0};
+    for (const char *word = bytes; word < bytes + size; word += strlen(word) + 1)
+        hpf_words_add(&words, word);
+    return words;
+}
+
 hpf_words hpf_words_from_environment(const char *variable, const char *otherwise) {
     const char *value = getenv(variable);
     hpf_words words = {0};

@@ -20,6 +20,11 @@ hpf_words hpf_words_split(const char *text);
 /* One line that hpf_words_split, or a shell, turns back into the words. */
 const char *hpf_words_join(const char *const words[]);
 
+/* A file of words, each of which ends with a null character. These stop the program with a message if they
+ * fail. */
+void hpf_words_write(const hpf_words *words, const char *path);
+hpf_words hpf_words_read(const char *path);
+
 /* The command that an environment variable holds, or `otherwise` if it holds none. */
 hpf_words hpf_words_from_environment(const char *variable, const char *otherwise);
 

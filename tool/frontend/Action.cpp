@@ -2,6 +2,7 @@
 #include "frontend/Action.h"
 #include "advice/Advice.h"
 #include "frontend/Limits.h"
+#include "frontend/Reading.h"
 #include "frontend/Recovery.h"
 #include "frontend/Versions.h"
 #include "instrument/File.h"
@@ -29,7 +30,8 @@ class Consumer : public ASTConsumer {
 public:
     Consumer(CompilerInstance &Compiler, const Job &Work, Collector &Said, std::optional<std::string> &Result)
         : Work(Work), Said(Said), Result(Result), Report(Compiler.getDiagnostics(), Work.Opts),
-          Log(Compiler.getPreprocessor()), Reader(Log, Compiler.getASTContext(), Report) {
+          Log(Compiler.getPreprocessor()), Reader(Log, Compiler.getASTContext(), Report),
+          Read(Compiler.getPreprocessor()) {
         Preprocessor &PP = Compiler.getPreprocessor();
         poseAsRealCompiler(PP, Work.Opts.Predefines, Work.RealCommand);
         keepForcedIncludesOwn(PP);
@@ -73,6 +75,8 @@ private:
                 return;
         Program P(U, All, *Maps);
         checkStructUses(U, All, *Maps, P.Sites);
+        if (Work.OnlySummarizes)
+            return carry(P);
         Report.enterStage("hpf-invalid-loop");
         Module M = runPasses(P);
         reportPlans(U, M.Constructs);
@@ -83,13 +87,48 @@ private:
             Work.Inspect(P, M.Constructs);
         if (Report.failed())
             return;
-        advise(P, M.Constructs);
+        auto isOpen = [&](const FunctionDecl *Function) {
+            return dependsOnOtherFiles(P, Function->getBody());
+        };
+        Report.provisionally(Work.Carried && llvm::any_of(U.Functions, isOpen),
+                             [&] { advise(P, M.Constructs); });
         Report.enterStage("hpf-unsupported");
         std::string Text = Work.Opts.DumpAfter                        ? dump(U, M)
                            : Work.Opts.Explain == ExplainFormat::None ? rewriteFile(P, M, IdlePragmas)
                                                                       : explain(P, M.Constructs);
-        if (!Report.failed())
-            Result = std::move(Text);
+        checkLinked(Context.getSourceManager());
+        if (Report.failed())
+            return;
+        Result = std::move(Text);
+        carry(P);
+    }
+
+    void checkLinked(const SourceManager &SM) {
+        const SourceLocation Start = SM.getLocForStartOfFile(SM.getMainFileID());
+        if (Work.Opts.Linked && !Work.Opts.Linked->Refusal.empty() && !Report.failed()) {
+            Report.warning(
+                "hpf-replicate", Start,
+                "this file cannot take the mapped arrays of other files, so its functions get copies");
+            Report.note(Start, "with them, it has an error at " + Work.Opts.Linked->Refusal);
+        }
+        for (const OpenedFile &Each : Work.ConfinedTo.empty() ? std::vector<OpenedFile>() : Read.inputs())
+            if (!Each.IsSystems && StringRef(Each.Path).starts_with("/") &&
+                !StringRef(Each.Path).starts_with(Work.ConfinedTo))
+                Report.error(Start, "the object does not carry " + quoted(Each.Path));
+    }
+
+    void carry(const Program &P) {
+        if (!Work.Carried || Report.failed())
+            return;
+        Cargo &Packed = Work.Carried->Inputs;
+        std::vector<OpenedFile> Inputs = Read.inputs();
+        if (!Packed.Files.empty())
+            Inputs.front().Path = std::exchange(Packed.Files, {}).front().Path;
+        pack(Inputs, Work.Opts.Predefines, Work.Opts.Model.Processes, Packed);
+        Packed.Given = Report.shown();
+        Packed.HasWithheld = Report.hasWithheld();
+        Work.Carried->Summary = summarize(P, Read.Pragmas, Work.Flags);
+        Work.Carried->Summary.UsesHints |= Packed.HasWithheld || Work.OnlySummarizes;
     }
 
     const Job &Work;
@@ -98,6 +137,7 @@ private:
     Reporter Report;
     TokenLog Log;
     DirectiveReader Reader;
+    Reading Read;
     std::vector<SourceLocation> IdlePragmas;
 };
 

@@ -14,6 +14,7 @@ namespace hpf {
 
 struct Construct;
 struct Program;
+struct Record;
 
 struct Job {
     Options Opts;
@@ -23,6 +24,13 @@ struct Job {
     /// Sees the plans while the syntax tree lives. After errors, they leave out the parts that have them.
     std::function<void(const Program &, const std::vector<Construct> &)> Inspect;
     std::vector<std::string> RealCommand = {}; ///< Answers `__has_builtin` and its kin, unless it is empty.
+    std::vector<std::string> Flags = {};       ///< The real compiler's.
+    /// Unless it is null, it gets the file's summary and inputs. It may have flags and the source's name
+    /// already.
+    Record *Carried = nullptr;
+    bool OnlySummarizes = false;
+    std::string ConfinedTo =
+        {}; ///< Unless it is empty, the folder that must hold all the program's own headers.
 };
 
 struct Outcome {

@@ -196,7 +196,8 @@ Expected<Job> prepare(Compilation Command, Options Opts, StringRef Prefix) {
     if (!Disk->exists(OpenMPHeader) && Disk->exists(HPF_OPENMP_HEADER))
         Invocation->getPreprocessorOpts().addRemappedFile(OpenMPHeader, HPF_OPENMP_HEADER);
     Disk = shareHeaders(Real, Invocation->getHeaderSearchOpts(), Disk);
-    return Job{std::move(Opts), std::move(Invocation), Disk, nullptr, nullptr, std::move(Real.Command)};
+    return Job{std::move(Opts),         std::move(Invocation),   Disk, nullptr, nullptr,
+               std::move(Real.Command), std::move(Command.Flags)};
 }
 
 } // namespace hpf

@@ -71,6 +71,8 @@ Expected<bool> parseOption(StringRef Word, Options &Opts) {
         Opts.Predefines = (*File)->getBuffer();
     } else if (Word == "-Rhpf" || Word == "-Rno-hpf") {
         Opts.Remarks = Word == "-Rhpf";
+    } else if (Word.ends_with("hpf-whole-program") && Word.starts_with("-f")) {
+        Opts.IsWholeProgram = !Word.starts_with("-fno-");
     } else if (Word.starts_with("-fhpf-") || Word.starts_with("-fno-hpf-")) {
         return parseSwitch(Word, Opts);
     } else if (Word == "--explain" || Word.starts_with("--explain=")) {

@@ -11,6 +11,7 @@ hpf_string_items(HPF_MPI_INCLUDES ${mpi_includes})
 hpf_string_items(HPF_MPI_LIBRARIES ${mpi_link_flags} ${MPI_C_LIBRARIES})
 configure_file(mpi_flags.h.in mpi_flags.h)
 
-add_executable(hpfcc child.c compile.c dialect.c link.c main.c options.c request.c scratch.c source.c toolchain.c)
+add_executable(hpfcc carry.c child.c compile.c dialect.c inputs.c link.c main.c options.c program.c request.c
+               scratch.c source.c toolchain.c)
 target_include_directories(hpfcc PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hpfcc PRIVATE hpf-command)

@@ -3,6 +3,7 @@
  * The compiler reads a temporary, but all that it produces must look as if it had read the original. */
 #include "compile.h"
 
+#include "carry.h"
 #include "command/command.h"
 #include "dialect.h"
 #include "scratch.h"
@@ -22,11 +23,16 @@ static void add_source_folder(hpf_words *command, const hpf_source *source) {
     HPF_WORDS_ADD(command, "-iquote", *folder ? folder : ".");
 }
 
-/* Returns the path of the rewritten text, or NULL after errors. */
-static const char *rewrite(const hpf_invocation *request, const hpf_source *source, bool silent) {
+/* Returns the path of the rewritten text, or NULL after errors. `option` may be NULL. */
+static const char *rewrite(const hpf_invocation *request, const hpf_source *source, const char *option,
+                           bool silent) {
     const char *rewritten = hpf_scratch_path(hpf_path_name(source->name));
     hpf_words command = hpf_toolchain_rewriter();
-    HPF_WORDS_ADD(&command, source->path, "-o", rewritten, "--for-compiler", "--");
+    HPF_WORDS_ADD(&command, source->path, "-o", rewritten, "--for-compiler");
+    if (request->again)
+        option = hpf_text_format("--again=%s", request->again);
+    HPF_WORDS_ADD(&command, option);
+    hpf_words_add(&command, "--");
     hpf_words_add(&command, hpf_text_format("-mode=%s", request->mode->name));
     if (!hpf_dialect_add_options(&command, request))
         return NULL;
@@ -89,6 +95,18 @@ static const char *add_goal(hpf_words *command, const hpf_invocation *request, c
     }
 }
 
+/* What the real compiler would call the source's folder in its output. The last map that fits counts. */
+static const char *shown_folder(const hpf_invocation *request, const hpf_source *source) {
+    const char *folder = hpf_path_folder(source->name);
+    for (size_t k = request->count; k-- > 0;) {
+        const hpf_option *map = &request->arguments[k].option;
+        const char *equals = map->meaning == HPF_MEANS_FILE_MAP ? strchr(map->value, '=') : NULL;
+        if (equals && strncmp(folder, map->value, equals - map->value) == 0)
+            return hpf_text_format("%s%s", equals + 1, folder + (equals - map->value));
+    }
+    return folder;
+}
+
 /* Runs the real compiler on `text`, which stands for `source`. */
 static int translate(const hpf_invocation *request, const hpf_source *source, hpf_argument *input,
                      const char *text, const char *language) {
@@ -106,9 +124,14 @@ static int translate(const hpf_invocation *request, const hpf_source *source, hp
     if (request->mode->processes && request->goal >= HPF_GOAL_ASSEMBLY &&
         !hpf_request_has(request, HPF_MEANS_DEBUG))
         hpf_words_add(&command, "-g1");
-    if (text != source->name)
+    /* The compiler has given its warnings the first time. */
+    if (request->again)
+        hpf_words_add(&command, "-w");
+    if (text != source->name) {
+        text = hpf_toolchain_is_cached(request) ? hpf_scratch_stable_path(text) : text;
         hpf_words_add(&command, hpf_text_format("-ffile-prefix-map=%s=%s", hpf_path_folder(text),
-                                                hpf_path_folder(source->name)));
+                                                shown_folder(request, source)));
+    }
     const char *output = add_goal(&command, request, source);
     HPF_WORDS_ADD(&command, "-o", output, "-x", language, text);
     const int status = hpf_toolchain_run(request, &command, NULL);
@@ -130,19 +153,54 @@ static const char *text_to_preprocess(const hpf_invocation *request, const hpf_s
     if (run_on_original(request, &command, source) != 0)
         return NULL;
     const bool optional = !hpf_source_has_directive(expanded);
-    const char *rewritten = rewrite(request, source, optional);
+    const char *rewritten = rewrite(request, source, NULL, optional);
     return !rewritten && optional ? source->path : rewritten;
+}
+
+static bool is_rewritten(const hpf_argument *input, const hpf_source *source) {
+    return input->kind == HPF_INPUT_PREPROCESSED_C && hpf_source_is_rewritten(source->path);
+}
+
+/* `text` is NULL after errors. */
+static int finish(const hpf_invocation *request, const hpf_source *source, hpf_argument *input,
+                  const char *text) {
+    if (text == source->path && is_rewritten(input, source))
+        return translate(request, source, input, text,
+                         source->copied || request->goal == HPF_GOAL_PREPROCESSED ? "c" : "cpp-output");
+    const int status = text ? write_rule(request, source) : 1;
+    return status ? status : translate(request, source, input, text, "c");
 }
 
 int hpf_source_compile(const hpf_invocation *request, hpf_argument *input) {
     const hpf_source source = hpf_source_open(input->word);
-    if (input->kind == HPF_INPUT_PREPROCESSED_C && hpf_source_is_rewritten(source.path))
-        return translate(request, &source, input, source.path,
-                         source.copied || request->goal == HPF_GOAL_PREPROCESSED ? "c" : "cpp-output");
-    const char *text = request->goal == HPF_GOAL_PREPROCESSED ? text_to_preprocess(request, &source)
-                                                              : rewrite(request, &source, false);
-    if (!text)
-        return 1;
-    const int status = write_rule(request, &source);
-    return status ? status : translate(request, &source, input, text, "c");
+    if (is_rewritten(input, &source))
+        return finish(request, &source, input, source.path);
+    if (request->goal == HPF_GOAL_PREPROCESSED)
+        return finish(request, &source, input, text_to_preprocess(request, &source));
+    const char *object = request->output ? request->output : default_name(&source, ".o");
+    if (request->goal != HPF_GOAL_OBJECT || !hpf_carry_is_wanted(request, object))
+        return finish(request, &source, input, rewrite(request, &source, NULL, false));
+    const char *record = hpf_carry_describe(request, &source, object);
+    const int status = finish(request, &source, input,
+                              rewrite(request, &source, hpf_text_format("--carry=%s", record), false));
+    if (status == 0)
+        hpf_carry_attach(object, record);
+    return status;
+}
+
+hpf_draft hpf_draft_make(const hpf_invocation *request, hpf_argument *input) {
+    hpf_draft draft = {.input = input, .source = hpf_source_open(input->word)};
+    draft.text = draft.source.path;
+    if (!is_rewritten(input, &draft.source)) {
+        draft.record = hpf_carry_describe(request, &draft.source, NULL);
+        draft.text = rewrite(request, &draft.source, hpf_text_format("--draft=%s", draft.record), false);
+    }
+    return draft;
+}
+
+int hpf_draft_compile(const hpf_invocation *request, const hpf_draft *draft) {
+    const bool gains = draft->facts && *draft->facts;
+    return finish(request, &draft->source, draft->input,
+                  gains ? rewrite(request, &draft->source, hpf_text_format("--facts=%s", draft->facts), false)
+                        : draft->text);
 }

@@ -65,6 +65,13 @@ bool hpf_dialect_add_options(hpf_words *command, const hpf_invocation *request) 
     return options.count > 0;
 }
 
+bool hpf_dialect_is_clang(const hpf_invocation *request) {
+    hpf_words options = {0};
+    size_t size;
+    return hpf_dialect_add_options(&options, request) &&
+           strstr(hpf_file_read(strchr(options.items[0], '=') + 1, &size), "#define __clang__ ");
+}
+
 static bool passes_on(const hpf_argument *argument, const char *word) {
     return (strcmp(argument->word, "-Xclang") == 0 || strcmp(argument->word, "-Xpreprocessor") == 0) &&
            strcmp(argument->option.value, word) == 0;

@@ -12,4 +12,6 @@ bool hpf_dialect_add_options(hpf_words *command, const hpf_invocation *request);
  * precompiled form of that file from everything that reads C. */
 void hpf_dialect_route_includes(hpf_invocation *request);
 
+bool hpf_dialect_is_clang(const hpf_invocation *request);
+
 #endif

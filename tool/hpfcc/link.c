@@ -2,42 +2,22 @@
 #include "link.h"
 
 #include "command/command.h"
+#include "inputs.h"
 #include "scratch.h"
 #include "source.h"
 #include "toolchain.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* A longer command goes through a response file, to stay clear of the system's limit. */
 enum { MAX_COMMAND_LENGTH = 100000 };
 
-/* The file that -lNAME stands for, if it lies in one of the user's -L folders; else NULL. */
-static const char *find_library(const hpf_invocation *request, const char *name) {
-    hpf_words names = {0};
-    if (*name == ':')
-        hpf_words_add(&names, name + 1);
-    else
-        HPF_WORDS_ADD(&names, hpf_text_format("lib%s.so", name), hpf_text_format("lib%s.a", name));
-    for (size_t k = 0; k < request->count; k++) {
-        const hpf_option *option = &request->arguments[k].option;
-        for (size_t n = 0; option->meaning == HPF_MEANS_LIBRARY_FOLDER && n < names.count; n++) {
-            const char *path = hpf_text_format("%s/%s", option->value, names.items[n]);
-            if (access(path, F_OK) == 0)
-                return path;
-        }
-    }
-    return NULL;
-}
-
 /* The linker would only miss a symbol, and not even that where a shared library is made or used. */
-static void check_modes(const hpf_invocation *request) {
-    for (size_t k = 0; k < request->count; k++) {
-        const hpf_argument *argument = &request->arguments[k];
-        const char *path = argument->kind == HPF_INPUT_BINARY ? argument->word : NULL;
-        if (argument->option.meaning == HPF_MEANS_LIBRARY)
-            path = find_library(request, argument->option.value);
-        const hpf_mode *other = path ? hpf_mode_in_file(path, request->mode) : NULL;
+void hpf_request_check_modes(const hpf_invocation *request) {
+    const hpf_link_inputs inputs = hpf_link_inputs_find(request);
+    for (size_t k = 0; k < inputs.count; k++) {
+        const char *path = inputs.files[k].path;
+        const hpf_mode *other = hpf_mode_in_file(path, request->mode);
         if (other)
             hpf_command_fail("cannot mix modes: '%s' was compiled with -mode=%s, but this link has -mode=%s; "
                              "give every step the same mode",
@@ -126,7 +106,7 @@ static bool take_out(hpf_words *words, const char *unwanted) {
     return words->count < all.count;
 }
 
-int hpf_request_finish(const hpf_invocation *request) {
+int hpf_request_finish(const hpf_invocation *request, const hpf_words *more) {
     const bool headers = count_inputs(request, HPF_INPUT_HEADER) > 0;
     const bool others =
         count_inputs(request, HPF_INPUT_FOREIGN) + count_inputs(request, HPF_INPUT_BINARY) > 0;
@@ -139,8 +119,7 @@ int hpf_request_finish(const hpf_invocation *request) {
     add_arguments(&arguments, request, false);
     if (headers)
         hpf_toolchain_add_compile_flags(&arguments, request);
-    if (links)
-        check_modes(request);
+    hpf_words_add_all(&arguments, more->items);
     if (links && !hpf_request_has(request, HPF_MEANS_PARTIAL_LINK)) {
         const bool names_c_library = take_out(&arguments, "-lc");
         add_runtime(&arguments, request);

@@ -20,6 +20,8 @@ static const struct {
 } table[] = {
     {"-mode=* --mode=* -mode:", HPF_TO_NONE, HPF_MEANS_MODE},
     {"--real-compiler=* --real-compiler:", HPF_TO_NONE, HPF_MEANS_COMPILER},
+    {"-fhpf-whole-program -fno-hpf-whole-program", HPF_TO_NONE, HPF_MEANS_WHOLE_PROGRAM},
+    {"--again=*", HPF_TO_NONE, HPF_MEANS_AGAIN},
     {"-Rhpf* -Rno-hpf* -Whpf* -Wno-hpf* -Werror=hpf* -Wno-error=hpf* -fhpf-* -fno-hpf-*", HPF_TO_REWRITER,
      HPF_MEANS_NOTHING},
 
@@ -47,9 +49,13 @@ static const struct {
     {"--coverage -coverage -ftest-coverage -fprofile-arcs -fprofile-generate* -fprofile-use* -gsplit-dwarf* "
      "-fstack-usage -fcallgraph-info* -fdump-* -save-temps* --save-temps*",
      ONCE, HPF_MEANS_SIDE_FILES},
+    {"-Xassembler: -Wa,*", ONCE, HPF_MEANS_ASSEMBLER},
+    {"-flto -flto=*", COMPILER, HPF_MEANS_INTERMEDIATE},
+    {"-ffile-prefix-map=* -fdebug-prefix-map=*", COMPILER, HPF_MEANS_FILE_MAP},
+    {"-w", PARSING, HPF_MEANS_SILENT},
     {"-g* --debug*", COMPILER, HPF_MEANS_DEBUG},
     {"-P -C -CC -H -dD -dI -dN -dU -fdirectives-only -fopt-info* -ftime-* -aux-info: -MJ: -dumpdir: "
-     "-dumpbase-ext: -dumpbase: -Xassembler: -Wa,* --serialize-diagnostics:",
+     "-dumpbase-ext: -dumpbase: --serialize-diagnostics:",
      ONCE, HPF_MEANS_NOTHING},
 
     /* The rewritten text holds these files. */
@@ -65,7 +71,7 @@ static const struct {
      "-fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char -fshort-enums -fno-short-enums "
      "-fshort-wchar -fpack-struct* -fno-pack-struct -fms-extensions -fgnu89-inline -ffreestanding "
      "-fno-builtin* -fwrapv "
-     "-w -Werror -Wno-error -fdiagnostics-color* -fno-diagnostics-color -fcolor-diagnostics "
+     "-Werror -Wno-error -fdiagnostics-color* -fno-diagnostics-color -fcolor-diagnostics "
      "-fno-color-diagnostics",
      PARSING, HPF_MEANS_NOTHING},
 
@@ -74,10 +80,12 @@ static const struct {
     {"-Wl,* -Xlinker:", HPF_TO_REST, HPF_MEANS_LINKER_INPUT},
     {"-r", HPF_TO_REST, HPF_MEANS_PARTIAL_LINK},
     {"-static --static -static-pie", HPF_TO_REST, HPF_MEANS_STATIC},
-    {"-emit-llvm", ONCE, HPF_MEANS_NOTHING},
+    {"-emit-llvm", ONCE, HPF_MEANS_INTERMEDIATE},
+    {"-shared --shared", HPF_TO_REST, HPF_MEANS_SHARED},
     {"-shared* -static-lib* -rdynamic -export-dynamic -pie -no-pie -s -nostdlib -nostartfiles -nodefaultlibs "
-     "-fuse-ld=* --ld-path=* -rtlib=* --rtlib=* -T: -u: -z: -e:",
+     "-fuse-ld=* --ld-path=* -rtlib=* --rtlib=* -T:",
      HPF_TO_REST, HPF_MEANS_NOTHING},
+    {"-u: -z: -e:", HPF_TO_REST, HPF_MEANS_SYMBOL},
 };
 
 static bool matches(const char *word, const char *name, size_t length, hpf_option *option) {

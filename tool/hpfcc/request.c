@@ -58,8 +58,14 @@ static const hpf_mode *mode_named(const char *name, const char *where) {
     return mode;
 }
 
-static void note_option(hpf_invocation *request, const hpf_option *option) {
+static void note_option(hpf_invocation *request, const char *word, const hpf_option *option) {
     switch (option->meaning) {
+    case HPF_MEANS_WHOLE_PROGRAM:
+        request->is_whole_program = !hpf_text_starts_with(word, "-fno-");
+        break;
+    case HPF_MEANS_AGAIN:
+        request->again = option->value;
+        break;
     case HPF_MEANS_MODE:
         request->mode = mode_named(option->value, "'-mode='");
         break;
@@ -143,7 +149,8 @@ static void check_output(const hpf_invocation *request) {
 hpf_invocation hpf_request_parse(const char *const words[]) {
     hpf_words all = {0};
     expand_response_files(&all, words, 0);
-    hpf_invocation request = {.arguments = hpf_command_resize(NULL, all.count + 1, sizeof(hpf_argument))};
+    hpf_invocation request = {.arguments = hpf_command_resize(NULL, all.count + 1, sizeof(hpf_argument)),
+                              .is_whole_program = true};
     const char *language = NULL;
     for (size_t k = 0; k < all.count; k++) {
         const char *word = all.items[k];
@@ -159,7 +166,7 @@ hpf_invocation hpf_request_parse(const char *const words[]) {
             hpf_command_fail("missing argument to '%s'", word);
         if (option.meaning == HPF_MEANS_LANGUAGE)
             language = strcmp(option.value, "none") == 0 ? NULL : option.value;
-        note_option(&request, &option);
+        note_option(&request, word, &option);
         request.arguments[request.count++] =
             (hpf_argument){.kind = HPF_OPTION, .word = word, .option = option};
     }

@@ -41,8 +41,10 @@ typedef struct {
     const hpf_mode *mode;
     const char *compiler; /* NULL without --real-compiler */
     hpf_goal goal;
-    bool has_own_openmp; /* -fopenmp */
-    const char *output;  /* NULL without -o */
+    bool is_whole_program; /* false after -fno-hpf-whole-program */
+    const char *again;     /* the folder in which a link has a source translated again, or NULL */
+    bool has_own_openmp;   /* -fopenmp */
+    const char *output;    /* NULL without -o */
     struct {
         const char *flag; /* "-M" for -MD, "-MM" for -MMD; NULL if no rule is wanted beside the output */
         const char *file; /* NULL for the default */

@@ -5,10 +5,12 @@
 #include "command/command.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* A compiler looks for #include "../../x.h" from the temporary's folder first. At this depth it finds
  * nothing there, where it could otherwise find a stranger's /tmp/x.h. */
@@ -56,4 +58,20 @@ const char *hpf_scratch_path(const char *name) {
             deep = create_folder(deep, 0);
     }
     return hpf_text_format("%s/%s", create_folder(deep, ++count), name);
+}
+
+/* The path leads through a descriptor of the file's folder, whose number is above those that make hands down.
+ */
+const char *hpf_scratch_stable_path(const char *path) {
+    enum { LEAST_NUMBER = 100 };
+    static int descriptor = -1;
+    if (descriptor >= 0)
+        close(descriptor);
+    const int folder = open(hpf_path_folder(path), O_RDONLY | O_DIRECTORY);
+    if (folder < 0)
+        return path;
+    descriptor = fcntl(folder, F_DUPFD, LEAST_NUMBER);
+    close(folder);
+    const char *stable = hpf_text_format("/proc/self/fd/%d/%s", descriptor, hpf_path_name(path));
+    return access(stable, R_OK) == 0 ? stable : path;
 }

@@ -5,4 +5,8 @@
 /* A path that ends in `name`, alone in a new folder. */
 const char *hpf_scratch_path(const char *name);
 
+/* Another path to such a file, which is the same in every run. It holds in hpfcc's children, until the next
+ * call. */
+const char *hpf_scratch_stable_path(const char *path);
+
 #endif

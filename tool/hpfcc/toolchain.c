@@ -4,7 +4,9 @@
 #include "command/command.h"
 #include "mpi_flags.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A path below the folder that holds bin/, include/ and lib/. */
 static const char *installed(const char *path) {
@@ -19,6 +21,23 @@ hpf_words hpf_toolchain_compiler(const hpf_invocation *request) {
     hpf_words command = {0};
     hpf_words_add(&command, request->compiler);
     return command;
+}
+
+/* As execvp finds it. */
+static const char *find_program(const char *name) {
+    const char *list = getenv("PATH");
+    char *rest = hpf_text_format("%s", list ? list : "");
+    for (const char *folder; !strchr(name, '/') && (folder = strsep(&rest, ":"));) {
+        const char *path = hpf_text_format("%s/%s", *folder ? folder : ".", name);
+        if (access(path, X_OK) == 0)
+            return path;
+    }
+    return name;
+}
+
+bool hpf_toolchain_is_cached(const hpf_invocation *request) {
+    const char *file = realpath(find_program(hpf_toolchain_compiler(request).items[0]), NULL);
+    return file && strcmp(hpf_path_name(file), "ccache") == 0;
 }
 
 void hpf_toolchain_require(const hpf_mode *mode) {

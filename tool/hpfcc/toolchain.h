@@ -12,6 +12,9 @@ void hpf_toolchain_require(const hpf_mode *mode);
 hpf_words hpf_toolchain_compiler(const hpf_invocation *request);
 hpf_words hpf_toolchain_rewriter(void);
 
+/* Whether the real compiler's command starts with ccache, or with a link to it. */
+bool hpf_toolchain_is_cached(const hpf_invocation *request);
+
 /* These follow the user's flags, whose folders are then searched first and whose -fno-openmp loses. */
 void hpf_toolchain_add_mpi_includes(hpf_words *command, const hpf_mode *mode);
 void hpf_toolchain_add_openmp_flag(hpf_words *command, const hpf_mode *mode);

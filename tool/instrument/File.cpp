@@ -5,6 +5,7 @@
 #include "instrument/Instrumenter.h"
 #include "instrument/Parts.h"
 #include "program/ThreadState.h"
+#include "source/Imported.h"
 #include "source/OwnOpenMP.h"
 #include "source/Splicer.h"
 #include <llvm/ADT/SetVector.h>
@@ -116,7 +117,7 @@ static std::string prologue(const Unit &U) {
         Text += "#define HPF_OWN_OPENMP\n";
     if (U.Context.getLangOpts().PackStruct == 1)
         Text += "#define HPF_PACKS_STRUCTS\n";
-    return Text + "#include <hpf/generated.h>";
+    return Text + renameImported(U.Opts) + "#include <hpf/generated.h>";
 }
 
 static std::vector<std::string> watchesOf(const Program &P) {

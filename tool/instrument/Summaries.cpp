@@ -7,6 +7,7 @@
 #include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
 #include "program/Symbols.h"
+#include "source/Imported.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;
@@ -167,7 +168,8 @@ std::optional<std::string> emitSummaries(const Output &Out, Code &End) {
     SummaryWriter Writer(Out);
     std::set<const Decl *> Done;
     for (const FunctionDecl *Function : U.Functions) {
-        Writer.addDefined(Function);
+        if (!isImported(Function->getLocation(), U.Context.getSourceManager(), U.Opts))
+            Writer.addDefined(Function);
         Done.insert(Function->getCanonicalDecl());
     }
     U.forEachPartOfProgram([&](const Stmt *S) {

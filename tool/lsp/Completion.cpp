@@ -137,7 +137,7 @@ private:
 /// Parses up to the line of the directive.
 void addNamesInScope(const Workspace &Files, Document File, size_t Offset, Names Wanted, Array &Items) {
     File.Text.resize(StringRef(File.Text).rfind('\n', Offset) + 1);
-    Expected<Job> Work = Files.jobFor(File);
+    Expected<Job> Work = Files.jobFor(File, /*WithFacts=*/false);
     if (!Work)
         return consumeError(Work.takeError());
     CompilerInstance Compiler;

@@ -1,5 +1,6 @@
 // Findings as the protocol's diagnostics and code actions.
 #include "frontend/Json.h"
+#include "frontend/Linked.h"
 #include "lsp/Features.h"
 #include "source/Groups.h"
 #include <llvm/ADT/StringExtras.h>
@@ -89,7 +90,7 @@ json::Value diagnose(const Workspace &Files, const Document &File) {
     if (!Work)
         return notChecked(toString(Work.takeError()));
     Array Diagnostics, Actions;
-    for (const Finding &F : run(*Work).Findings) {
+    for (const Finding &F : runLinked(*Work).Findings) {
         // Advice on a header belongs to the header.
         if (F.Level < DiagnosticsEngine::Error && F.Main.Where.File != File.Path)
             continue;

@@ -1,5 +1,6 @@
 // Hover: an array's mapping, a loop's plan, or the meaning of a word in a directive.
 #include "frontend/Json.h"
+#include "frontend/Linked.h"
 #include "lsp/Features.h"
 #include "lsp/Vocabulary.h"
 #include "passes/Common.h"
@@ -114,7 +115,7 @@ llvm::json::Value hover(const Workspace &Files, const Document &File, size_t Off
             Text = At.array();
             Plan = Text.empty() ? At.loop(Constructs) : "";
         };
-        run(*Work);
+        runLinked(*Work);
     } else {
         consumeError(Work.takeError());
     }

@@ -1,6 +1,6 @@
 // The open files, and how each is compiled.
 #include "lsp/Workspace.h"
-#include "frontend/Compilation.h"
+#include "frontend/Project.h"
 #include "source/Groups.h"
 #include <clang/Tooling/CompilationDatabase.h>
 #include <llvm/Support/Path.h>
@@ -24,43 +24,38 @@ size_t Document::offsetOf(Position Place) const {
     return At;
 }
 
-/// As clangd does, it looks in each folder above the file, and in that folder's `build`.
-static Expected<Compilation> compilationOf(StringRef Path, StringRef BuildFolder) {
-    std::vector<std::string> Folders;
-    for (StringRef Folder = Path; BuildFolder.empty() && !(Folder = sys::path::parent_path(Folder)).empty();)
-        Folders.insert(Folders.end(), {Folder.str(), Folder.str() + "/build"});
-    if (!BuildFolder.empty())
-        Folders.push_back(BuildFolder.str());
-    for (const std::string &Folder : Folders) {
-        std::string Problem;
-        if (auto Database = CompilationDatabase::loadFromDirectory(Folder, Problem)) {
-            if (std::optional<Compilation> Command = findCompilation(*Database, Path))
-                return *Command;
-        } else if (!BuildFolder.empty()) {
-            return createStringError("cannot read '" + Folder + "/compile_commands.json'");
-        }
-    }
-    return Compilation{Path.str(), "", {}};
+/// Null if there is none.
+static Expected<std::unique_ptr<CompilationDatabase>> databaseFor(StringRef Path, StringRef BuildFolder) {
+    if (BuildFolder.empty())
+        return databaseAbove(Path, Path);
+    std::string Problem;
+    if (auto Database = CompilationDatabase::loadFromDirectory(BuildFolder, Problem))
+        return Database;
+    return createStringError("cannot read '" + BuildFolder + "/compile_commands.json'");
 }
 
-Expected<Job> Workspace::jobFor(const Document &File) const {
-    Expected<Compilation> Command = compilationOf(File.Path, BuildFolder);
-    if (!Command)
-        return Command.takeError();
-    append_range(Command->Flags, Flags);
-    Options Defaults;
-    Defaults.Model = {true, true};
-    Defaults.WarningIsOn[AllSuggestions.str()] = true;
-    Expected<Job> Work = prepare(std::move(*Command), Defaults, Prefix);
-    if (!Work)
-        return Work;
+Expected<Job> Workspace::jobFor(const Document &File, bool WithFacts) const {
+    Expected<std::unique_ptr<CompilationDatabase>> Database = databaseFor(File.Path, BuildFolder);
+    if (!Database)
+        return Database.takeError();
+    Compilation Command = (*Database ? findCompilation(**Database, File.Path) : std::nullopt)
+                              .value_or(Compilation{File.Path, "", {}});
+    append_range(Command.Flags, Flags);
     auto Unsaved = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-    auto Both = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Work->Files);
-    Both->pushOverlay(Unsaved);
     for (const auto &[Uri, Open] : Documents)
         Unsaved->addFile(Open.Path, 0,
                          MemoryBuffer::getMemBufferCopy(Uri == File.Uri ? File.Text : Open.Text));
-    Work->Files = Both;
+    Project Whole{{Command}, Options(), Prefix, Unsaved, std::chrono::seconds(5)};
+    Whole.Defaults.Model = {true, true};
+    Expected<Job> Work = prepare(std::move(Command), Whole.Defaults, Prefix);
+    if (!Work)
+        return Work;
+    Work->Opts.WarningIsOn.try_emplace(AllSuggestions.str(), true);
+    if (*Database && WithFacts && StringRef(File.Path).ends_with(".c")) {
+        Whole.add(**Database, Flags);
+        Work->Opts.Linked = Whole.facts().front();
+    }
+    overlay(*Work, Unsaved);
     return Work;
 }
 

@@ -19,7 +19,8 @@ struct Document {
 
 struct Workspace {
     /// Takes flags from the nearest compilation database, and reads open files as they are in the editor.
-    llvm::Expected<Job> jobFor(const Document &File) const;
+    /// The facts come from the other files of that database.
+    llvm::Expected<Job> jobFor(const Document &File, bool WithFacts = true) const;
 
     std::map<std::string, Document> Documents; ///< By URI.
     std::string Prefix;                        ///< Of this installation.

@@ -37,7 +37,9 @@ Flow::Flow(const Unit &U, const Mappings &Maps, const Allocations &Sites) : U(U)
             seed(cell(M.Decl), tablesBelowCell(M), &M);
     for (const Seed &Each : Sites.seeds())
         seed(value(Each.Pointer), Each.Tables, Each.Map);
+    openPorts();
     propagate();
+    findOpenNodes();
     computeHints();
 }
 
@@ -235,6 +237,7 @@ Flow::Node Flow::call(const CallExpr *Call) {
             Body && Body->getNumParams() == Call->getNumArgs())
             pass(Call, Body, Result);
     keepArguments(Call, Result);
+    attachCall(Call, Result);
     // Copying memory copies the pointers in it.
     if (llvm::is_contained({"memcpy", "memmove"}, libraryName(Callee)) && Call->getNumArgs() == 3) {
         Node From = pointee(value(Call->getArg(1)));
@@ -254,9 +257,7 @@ void Flow::initialize(Node Cell, const Expr *Value) {
 }
 
 void Flow::propagate() {
-    std::vector<std::vector<Node>> Next(Nodes.size());
-    for (auto [From, To] : Edges)
-        Next[find(From)].push_back(find(To));
+    const std::vector<std::vector<Node>> Next = successors();
     std::vector<std::pair<Node, const Mapping *>> Work;
     for (Node N = 0; N < Nodes.size(); ++N)
         for (const Mapping *M : std::exchange(Nodes[N].Arrays, {}))

@@ -6,9 +6,12 @@
 #define HPF_PROGRAM_FLOW_H
 
 #include "ir/LayoutHint.h"
+#include "link/Port.h"
 #include "program/Allocations.h"
 
 namespace hpf {
+
+struct PointerGraph;
 
 class Flow {
 public:
@@ -28,12 +31,20 @@ public:
     /// Whether the parameter may take a mapped array, or a table of its rows.
     bool accepts(const clang::ParmVarDecl *Parameter) const;
 
+    // Ports.cpp
+    /// Whether another file may make it point into a mapped array.
+    bool isOpen(const clang::Expr *Pointer) const;
+    bool isOpen(const Mapping &M) const;
+    /// The `Unaware` functions could not use mapped pointers.
+    PointerGraph graph(llvm::ArrayRef<const clang::FunctionDecl *> Unaware) const;
+
 private:
     using Node = unsigned;
     struct NodeInfo {
         Node Parent;
         Node Pointee = 0; ///< 0: none yet.
         std::set<const Mapping *> Arrays;
+        bool IsOpen = false;
     };
 
     Node fresh();
@@ -57,6 +68,21 @@ private:
     std::set<const Mapping *> arraysNamed(const Directive &D, const Name &Id) const;
     LayoutHint hintOf(Node N) const;
 
+    // Ports.cpp
+    /// Unless a value of the type holds no pointer.
+    void attach(Terminal End, clang::QualType Type);
+    void attachCall(const clang::CallExpr *Call, Node Result);
+    void attachFunction(const clang::FunctionDecl *Function);
+    void attachAddress(const clang::FunctionDecl *Function);
+    void attachCells();
+    /// Attaches all that calls have not, and seeds the terminals with what other files say.
+    void openPorts();
+    void findOpenNodes();
+    std::vector<Node> levelsOf(Node First) const;
+    std::vector<std::vector<Node>> successors() const;
+    std::set<Node> escapingNodes(llvm::ArrayRef<const clang::FunctionDecl *> Unaware) const;
+    std::set<Node> usedNodes() const;
+
     const Unit &U;
     const Mappings &Maps;
     const Allocations &Sites;
@@ -65,6 +91,9 @@ private:
     llvm::DenseMap<const clang::Decl *, Node> Cells; ///< A function's is its result.
     llvm::DenseMap<const clang::Expr *, Node> Values;
     llvm::DenseMap<const Mapping *, LayoutHint> Hints;
+    std::vector<Terminal> Terminals;
+    std::set<std::pair<Port, const clang::FieldDecl *>> Lent;
+    std::deque<Mapping> Foreign; ///< These stand for the arrays of other files.
 };
 
 /// Gives the warnings of -Whpf-unmapped: a mapped pointer that is given plain memory works, but distributes

@@ -11,7 +11,8 @@ struct Program {
     Program(const Unit &U, const Directives &All, const Mappings &Maps)
         : U(U), All(All), Maps(Maps), Sites(U, Maps), Pointers(U, Maps, Sites), Calls(U, All, Maps, Pointers),
           Live(U), Copies(U) {
-        warnOfUnmapped(U, Maps, Sites, Pointers);
+        U.Report.provisionally(llvm::any_of(Maps.all(), [&](const Mapping &M) { return Pointers.isOpen(M); }),
+                               [&] { warnOfUnmapped(U, Maps, Sites, Pointers); });
         for (const Directive &D : All)
             if (D.Loop)
                 (D.marksLoop() ? Marks : Homes)[D.Loop] = &D;

@@ -1,6 +1,7 @@
 // Facts as remarks, and the warnings about loops and arrays that every process gets.
 #include "report/Remarks.h"
 #include "passes/Planner.h"
+#include "program/OtherFiles.h"
 #include "report/Sketch.h"
 
 using namespace clang;
@@ -48,6 +49,13 @@ static void warnOfUndivided(const Unit &U, const Construct &C) {
     U.Report.note(For, C.Undivided->Remedy);
 }
 
+/// Whether what the other files say may take the obstacle away.
+static bool mayBeDividedLater(const Nest &N) {
+    return llvm::none_of(N.Calls,
+                         [](const CallUse &Use) { return Use.Does.InputOutput || Use.Does.SharedScalar; }) &&
+           llvm::any_of(N.Calls, [&](const CallUse &Use) { return dependsOnOtherFiles(N.P, Use.Call); });
+}
+
 void reportPlans(const Unit &U, const std::vector<Construct> &Constructs) {
     llvm::for_each(Constructs, reportProvisional);
     if (U.Opts.Remarks && !Constructs.empty()) {
@@ -60,11 +68,12 @@ void reportPlans(const Unit &U, const std::vector<Construct> &Constructs) {
     }
     for (const Construct &C : Constructs) {
         if (C.Undivided && !U.Opts.Model.isSerial()) {
-            warnOfUndivided(U, C);
+            U.Report.provisionally(mayBeDividedLater(*C.N), [&] { warnOfUndivided(U, C); });
             continue;
         }
         for (const Kernel &Plan : C.Versions.front().Steps) {
-            warnOfRepeatedWork(U, Plan);
+            U.Report.provisionally(dependsOnOtherFiles(C.N->P, unfollowedStore(Plan)),
+                                   [&] { warnOfRepeatedWork(U, Plan); });
             warnOfCopies(U, Plan);
         }
     }

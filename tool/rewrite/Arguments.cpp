@@ -14,7 +14,8 @@ Rewrites C with '#pragma hpf' directives, and prints C for one of four execution
 
   -mode=MODE           serial, openmp, mpi or hybrid (default: $HPF_MODE, else openmp)
   -o FILE              write the result to FILE
-  -p DIR               take compiler flags from DIR/compile_commands.json
+  -p DIR               take compiler flags, and the program's other files, from DIR/compile_commands.json
+  --with=FILE          another file of the program, whose pointers and functions are to be known
   -predefines=FILE     take conditionals as the compiler does whose 'cc -dM -E' output is in FILE
   --for-compiler       lay the output out for a compiler: the source's columns, and a loop's line for its code
   -fno-hpf-transform   keep loops as they are written
@@ -51,21 +52,29 @@ static bool *switchNamed(StringRef Word, Arguments &Result) {
 }
 
 static std::string *valueNamed(StringRef Word, Arguments &Result) {
+    if (Word == "--with")
+        return &Result.Others.emplace_back();
     return StringSwitch<std::string *>(Word)
         .Case("-o", &Result.OutputFile)
         .Case("-p", &Result.BuildFolder)
         .Case("--export-fixes", &Result.FixesFile)
         .Case("-export-fixes", &Result.FixesFile)
         .Case("--sarif", &Result.SarifFile)
+        .Case("--carry", &Result.CarryFile)
+        .Case("--draft", &Result.DraftFile)
+        .Case("--facts", &Result.FactsFile)
+        .Case("--again", &Result.AgainFolder)
+        .Case("--link", &Result.LinkFolder)
         .Default(nullptr);
 }
 
 static Error checkTogether(const Arguments &Result) {
-    if (Result.Sources.empty() && (!Result.CheckOnly || Result.BuildFolder.empty()))
+    if (Result.Sources.empty() && Result.LinkFolder.empty() &&
+        (!Result.CheckOnly || Result.BuildFolder.empty()))
         return createStringError("no source file; see --help");
     if (Result.Sources.size() > 1 && !Result.CheckOnly)
         return createStringError("expected one source file, but got '" + Result.Sources[0] + "' and '" +
-                                 Result.Sources[1] + "'");
+                                 Result.Sources[1] + "'; name the program's other files with '--with'");
     if (Result.Fix && !Result.FixesFile.empty())
         return createStringError("fix-its can be applied or exported, but not both");
     return Error::success();

@@ -1,6 +1,9 @@
 // hpf-c-rewrite: prints C with '#pragma hpf' directives as C for one execution model, or checks it.
-#include "frontend/Compilation.h"
+#include "frontend/Linked.h"
+#include "frontend/Project.h"
+#include "link/Link.h"
 #include "rewrite/Arguments.h"
+#include "rewrite/ForDriver.h"
 #include "rewrite/Results.h"
 #include "source/Groups.h"
 #include <clang/Tooling/CompilationDatabase.h>
@@ -9,7 +12,8 @@
 using namespace llvm;
 using namespace hpf;
 
-static Expected<std::vector<Compilation>> compilationsOf(const Arguments &Args) {
+/// Adds the sources to work on, and after them the program's other files. Returns the number of the former.
+static Expected<size_t> findSources(const Arguments &Args, Project &Whole) {
     std::vector<std::string> Sources = Args.Sources;
     std::unique_ptr<clang::tooling::CompilationDatabase> Database;
     if (std::string Problem; !Args.BuildFolder.empty()) {
@@ -25,7 +29,8 @@ static Expected<std::vector<Compilation>> compilationsOf(const Arguments &Args) 
     if (Sources.empty())
         return createStringError("the compilation database names no C file");
 
-    std::vector<Compilation> Result;
+    const size_t Count = Sources.size();
+    append_range(Sources, Args.Others);
     for (const std::string &Source : Sources) {
         if (std::error_code Problem = sys::fs::access(Source, sys::fs::AccessMode::Exist))
             return createStringError("cannot read '" + Source + "': " + Problem.message());
@@ -37,9 +42,11 @@ static Expected<std::vector<Compilation>> compilationsOf(const Arguments &Args) 
         if (!Command)
             return createStringError("the compilation database has no command for '" + Source + "'");
         append_range(Command->Flags, Args.Flags);
-        Result.push_back(std::move(*Command));
+        Whole.Sources.push_back(std::move(*Command));
     }
-    return Result;
+    if (Database)
+        Whole.add(*Database, Args.Flags);
+    return Count;
 }
 
 static Error write(StringRef File, StringRef Text) {
@@ -60,7 +67,7 @@ static Error write(StringRef File, StringRef Text) {
 static Error fix(const Job &Work, bool Guesses) {
     constexpr int MostRounds = 8;
     for (int Round = 0; Round < MostRounds; ++Round) {
-        Expected<unsigned> Count = applyFixes(run(Work).Findings, Guesses, errs());
+        Expected<unsigned> Count = applyFixes(runLinked(Work).Findings, Guesses, errs());
         if (!Count || *Count == 0)
             return Count.takeError();
     }
@@ -69,19 +76,25 @@ static Error fix(const Job &Work, bool Guesses) {
 
 /// Returns whether no file has an error.
 static Expected<bool> process(const Arguments &Args, StringRef Prefix) {
-    Expected<std::vector<Compilation>> Commands = compilationsOf(Args);
-    if (!Commands)
-        return Commands.takeError();
+    Project Whole{{}, Options(), Prefix.str()};
+    Expected<size_t> Count = findSources(Args, Whole);
+    if (!Count)
+        return Count.takeError();
+    const std::vector<std::shared_ptr<const FileFacts>> Facts = Whole.facts();
     std::vector<Finding> Findings;
     bool Passed = true;
-    for (const Compilation &Command : *Commands) {
-        Expected<Job> Work = prepare(Command, Options(), Prefix);
+    for (size_t Number = 0; Number < *Count; ++Number) {
+        Expected<Job> Work = prepare(Whole.Sources[Number], Options(), Prefix);
         if (!Work)
             return Work.takeError();
+        Work->Opts.Linked = Facts[Number];
         if (Error Problem = Args.Fix ? fix(*Work, Args.FixNotes) : Error::success())
             return Problem;
         Work->Messages = &errs();
-        Outcome Result = run(*Work);
+        Expected<Outcome> Ran = runAsAsked(*Work, Args);
+        if (!Ran)
+            return Ran.takeError();
+        const Outcome &Result = *Ran;
         append_range(Findings, Result.Findings);
         Passed &= Result.Text.has_value();
         if (Result.Text && !Args.CheckOnly)
@@ -89,7 +102,7 @@ static Expected<bool> process(const Arguments &Args, StringRef Prefix) {
                 return Problem;
     }
     if (!Args.FixesFile.empty())
-        if (Error Problem = write(Args.FixesFile, exportFixes(Findings, Commands->front().Source)))
+        if (Error Problem = write(Args.FixesFile, exportFixes(Findings, Whole.Sources.front().Source)))
             return Problem;
     if (!Args.SarifFile.empty())
         if (Error Problem = write(Args.SarifFile, exportSarif(Findings)))
@@ -117,7 +130,8 @@ int main(int Count, const char **Words) {
         return 0;
     }
     std::string Self = sys::fs::getMainExecutable(Words[0], reinterpret_cast<void *>(&fail));
-    Expected<bool> Passed = process(*Args, prefixOf(Self));
+    Expected<bool> Passed = Args->LinkFolder.empty() ? process(*Args, prefixOf(Self))
+                                                     : prepareLink(Args->LinkFolder, prefixOf(Self));
     if (!Passed)
         return fail(Passed.takeError());
     return *Passed ? 0 : 1;

@@ -3,6 +3,7 @@
 #define HPF_SOURCE_OPTIONS_H
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -23,6 +24,11 @@ struct Mode {
 
 enum class ExplainFormat { None, Text, Json, Html };
 
+/// Which warnings and remarks are left for the link to give: none, those that it may make untrue, or all.
+enum class Withholding { None, Provisional, All };
+
+struct FileFacts;
+
 struct Options {
     Mode Model;
     bool Remarks = false;
@@ -30,6 +36,7 @@ struct Options {
     bool Check = false;
     bool Trust = false; ///< Claims that depend on data are not tested before their loops.
     bool Reproducible = false;
+    bool IsWholeProgram = true; ///< The file tells the others of itself, and learns from them.
     ExplainFormat Explain = ExplainFormat::None;
     /// For `--dump-ir`: the last pass to run, or empty for all.
     std::optional<std::string> DumpAfter;
@@ -39,6 +46,8 @@ struct Options {
     std::map<std::string, bool> WarningIsOn, WarningIsError;
     /// The real compiler's `-dM -E` output, or empty.
     std::string Predefines;
+    Withholding Withholds = Withholding::None;
+    std::shared_ptr<const FileFacts> Linked; ///< What the program's other files say; may be null.
 };
 
 } // namespace hpf

@@ -1,6 +1,9 @@
 // Our diagnostics, through Clang's engine.
 #include "source/Reporter.h"
+#include "link/Summary.h"
 #include "source/Groups.h"
+#include "source/Imported.h"
+#include <llvm/Support/Path.h>
 
 using namespace clang;
 
@@ -54,9 +57,36 @@ void Reporter::error(StringRef Group, SourceRange Where, const Twine &Text, cons
 
 bool Reporter::wants(StringRef Group) const { return setting(Opts.WarningIsOn, Group, !isSuggestion(Group)); }
 
+/// Whether this translation of the file is the one to show a warning or a remark.
+bool Reporter::isForNow(SourceLocation Where, const std::string &Text, bool IsRemark) {
+    if (IsAttempt || (!Opts.Linked && Opts.Withholds == Withholding::None))
+        return true;
+    if (Opts.Withholds == Withholding::All ||
+        (Opts.Withholds == Withholding::Provisional && IsProvisional && !IsRemark)) {
+        HasWithheld = true;
+        return false;
+    }
+    const SourceManager &SM = Engine.getSourceManager();
+    const PresumedLoc Place = SM.getPresumedLoc(Where);
+    const std::string Key = Place.isInvalid()
+                                ? Text
+                                : (llvm::sys::path::filename(Place.getFilename()) + ":" +
+                                   Twine(Place.getLine()) + ":" + Twine(Place.getColumn()) + ": " + Text)
+                                      .str();
+    Shown.insert(Key);
+    // An imported function's own file has had its warnings.
+    return !Opts.Linked || (!Opts.Linked->Given.count(Key) && (IsRemark || !isImported(Where, SM, Opts)));
+}
+
+void Reporter::provisionally(bool Condition, llvm::function_ref<void()> Work) {
+    const bool Before = std::exchange(IsProvisional, Condition);
+    Work();
+    IsProvisional = Before;
+}
+
 void Reporter::warning(StringRef Group, SourceRange Where, const Twine &Text, const FixItHint &Fix) {
     bool IsError = setting(Opts.WarningIsError, Group, setting(Opts.WarningIsError, "hpf", false));
-    if (wants(Group))
+    if (wants(Group) && isForNow(Where.getBegin(), Text.str(), false))
         report(IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning, Group, Where, Text.str(),
                Fix);
     else
@@ -66,7 +96,7 @@ void Reporter::warning(StringRef Group, SourceRange Where, const Twine &Text, co
 void Reporter::remark(SourceRange Where, const Twine &Text) {
     if (!IsAttempt)
         Remarks.emplace_back(Where, Text.str());
-    if (Opts.Remarks)
+    if (Opts.Remarks && isForNow(Where.getBegin(), Text.str(), true))
         report(DiagnosticsEngine::Remark, "hpf", Where, Text.str(), {});
     else
         DropNotes = true;

@@ -5,6 +5,7 @@
 #include "source/Options.h"
 #include <clang/Basic/Diagnostic.h>
 #include <llvm/ADT/StringExtras.h>
+#include <set>
 
 namespace hpf {
 
@@ -32,6 +33,12 @@ public:
 
     /// Runs `Work` with all its diagnostics dropped, and tells whether it found no error.
     bool attempt(llvm::function_ref<void()> Work);
+    /// Runs `Work`. If the condition holds, other files may make its warnings untrue.
+    void provisionally(bool Condition, llvm::function_ref<void()> Work);
+    /// The warnings and remarks that were shown, in the form of `FileFacts::Given`.
+    const std::set<std::string> &shown() const { return Shown; }
+    bool hasWithheld() const { return HasWithheld; }
+
     /// All that were made, with or without -Rhpf.
     const std::vector<Remark> &remarks() const { return Remarks; }
 
@@ -45,6 +52,7 @@ public:
     unsigned errorCount() const { return Errors; }
 
 private:
+    bool isForNow(clang::SourceLocation Where, const std::string &Text, bool IsRemark);
     void report(clang::DiagnosticsEngine::Level Level, llvm::StringRef Group, clang::SourceRange Where,
                 const std::string &Text, const clang::FixItHint &Fix);
 
@@ -54,7 +62,8 @@ private:
     std::vector<Remark> Remarks;
     llvm::StringRef StageGroup = "hpf-invalid-directive";
     unsigned Errors = 0;
-    bool DropNotes = false, IsAttempt = false;
+    std::set<std::string> Shown;
+    bool DropNotes = false, IsAttempt = false, IsProvisional = false, HasWithheld = false;
 };
 
 inline std::string quoted(llvm::StringRef Name) { return "'" + Name.str() + "'"; }

@@ -1,6 +1,8 @@
 // Runs the stages from inside clang-tidy.
 #include "tidy/SharedRun.h"
 #include "frontend/Compilation.h"
+#include "frontend/Linked.h"
+#include "frontend/Project.h"
 #include "frontend/Switches.h"
 #include "source/OwnOpenMP.h"
 #include <clang/Basic/TargetInfo.h>
@@ -9,6 +11,7 @@
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Tooling/CompilationDatabase.h>
 #include <dlfcn.h>
 
 using namespace clang;
@@ -54,12 +57,31 @@ static std::shared_ptr<CompilerInvocation> invocationOf(const Preprocessor &PP) 
     return Invocation;
 }
 
+/// clang-tidy does not say which database it has read. It runs a file's command in that command's folder, so
+/// the database is looked for from there, and then from the file.
+static std::shared_ptr<const FileFacts> factsFor(const Job &Work) {
+    SmallString<256> Source(Work.Invocation->getFrontendOpts().Inputs.front().getFile());
+    const llvm::ErrorOr<std::string> Folder = Work.Files->getCurrentWorkingDirectory();
+    if (!Folder || Work.Files->makeAbsolute(Source))
+        return nullptr;
+    std::unique_ptr<tooling::CompilationDatabase> Database = databaseAbove(Source, *Folder + "/.");
+    Database = Database ? std::move(Database) : databaseAbove(Source, Source);
+    if (!Database)
+        return nullptr;
+    const std::string Mode = std::string("-mode=") + Work.Opts.Model.name();
+    Project Whole{{*findCompilation(*Database, Source)}, Options(), ownPrefix()};
+    Whole.Sources.front().Flags.push_back(Mode);
+    Whole.add(*Database, Mode);
+    return Whole.facts().front();
+}
+
 const std::vector<Finding> &SharedRun::findings() {
     if (Findings)
         return *Findings;
     Job Work{Opts, invocationOf(*PP), PP->getFileManager().getVirtualFileSystemPtr(), nullptr, nullptr};
     adaptInvocation(*Work.Invocation, ownPrefix());
-    Findings = run(Work).Findings;
+    Work.Opts.Linked = factsFor(Work);
+    Findings = runLinked(Work).Findings;
     // clang-tidy reports errors in the C itself, unless only the rewriter meets them, as under `#ifdef
     // __HPF__`.
     for (Finding &F : *Findings)
