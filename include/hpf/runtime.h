@@ -18,6 +18,7 @@ HPF_UNPACK
 
 #include "access.h"
 #include "base.h"
+#include "bounds.h"
 #include "callees.h"
 #include "chain.h"
 #include "check.h"
@@ -32,6 +33,7 @@ HPF_UNPACK
 #include "outside.h"
 #include "profile.h"
 #include "region.h"
+#include "scratch.h"
 #include "sweep.h"
 #include "threads.h"
 #include "unload.h"

@@ -38,7 +38,7 @@ struct hpf_loop {
 
     _Alignas(128) const hpf_nest *nest;
     HPF_VECTOR(hpf_target) targets;
-    bool finished, has_sections, has_inspected, sets_errno;
+    bool finished, has_sections, has_inspected, sets_errno, may_stop;
     int error;
     hpf_loop_past *past; /* if it has a region */
     int span;            /* of the profile */
@@ -148,7 +148,7 @@ static hpf_loop *begin_divided(const hpf_nest *nest, hpf_region *region) {
     SET_IF_DIFFERENT(loop->threads, hpf_nest_threads(nest));
     HPF_COVER(&loop->targets, nest->hpf_view_count);
     loop->nest = nest;
-    loop->finished = loop->has_inspected = false;
+    loop->finished = loop->has_inspected = loop->may_stop = false;
     hpf_plan *plan = hpf_plans_find(nest, loop->targets.items, home_of(loop));
     if (is_declined(loop, plan, region)) {
         hpf_plans_trim();
@@ -215,6 +215,11 @@ bool hpf_tile_is_for_all_threads(const hpf_tile *tile) {
 void hpf_loop_track_errno(hpf_loop *loop, int resets) {
     if (loop == &divided && hpf_watches(HPF_WATCH_ERRNO))
         hpf_tiles_track_errno(loop->nest, resets);
+}
+
+void hpf_loop_may_stop(hpf_loop *loop) {
+    if (loop == &divided && !hpf_team_follows())
+        loop->may_stop = hpf_watches(HPF_WATCH_STOPS);
 }
 
 /* The inspector reads through accessors, and stores nothing. */
@@ -369,6 +374,8 @@ static void finish(hpf_loop *loop) {
         return;
     }
     hpf_access_finish();
+    if (loop->may_stop)
+        hpf_barrier();
     if (loop->plan->travels)
         hpf_traffic_return(loop->plan);
     if (loop->stage == EXECUTING)

@@ -40,7 +40,7 @@ typedef struct {
 
 static LIST_HEAD(, hpf_file) files;
 static pthread_mutex_t files_lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool rescued;
+static atomic_bool rescued, has_taken_over;
 static _Thread_local hpf_file *last_written;
 static atomic_bool threads_have_written;
 static atomic_size_t total_written;
@@ -77,8 +77,14 @@ static void require_descriptor(void) {
             hpf_process_rank());
 }
 
+void hpf_files_take_over_output(void) {
+    __fpurge(stdout);
+    setvbuf(stdout, NULL, _IONBF, 0);
+    has_taken_over = true;
+}
+
 void hpf_output_write(const char *text, size_t size) {
-    if (hpf_is_apart())
+    if (hpf_is_apart() || has_taken_over)
         hpf_descriptor_write_all(local_output, text, size);
 }
 

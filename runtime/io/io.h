@@ -19,6 +19,8 @@ void hpf_files_start(void);
 void hpf_files_rescue(void);
 void hpf_files_show_withheld(void);
 
+/* After the first, on another process than 0: what it writes to stdout from now on is shown at once. */
+void hpf_files_take_over_output(void);
 /* Whether the program has written enough to fill a pipe, so that process 0 may be waiting for a reader. */
 bool hpf_files_may_lag(void);
 
@@ -126,7 +128,8 @@ size_t hpf_descriptor_write_all(int descriptor, const char *data, size_t size);
 /* Local. Shows a message for standard error if this thread speaks for itself, and otherwise withholds it. Not
  * for process 0, which always writes. */
 void hpf_errors_write(const char *text, size_t size);
-/* The same for standard output, which such a process shows only in an extrinsic function. */
+/* The same for standard output, which such a process shows only in an extrinsic function, or as its last
+ * words. */
 void hpf_output_write(const char *text, size_t size);
 
 #endif

@@ -63,7 +63,10 @@ void hpf_parallel_end(void) {
     if (was_inactive)
         omp_set_max_active_levels(0);
 }
+
+bool hpf_parallel_has_caller(void) { return omp_in_parallel() && depth > 0; }
 #else
+bool hpf_parallel_has_caller(void) { return false; }
 void hpf_parallel_start(void) {}
 void hpf_parallel_begin(void) {}
 void hpf_parallel_end(void) {}

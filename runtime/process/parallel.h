@@ -32,6 +32,8 @@ void hpf_parallel_start(void);
 /* Between these, OpenMP gives a region all the threads that it asks for, whatever the program has set. */
 void hpf_parallel_begin(void);
 void hpf_parallel_end(void);
+/* Whether the caller is one of several threads of such a region. */
+bool hpf_parallel_has_caller(void);
 
 /* Gives the thread the floating-point modes that the main thread had at the beginning. May be repeated. */
 void hpf_parallel_enter(void);

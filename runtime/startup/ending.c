@@ -6,11 +6,16 @@
 #include "comm/comm.h"
 #include "io/io.h"
 #include "meter/slow.h"
+#include "process/parallel.h"
 #include "process/stopping.h"
 #include "profile/profile.h"
 #include "startup/life.h"
+#include <hpf/watch.h>
 #include <math.h>
 #include <signal.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <time.h>
 #include <unistd.h>
 
 /* In milliseconds. */
@@ -18,10 +23,15 @@ enum {
     WAIT_FOR_OTHERS = 5000,
     WAIT_FOR_NEWS_OF_LAG = 2000,
     LET_ZERO_CATCH_UP = 200, /* it may still be printing what precedes the loop */
-    LET_OUTPUT_DRAIN = 50
+    LET_OUTPUT_DRAIN = 50,
+    LET_EARLIER_ONES_SPEAK = 800
 };
 
-static pid_t zero_id;
+/* Process 0. Together, the two tell this job from all others. */
+static struct {
+    pid_t id;
+    int64_t start;
+} zero;
 
 /* Not in the child of a library that forks, and not before the start or after the end. */
 static bool is_in_job(void) { return HPF_PROCESSES && !hpf_job.has_ended && hpf_job_is_ours(); }
@@ -33,7 +43,7 @@ static void rescue_output(void) {
     if (hpf_process_rank() != 0) {
         hpf_pause(LET_ZERO_CATCH_UP);
         if (hpf_node_has_process_zero())
-            hpf_signal_rescue(zero_id);
+            hpf_signal_rescue(zero.id);
         else
             hpf_slurm_rescue();
     }
@@ -123,6 +133,38 @@ void hpf_job_exit_alone(int status) {
     end_job(status, true);
 }
 
+/* The other processes may be computing, so they cannot be asked. But only one process of a machine can hold a
+ * name in the abstract namespace, and it goes with that process. Nothing listens there. */
+static bool is_first_of_machine(void) {
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "hpf-last-words-%d-%lld", (int)zero.id,
+             (long long)zero.start);
+    const int holder = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    return holder < 0 || bind(holder, (struct sockaddr *)&name, sizeof name) == 0 || errno != EADDRINUSE;
+}
+
+void hpf_last_words(void) {
+    static _Thread_local bool speaks;
+    if (speaks || hpf_in_step() || (hpf_thread_state() != HPF_IN_LOOP && !hpf_parallel_has_caller()))
+        return;
+    HPF_KEEP_ERRNO;
+    speaks = true;
+    /* Lower numbers usually have the earlier iterations, whose message the plain program gives. */
+    const long threads = hpf_thread_count(), before = hpf_process_rank() * threads + hpf_omp_thread();
+    hpf_pause(LET_EARLIER_ONES_SPEAK * before / (hpf_process_count() * threads));
+    hpf_job_claim_ending();
+    if (!hpf_job_is_shared())
+        return;
+    /* The first ends the job meanwhile, unless it needs an element of this process. */
+    if (!is_first_of_machine())
+        hpf_pause(2L * WAIT_FOR_OTHERS);
+    if (hpf_process_rank() == 0)
+        return;
+    wait_for_zero();
+    rescue_output();
+    hpf_files_take_over_output();
+}
+
 void hpf_job_prepare_crash(void) {
     if (!is_in_job())
         return;
@@ -139,8 +181,9 @@ static void on_exit_call(int status, void *unused) {
 static void on_quick_exit(void) { hpf_job_leave(hpf_job.status); }
 
 void hpf_ending_start(void) {
-    zero_id = hpf_job.id = getpid();
-    hpf_broadcast(&zero_id, sizeof zero_id, 0);
+    zero.id = hpf_job.id = getpid();
+    zero.start = hpf_nanoseconds_on(CLOCK_REALTIME);
+    hpf_broadcast(&zero, sizeof zero, 0);
     on_exit(on_exit_call, NULL);
     at_quick_exit(on_quick_exit);
     hpf_signals_start();

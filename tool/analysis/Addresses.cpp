@@ -76,7 +76,17 @@ Address Evaluator::variable(const Expr *Name) const {
 Address Evaluator::loadedPointer(const Expr *Load, const Expr *From) const {
     if (auto Value = Known.Pointers.find(variableOf(From)); Value != Known.Pointers.end())
         return Value->second;
+    // Scratch memory is like an array that is declared with the pointer's name.
+    if (N.Scratches.count(variableOf(From))) {
+        Address Place = at({Load});
+        Place.Object = variableOf(From);
+        Place.IsPrivate = true;
+        return Place;
+    }
     Address Cell = isa<DeclRefExpr>(From) ? Address() : lvalue(From);
+    if (const auto Own = N.Scratches.find(Cell.Object);
+        Own != N.Scratches.end() && Cell.Path.empty() && Cell.Subscripts.size() < Own->second.Size.Depth)
+        return decay(Cell);
     if (Cell.Base && !Cell.IsPrivate && Cell.Path.empty() && Cell.Subscripts.size() == Cell.Tables + 1 &&
         Cell.Subscripts.size() < MaxRank) {
         Cell.Object = nullptr;

@@ -14,15 +14,19 @@ static void reportDependence(const Nest &N, const Loop &Carrier, const Access &W
                                   " more than once");
     if (Writer.Place.isInvariant() && !Writer.Hint.Mapped)
         return reportShared(N, Writer.Store, Writer.Source);
-    auto namesObject = [&](const Stmt *S) { return variableAt(S) == Writer.Place.Object; };
-    const bool IsOwn = &Other == &Writer && Writer.Place.Object && !Writer.Hint.Mapped;
+    const VarDecl *Array = Writer.Place.Object ? Writer.Place.Object : Writer.Place.Base.Variable;
+    auto namesObject = [&](const Stmt *S) { return variableAt(S) == Array; };
+    // A pointer's subscripts must not follow the carrier, or it is more likely a result than scratch.
+    const bool IsOwn = &Other == &Writer && Array && !Writer.Hint.Mapped &&
+                       (Writer.Place.Object ||
+                        !Writer.Place.anyIndex([&](const Poly &Value) { return Value.dependsOn(&Carrier); }));
     const auto *Whole = cast_or_null<Expr>(findPart(IsOwn ? Writer.Source : nullptr, namesObject));
     U.Report.error(Whole ? "hpf-missing-clause" : "hpf-false-independent", Writer.Source->getSourceRange(),
                    "the loop is not independent: " + U.quote(Writer.Source) + " writes what " +
                        U.quote(Other.Source) + (Other.Store ? " writes" : " reads") +
                        " in another iteration");
     if (Whole)
-        return Writer.Reads ? suggestReduction(N, Whole) : suggestNew(N, Writer.Place.Object);
+        return Writer.Reads ? suggestReduction(N, Whole) : suggestNew(N, Array);
     if (&Other != &Writer)
         U.Report.note(Other.Source->getSourceRange(), "the dependence ends here");
     const Directive &Claim = *Carrier.Mark;
@@ -64,8 +68,8 @@ static void checkFixedStore(const Nest &N, const Access &Writer) {
     U.Report.warning("hpf-shared", Writer.Source->getSourceRange(),
                      "all iterations that get here store to the same " + U.quote(Writer.Source) +
                          ", so at most one may");
-    if (Place.Object)
-        suggestNew(N, Place.Object);
+    if (Place.Object || Place.Base.Variable)
+        suggestNew(N, Place.Object ? Place.Object : Place.Base.Variable);
 }
 
 void checkClaims(const Nest &N) {

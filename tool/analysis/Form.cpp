@@ -22,7 +22,8 @@ static void checkHeader(const Unit &U, const ForStmt *For) {
         return U.Report.error(Head.Where, Head.Problem);
     if (Head.DoesMore)
         U.Report.error(SourceRange(For->getForLoc(), For->getRParenLoc()),
-                       "a parallel loop has one index, and its header sets nothing else");
+                       "the header of a parallel loop can step other variables only by an amount that the "
+                       "loop does not change; compute them from the index in the body");
     std::optional<int64_t> Step = Head.Step ? constantOf(Head.Step->IgnoreImpCasts(), U.Context) : 1;
     if (Step == 0)
         U.Report.error(For->getInc()->getSourceRange(), "the step of a parallel loop cannot be zero");

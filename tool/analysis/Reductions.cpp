@@ -73,10 +73,11 @@ private:
         R.Item = Item = Item->IgnoreParens();
         QualType Type = Item->getType();
         bool Indexed = !IsLocation && (Type->isArrayType() || Type->isPointerType());
-        R.Element =
-            U.Context.getBaseElementType(Indexed && Type->isPointerType() ? Type->getPointeeType() : Type);
+        R.Size.Depth = Indexed ? std::min(1 + tableDepth(Type), MaxRank) : 1;
+        R.Element = U.Context.getBaseElementType(Indexed ? subscripted(Type, R.Size.Depth) : Type);
         if (Indexed)
-            R.Storage = Type->isPointerType() || Type->isIncompleteType() || P.Pointers.pointsToMapped(Item)
+            R.Storage = R.Size.Depth > 1 ? Reduction::Table
+                        : Type->isPointerType() || Type->isIncompleteType() || P.Pointers.pointsToMapped(Item)
                             ? Reduction::Scatter
                             : Reduction::Array;
         if (!Item->isLValue() || Item->refersToBitField() || Item->HasSideEffects(U.Context))
@@ -126,7 +127,10 @@ private:
             }))
             hinder(R, R.Stores.front(), "the statements give " + U.quote(R.Item) + " different true values",
                    "set it to 1");
-        if (R.isLogical() && R.Storage == Reduction::Scatter && !R.Element->isBooleanType())
+        if (R.Storage == Reduction::Table && isReproducibleSum(U, R))
+            hinder(R, R.Item, "a sum into a table of rows cannot be made reproducible",
+                   "sum into an array, or through a pointer to its first element");
+        if (R.isLogical() && !R.hasDeclaredSize() && !R.Element->isBooleanType())
             hinder(R, R.Item,
                    "a copy of " + U.quote(R.Item) +
                        " cannot tell a false element from one that was not updated",

@@ -13,6 +13,11 @@ void findPrivates(Nest &N);
 /// For a variable from outside the nest that a `new` clause names: what its copies start with, and what the
 /// loop must leave in it.
 void addNew(Nest &N, const clang::VarDecl *Variable);
+/// Whether the directive's `new` means what the variable points to.
+bool namesScratch(const Directive &D, const clang::VarDecl *Variable);
+/// For such a pointer from outside the nest. The second finds the accesses that go past its copies.
+void addScratch(Nest &N, const Name &Id, const clang::VarDecl *Variable);
+void checkScratch(const Nest &N, const clang::VarDecl *Variable);
 /// Input, output, and side effects of calls.
 void checkEffects(const Nest &N);
 /// For a call that changes state: whether it looks like a generator's, which gives a number without being

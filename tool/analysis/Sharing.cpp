@@ -56,6 +56,19 @@ void reportShared(const Nest &N, const Expr *Store, const Expr *Target) {
         U.Report.note(Store->getSourceRange(), RandomRemedy);
     const Stmt *Branch = isa<CompoundStmt>(U.parentOf(Store)) ? U.parentOf(Store) : Store;
     const auto *If = dyn_cast_or_null<IfStmt>(U.parentOf(Branch));
+    Header Step;
+    if (const VarDecl *Counter = variableOf(Target);
+        Counter && variableOf(storedBy(Store)) && !Counter->getType()->isFloatingType() &&
+        (Counter->getType()->isPointerType() || !U.isDiscarded(Store) ||
+         anyPart(N.Mark.Loop,
+                 [&](const Stmt *S) {
+                     return isa<ArraySubscriptExpr>(S) &&
+                            mentions(cast<ArraySubscriptExpr>(S)->getIdx(), Counter);
+                 })) &&
+        parseStep(Store, Counter, Step))
+        return U.Report.note(Store->getSourceRange(),
+                             "a counter or pointer must advance by the same amount in every iteration; "
+                             "otherwise compute it from the index, or store its values in an array first");
     if (!isa<CallExpr>(Store) &&
         (!asBinary(Store, BO_Assign) || loads(Store, Target) || (If && loads(If->getCond(), Target))))
         suggestReduction(N, Target);
@@ -63,10 +76,35 @@ void reportShared(const Nest &N, const Expr *Store, const Expr *Target) {
         suggestNew(N, Object);
 }
 
+static void checkSections(const Unit &U, const Directive &D) {
+    for (const Section &Each : D.Sections) {
+        const auto Id = llvm::find_if(D.New, [&](const Name &Own) { return Own.Text == Each.Of; });
+        const auto *Variable = Each.Item ? nullptr : dyn_cast_or_null<VarDecl>(Id->Decl);
+        if (!Each.Item && !Variable)
+            continue;
+        size_t Rank = 0;
+        for (QualType Type = Variable ? Variable->getType() : Each.Item->Value->getType();
+             Type->isArrayType() || Type->isObjectPointerType(); Type = subscripted(Type, 1))
+            ++Rank;
+        if (Each.Brackets.size() > Rank)
+            U.Report.error(Each.Loc,
+                           "this section has more dimensions than its array, which has " + Twine(Rank));
+        else if (Variable && Variable->getType()->isPointerType() && changes(D.Loop, Variable))
+            U.Report.error(Each.Loc,
+                           "the loop assigns " + quoted(Each.Of) +
+                               ", so it has no section; move or swap a copy of it that the body declares");
+        for (const Bracket &Own : Each.Brackets)
+            for (const Operand *O : {Own.First, Own.Count})
+                if (O)
+                    checkInteger(U, *O);
+    }
+}
+
 void findPrivates(Nest &N) {
     const Unit &U = N.U;
     const ForStmt *For = N.Mark.Loop;
     for (const Directive *D : directivesOf(N)) {
+        checkSections(U, *D);
         for (const Name &Id : D->New) {
             const auto *Variable = Id.Decl ? dyn_cast<VarDecl>(Id.Decl->getCanonicalDecl()) : nullptr;
             // The index of a loop that follows is not in scope yet, and is private in any case.
@@ -79,10 +117,14 @@ void findPrivates(Nest &N) {
                 reportName(U, Id, "a variable");
             else if (N.P.Maps.arrayOf(Variable) || N.isReduced(Variable))
                 U.Report.error(Id.Loc, quoted(Id.Text) + " cannot be 'new', since it is mapped or reduced");
+            else if (namesScratch(*D, Variable) && !changes(For, Variable) &&
+                     !U.isDeclaredWithin(Variable, For))
+                addScratch(N, Id, Variable);
             else if (Variable->getType()->isPointerType() &&
                      N.P.Live.readBeforeWritten(D->Function, For, Variable))
-                U.Report.error(Id.Loc, "'new' makes the pointer " + quoted(Id.Text) +
-                                           " private, not what it points to; declare an array in the body");
+                U.Report.error(Id.Loc, "the loop assigns " + quoted(Id.Text) +
+                                           ", so 'new' makes that pointer private, not what it points to; "
+                                           "move or swap a copy of it that the body declares");
             else if (D != &N.Mark && !llvm::is_contained(N.Privates, Variable) &&
                      !U.isDeclaredWithin(Variable, For) && Variable->getType()->isScalarType() &&
                      changes(For, Variable) &&
@@ -201,6 +243,8 @@ void checkEffects(const Nest &N) {
     for (const Reduction &R : N.Reductions)
         checkUnreachable(N, R.IsImplied ? nullptr : variableOf(R.Item));
     checkUnreachable(N, N.outermost().Head.Index);
+    for (const auto &[Variable, Own] : N.Scratches)
+        checkScratch(N, Variable);
     forEachPart(N.Mark.Loop->getBody(), [&](const Stmt *S) { checkThreadLocal(N, variableAt(S), S); });
     for (const CallUse &Use : N.Calls)
         for (const VarDecl *Variable : Use.Does.Statics)

@@ -13,6 +13,8 @@ public:
     explicit Walker(Nest &N) : N(N), P(N.P), U(P.U), Values(N) {
         for (const Reduction &R : N.Reductions) {
             Reduced.insert(R.Uses.begin(), R.Uses.end());
+            if (R.Storage == Reduction::Table)
+                Tables.insert(R.Uses.begin(), R.Uses.end());
             for (const Reduction &Location : R.Locations)
                 Reduced.insert(Location.Uses.begin(), Location.Uses.end());
         }
@@ -229,6 +231,8 @@ private:
     void access(const Expr *Lvalue, const Expr *Store, bool Reads) {
         if (isa<DeclRefExpr>(Lvalue))
             return;
+        if (Tables.count(useBehind(Lvalue, Tables)))
+            return tableAccess(Lvalue, Store, Reads);
         Address Place = Values.lvalue(Lvalue);
         expression(Lvalue);
         if (Reduced.count(Lvalue))
@@ -240,6 +244,18 @@ private:
                               ? P.Pointers.hint(pointerOf(Lvalue))
                               : LayoutHint();
         N.Accesses.push_back({Lvalue, Store, std::move(Place), Hint, Open, Reads, false, Conditional});
+    }
+
+    /// An element of a reduced table has only its subscripts for an address.
+    void tableAccess(const Expr *Lvalue, const Expr *Store, bool Reads) {
+        Address Place;
+        for (const Expr *Part = Lvalue; !Tables.count(Part);) {
+            const auto *Element = cast<ArraySubscriptExpr>(Part);
+            Place.Subscripts.insert(Place.Subscripts.begin(), {Values.integer(Element->getIdx())});
+            expression(Element->getIdx());
+            Part = Element->getBase()->IgnoreParenImpCasts();
+        }
+        N.Updates.push_back({Lvalue, Store, std::move(Place), {}, Open, Reads, false, Conditional});
     }
 
     static const Expr *arrayOf(const Expr *Lvalue) {
@@ -334,7 +350,7 @@ private:
     const Program &P;
     const Unit &U;
     Evaluator Values;
-    std::set<const Expr *> Reduced;
+    std::set<const Expr *> Reduced, Tables;
     std::vector<const SwitchStmt *> Switches;
     Loop *Open = nullptr;
     bool Conditional = false;

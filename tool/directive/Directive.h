@@ -68,6 +68,19 @@ struct ReductionClause {
     std::vector<const Operand *> Items;
 };
 
+/// `[First:Count]`, either of which may be absent.
+struct Bracket {
+    const Operand *First = nullptr, *Count = nullptr;
+};
+
+/// The part of an array that a clause names, as in `new(w[0:n])`.
+struct Section {
+    const Operand *Item; ///< Of a reduction, or else null.
+    std::string Of;      ///< The name in `new`.
+    clang::SourceLocation Loc;
+    std::vector<Bracket> Brackets;
+};
+
 struct Home {
     const Operand *Array = nullptr;
     std::string Name; ///< If the array is a bare name, which may be a template's.
@@ -84,6 +97,7 @@ struct Directive {
     std::optional<Entity> Target; ///< After `onto` or `with`.
     std::vector<Name> New;
     std::vector<ReductionClause> Reductions;
+    std::vector<Section> Sections;
     std::optional<Home> OnHome;
     bool Resident = false;
 

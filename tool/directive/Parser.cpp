@@ -174,7 +174,7 @@ private:
         D.Target = Entity{In.name("an array or template"), dimensions(&Parser::valueOrStar)};
     }
 
-    // clauses := { [,] (new(names) | private(names) | reduction(...) | on home(...) | resident) }
+    // clauses := { [,] (new(privates) | private(privates) | reduction(...) | on home(...) | resident) }
     void clauses() {
         while (In.accept(tok::comma), !In.atEnd()) {
             if (D.Kind == DirectiveKind::Forall && In.word() != "on")
@@ -194,22 +194,64 @@ private:
             default:
                 In.expect(tok::l_paren);
                 do
-                    D.New.push_back(In.name("a variable"));
+                    privateItem();
                 while (In.accept(tok::comma));
                 In.expect(tok::r_paren);
             }
         }
     }
 
-    /// Whether the tokens hold OpenMP's `[first:count]`.
-    static bool isSection(llvm::ArrayRef<Token> Tokens) {
-        auto count = [&](tok::TokenKind Kind) {
-            return llvm::count_if(Tokens, [&](const Token &Tok) { return Tok.is(Kind); });
-        };
-        return count(tok::l_square) && count(tok::colon) > count(tok::question);
+    // privates := name section {, name section}
+    void privateItem() {
+        if (In.peek(1).isOneOf(tok::period, tok::arrow))
+            return In.fail("'new' takes variables; copy a member that is a pointer to one before the loop");
+        D.New.push_back(In.name("a variable"));
+        section(nullptr, D.New.back().Text);
     }
 
-    // reduction := ( [operator :] expression {, expression} )
+    // section := { [ [expression] : [expression] ] }
+    void section(const Operand *Item, const std::string &Of) {
+        Section New{Item, Of, In.loc(), {}};
+        while (In.accept(tok::l_square)) {
+            Bracket &Last = New.Brackets.emplace_back();
+            Last.First = In.at(tok::colon) ? nullptr : operand(In.expression());
+            if (!In.accept(tok::colon))
+                In.fail("expected ':' and a length, as in '[0:n]'");
+            Last.Count = In.at(tok::r_square) ? nullptr : operand(In.expression());
+            In.expect(tok::r_square);
+        }
+        if (!New.Brackets.empty())
+            D.Sections.push_back(std::move(New));
+    }
+
+    /// The first bracket with a colon of its own, or the end.
+    static size_t sectionBegin(const std::vector<Token> &Tokens) {
+        size_t Open = 0;
+        int Depth = 0, Conditions = 0;
+        for (const auto &[At, Tok] : llvm::enumerate(Tokens)) {
+            Open = Depth == 0 ? At : Open;
+            Depth += Tok.isOneOf(tok::l_square, tok::l_paren) - Tok.isOneOf(tok::r_square, tok::r_paren);
+            Conditions += Tok.is(tok::question) - Tok.is(tok::colon);
+            if (Conditions < 0 && Open > 0 && Tokens[Open].is(tok::l_square))
+                return Open;
+        }
+        return Tokens.size();
+    }
+
+    void reductionItem(ReductionClause &Clause) {
+        std::vector<Token> Tokens = In.expression();
+        const auto Split = Tokens.begin() + static_cast<ptrdiff_t>(sectionBegin(Tokens));
+        Clause.Items.push_back(operand({Tokens.begin(), Split}));
+        std::vector<Token> Rest(Split, Tokens.end());
+        Rest.push_back(In.peek());
+        Rest.back().setKind(tok::eod);
+        Parser Inner(PP, Report, std::move(Rest), D);
+        Inner.section(Clause.Items.back(), "");
+        if (!Inner.In.atEnd())
+            Inner.In.fail("a section ends its item, as in 'h[0:n]'");
+    }
+
+    // reduction := ( [operator :] expression section {, expression section} )
     void reduction() {
         static const std::map<tok::TokenKind, ReductionOp> Symbols = {
             {tok::plus, ReductionOp::Add},      {tok::minus, ReductionOp::Add},
@@ -228,13 +270,9 @@ private:
             }
             In.expect(tok::colon);
         }
-        do {
-            std::vector<Token> Item = In.expression();
-            if (isSection(Item))
-                return In.fail(
-                    "a reduction takes the whole array, by its name, and no section such as 'h[0:n]'");
-            Clause.Items.push_back(operand(std::move(Item)));
-        } while (In.accept(tok::comma));
+        do
+            reductionItem(Clause);
+        while (In.accept(tok::comma));
         In.expect(tok::r_paren);
         D.Reductions.push_back(std::move(Clause));
     }

@@ -26,6 +26,8 @@ public:
         for (const Access &A : N.Accesses)
             if (A.Place.IsPrivate)
                 Direct.insert(A.Source);
+        for (const Access &A : N.Updates)
+            Direct.insert(A.Source);
         for (const Reduction &R : N.Reductions) {
             Direct.insert(R.Uses.begin(), R.Uses.end());
             for (const Reduction &Location : R.Locations)

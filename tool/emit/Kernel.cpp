@@ -126,6 +126,10 @@ private:
     void inThreads(bool StartsThem, llvm::function_ref<void()> OverTiles) {
         if (N.SetsErrno)
             Out.line(format("hpf_loop_track_errno(hpf_running, {0});", int{N.ResetsErrno}));
+        if (R.Processes && llvm::any_of(N.Calls, [](const CallUse &Use) {
+                return Use.Does.MayStop || Use.Does.UnknownCall;
+            }))
+            Out.line("hpf_loop_may_stop(hpf_running);");
         if (R.U.Opts.Model.Threads && StartsThem)
             Out.directive(
                 ompPragma(R.U, "parallel num_threads(hpf_loop_threads(hpf_running)) private(hpf_now)"));

@@ -10,15 +10,13 @@ std::string typeOfElement(const Rewriter &R, const Reduction &Of) {
     if (Of.isOfMembers())
         return builtinName(Of.Element);
     QualType Type = Of.Item->getType();
-    unsigned Stars = Of.Storage == Reduction::Scalar ? 0
-                     : Type->isPointerType()         ? 1 + arrayRank(Type->getPointeeType())
-                                                     : arrayRank(Type);
+    const unsigned Depth = Of.Size.Depth;
+    const unsigned Stars = Of.Storage == Reduction::Scalar ? 0 : subscriptCount(Type, Depth - 1);
     return "HPF_VALUE_TYPE(" + dereferenced(Stars, grouped(R.verbatim(Of.Item))) + ")";
 }
 
 bool startsFromValue(const Reduction &R) {
-    return R.isLogical() ? R.Storage != Reduction::Scatter
-                         : R.Storage == Reduction::Scalar && !R.Picks.Foreign.isNull();
+    return R.isLogical() ? R.hasDeclaredSize() : R.Storage == Reduction::Scalar && !R.Picks.Foreign.isNull();
 }
 
 static std::string farEnd(const ASTContext &Context, QualType Type, bool IsMax) {

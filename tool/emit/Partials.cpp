@@ -31,7 +31,7 @@ Partials::Partials(Rewriter &Outside, const Kernel &Plan)
         if (R.Storage == Reduction::Scatter)
             continue;
         if (R.Locations.empty()) {
-            (R.Storage == Reduction::Array ? Arrays : Scalars).emplace_back(&R, slotFor(R));
+            (R.Storage == Reduction::Scalar ? Scalars : Arrays).emplace_back(&R, slotFor(R));
             continue;
         }
         Orders.push_back({{slotFor(R)}, &R, format("hpf_when{0}", Orders.size())});
@@ -90,7 +90,39 @@ std::string Partials::arrayIn(const std::string &Partial, const Slot &S) const {
     return format("(void *)((char *){0} + {1}_at)", Partial, S.Field);
 }
 
+void Partials::declareTable(const Reduction &R, const Slot &S, const std::string &End, Code &Out) const {
+    declareBoxes(Outside, N, S.Field + "_boxes", grouped(Outside.verbatim(S.Item)), R.Size, Out);
+    Out.line(format("const hpf_box {0}_box = hpf_box_around({1}, {2}, {0}_boxes);", S.Field, R.Size.Depth,
+                    R.Size.Boxes.size()));
+    Out.line(
+        format("const hpf_bytes {0}_at = ({1} + 63) / 64 * 64, {0}_count = hpf_rows_size({2}, &{0}_box) / "
+               "sizeof({3});",
+               S.Field, End, R.Size.Depth, S.Type));
+}
+
+/// The box may be larger than the table, so only cells that were updated are looked up. The rows may be
+/// mapped, and accessors have to wait for the end of the nest.
+void Partials::assignTable(const Reduction &R, const Slot &S, Code &Out) const {
+    const std::string Start = format("({0})({1})", S.Type, startOf(R, S));
+    Out.open();
+    Out.line("hpf_bytes hpf_k;");
+    Out.open(format("for (hpf_k = 0; hpf_k < {0}_count; hpf_k++)", S.Field));
+    Out.line(format("const {0} hpf_y = {1}_all[hpf_k], hpf_start = {2};", S.Type, S.Field, Start));
+    Out.open(R.Element->isRealFloatingType() ? "if (!HPF_IS_SAME(hpf_y, hpf_start))"
+                                             : "if (hpf_y != hpf_start)");
+    Out.line(format("{0} *const hpf_cell = hpf_table_cell({1}, &{2}_box, {3}, hpf_k * sizeof hpf_y);", S.Type,
+                    R.Size.Depth, S.Field, Outside.value(S.Item)));
+    Out.line(
+        format("const {0} hpf_x = {1};", S.Type, Outside.Processes ? "HPF_GET(*hpf_cell)" : "*hpf_cell"));
+    Out.line(format(Outside.Processes ? "HPF_SET(HPF_DIRECT, *hpf_cell, {0});" : "*hpf_cell = {0};",
+                    combined(R, "hpf_x", "hpf_y", "hpf_start")));
+    Out.close();
+    Out.close();
+    Out.close();
+}
+
 std::string Partials::declare(Code &Out) const {
+    beginScratches(Outside, N, Out);
     for (auto [Number, Root] : llvm::enumerate(Plan.Roots))
         if (Root.Scatter)
             Out.line(format("const {0} hpf_identity{1} = {2};", typeOfElement(Outside, *Root.Scatter), Number,
@@ -124,6 +156,11 @@ std::string Partials::declare(Code &Out) const {
             llvm::for_each(O.Slots, keepInitial);
     std::string End = "sizeof(struct hpf_partial)";
     for (const auto &[R, S] : Arrays) {
+        if (R->Storage == Reduction::Table) {
+            declareTable(*R, S, End, Out);
+            End = format("{0}_at + {0}_count * sizeof({1})", S.Field, S.Type);
+            continue;
+        }
         Out.line(
             format("const hpf_bytes {0}_at = ({1} + 63) / 64 * 64, {0}_count = sizeof {2} / sizeof({3});",
                    S.Field, End, grouped(Outside.verbatim(S.Item)), S.Type));
@@ -144,9 +181,17 @@ bool Partials::isNeeded() const { return !isEmpty() || !N.Privates.empty() || !N
 void Partials::declareInThread(Code &Out) const {
     if (!isEmpty())
         Out.line("struct hpf_partial *const hpf_mine = hpf_loop_partial(hpf_running);");
-    for (const auto &[R, S] : Arrays)
-        Out.line(format("__typeof__({0}) *const {1} = {2};", Outside.verbatim(S.Item), S.Field,
-                        arrayIn("hpf_mine", S)));
+    for (const auto &[R, S] : Arrays) {
+        const std::string Item = Outside.verbatim(S.Item), Own = arrayIn("hpf_mine", S);
+        if (R->Storage == Reduction::Array) {
+            Out.line(format("__typeof__({0}) *const {1} = {2};", Item, S.Field, Own));
+            continue;
+        }
+        Out.line(format("void *const {0}_room = hpf_scratch_create(hpf_table_size({1}, &{0}_box), 0);",
+                        S.Field, R->Size.Depth));
+        Out.line(format("__typeof__(*{0}) *const {1} = hpf_table_over({2}, &{1}_box, {3}, {1}_room);",
+                        grouped(Item), S.Field, R->Size.Depth, Own));
+    }
     for (const VarDecl *Variable : N.Privates)
         declarePrivate(N, Variable, Out);
     for (const auto &[R, S] : Scalars)
@@ -171,7 +216,8 @@ void Partials::beginThread(Code &Out) const {
     Binned.beginThread(Out);
     for (const auto &[R, S] : Arrays) {
         Out.line(format("for (hpf_k = 0; hpf_k < {0}_count; hpf_k++)", S.Field));
-        Out.body(format("(({0} *){1})[hpf_k] = {2};", S.Type, S.Field, startOf(*R, S)));
+        Out.body(format("(({0} *){1})[hpf_k] = {2};", S.Type,
+                        R->Storage == Reduction::Table ? arrayIn("hpf_mine", S) : S.Field, startOf(*R, S)));
     }
     for (const Ordered &O : Orders)
         Out.line("hpf_mine->" + O.When + "[0] = 0;");
@@ -240,10 +286,13 @@ void Partials::endTile(Code &Out) const {
     for (const auto &[R, S] : Scalars)
         if (const std::string Mine = "hpf_mine->" + S.Field; startsEachTile(N, *R))
             Out.line(Mine + " = " + combined(*R, Mine, S.Name, startOf(*R, S)) + ";");
-    if (Leftovers.empty())
+    if (Leftovers.empty() &&
+        llvm::none_of(N.Scratches, [](const auto &Each) { return Each.second.MayBeRead; }))
         return;
     Out.open(format("if (hpf_tile_is_last(hpf_now, hpf_levels, {0}))", Plan.Levels.size()));
-    Out.line("hpf_mine->hpf_has_last = 1;");
+    keepScratches(N, Out);
+    if (!Leftovers.empty())
+        Out.line("hpf_mine->hpf_has_last = 1;");
     for (const Slot &S : Leftovers)
         Out.line(format("__builtin_memcpy({0}, (void *)&{1}, sizeof {1});", arrayIn("hpf_mine", S),
                         privateCopy(N, S.Variable)));
@@ -259,11 +308,16 @@ void Partials::endThread(Code &Out) const {
         Out.line("hpf_mine->" + S.Field + " = " + S.Name + ";");
     for (const VarDecl *Variable : N.Privates)
         releasePrivate(N, Variable, Out);
+    for (const auto &[R, S] : Arrays)
+        if (R->Storage == Reduction::Table)
+            Out.line("hpf_free(" + S.Field + "_room);");
 }
 
 /// An empty `Into` stands for the program's arrays.
 void Partials::combineArrays(Code &Out, const std::string &Into, const std::string &From) const {
     for (const auto &[R, S] : Arrays) {
+        if (Into.empty() && R->Storage == Reduction::Table)
+            continue;
         Out.open();
         Out.line(format("{0} *const hpf_x = {1}, *const hpf_y = {2};", S.Type,
                         Into.empty() ? "(void *)" + grouped(Outside.text(S.Item)) : arrayIn(Into, S),
@@ -351,6 +405,7 @@ void Partials::combine(Code &Out) const {
     bool Scatters = llvm::any_of(Plan.Roots, [](const RootPlan &Root) { return Root.Scatter; });
     if (isEmpty() && !Scatters) {
         Out.line("hpf_loop_end(hpf_running);");
+        leaveScratches(N, Out);
         return Binned.finish(Out);
     }
     Out.line("void *hpf_one, *hpf_other;");
@@ -370,8 +425,18 @@ void Partials::combine(Code &Out) const {
         testForRepeat(Out);
     if (!Arrays.empty() || !Leftovers.empty())
         unlessRepeated([&] { combineArrays(Out, "", "hpf_one"); });
+    auto Tables = llvm::make_filter_range(
+        Arrays, [](const auto &Each) { return Each.first->Storage == Reduction::Table; });
+    for (const auto &[R, S] : Tables)
+        Out.line(format("{0} *const {1}_all = hpf_scratch_create({1}_count * sizeof({0}), {2});", S.Type,
+                        S.Field, arrayIn("hpf_one", S)));
     scatter(Out);
     Out.line("hpf_loop_end(hpf_running);");
+    leaveScratches(N, Out);
+    for (const auto &Each : Tables) {
+        unlessRepeated([&] { assignTable(*Each.first, Each.second, Out); });
+        Out.line("hpf_free(" + Each.second.Field + "_all);");
+    }
     Binned.finish(Out);
     if (!Scalars.empty() || !Orders.empty())
         unlessRepeated([&] { assignScalars(Out); });

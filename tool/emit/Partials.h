@@ -58,6 +58,8 @@ private:
     void assignScalars(Code &Out) const;
     void takeIfBetter(Code &Out, const Ordered &O, const std::string &Into, const std::string &From) const;
     void combineArrays(Code &Out, const std::string &Into, const std::string &From) const;
+    void declareTable(const Reduction &R, const Slot &S, const std::string &End, Code &Out) const;
+    void assignTable(const Reduction &R, const Slot &S, Code &Out) const;
     void scatter(Code &Out) const;
     std::string arrayIn(const std::string &Partial, const Slot &S) const;
     bool isEmpty() const {

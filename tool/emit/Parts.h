@@ -100,6 +100,13 @@ void emitRelay(llvm::ArrayRef<const clang::VarDecl *> Variables, llvm::StringRef
 /// Only declarations, which C89 allows among others. They hide the variable, unless its copy is on the heap.
 void declarePrivate(const Nest &N, const clang::VarDecl *Variable, Code &Out);
 void releasePrivate(const Nest &N, const clang::VarDecl *Variable, Code &Out);
+/// Declares the table of hpf_box with this name, for what lies behind a pointer.
+void declareBoxes(Rewriter &Outside, const Nest &N, const std::string &Name, const std::string &Pointer,
+                  const Extent &Size, Code &Out);
+/// Before the nest, and after the tile that ends it, and after the nest.
+void beginScratches(Rewriter &Outside, const Nest &N, Code &Out);
+void keepScratches(const Nest &N, Code &Out);
+void leaveScratches(const Nest &N, Code &Out);
 /// The copy as an lvalue.
 std::string privateCopy(const Nest &N, const clang::VarDecl *Variable);
 

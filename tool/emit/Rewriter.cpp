@@ -27,17 +27,49 @@ std::string ompPragma(const Unit &U, const std::string &Text) {
     return Before + "#pragma omp " + Text + After;
 }
 
-/// Whether a statement of its own ends with a semicolon that is not in its source range.
-static bool lacksSemicolon(const Stmt *S) {
-    if (isa<ForStmt, WhileStmt, IfStmt, SwitchStmt, SwitchCase, LabelStmt, AttributedStmt>(S))
-        return lacksSemicolon(evaluatedChildren(S).back());
-    return !isa<CompoundStmt, NullStmt, DeclStmt>(S);
-}
+namespace {
 
-TokenRange Rewriter::tokensOf(const Stmt *S) const {
-    TokenRange Range = U.Log.range(S->getSourceRange());
-    Range.End += Range.End > 0 && !isa<Expr>(S) && lacksSemicolon(S) ? 1 : 0;
-    return Range;
+/// Lets Clang print one node, with other text for its parts.
+struct PartPrinter : PrinterHelper {
+    PartPrinter(const Stmt *Whole, llvm::function_ref<std::string(const Stmt *)> Text)
+        : Whole(Whole), Text(Text) {}
+    bool handledStmt(Stmt *S, llvm::raw_ostream &To) override {
+        if (S != Whole)
+            To << Text(S);
+        return S != Whole;
+    }
+    const Stmt *Whole;
+    llvm::function_ref<std::string(const Stmt *)> Text;
+};
+
+} // namespace
+
+/// For a node without tokens. `Part` gives the text of its children.
+static std::string madeUpText(const Unit &U, const Stmt *S,
+                              llvm::function_ref<std::string(const Stmt *)> Part) {
+    if (isa<NullStmt>(S))
+        return ";";
+    for (const VarDecl *Variable : variablesDeclaredBy(S))
+        return format("{0} {1} = {2};", builtinName(Variable->getType()), Variable->getName(),
+                      Part(Variable->getInit()));
+    std::string Text;
+    if (isa<CompoundStmt>(S)) {
+        // In C89, declarations open their block.
+        std::string Ends = "}";
+        bool FollowsStatement = false;
+        for (const Stmt *Child : S->children()) {
+            if (std::exchange(FollowsStatement, !isa<DeclStmt>(Child)) && isa<DeclStmt>(Child)) {
+                Text += "{ ";
+                Ends += " }";
+            }
+            Text += Part(Child) + (isa<Expr>(Child) ? "; " : " ");
+        }
+        return "{ " + Text + Ends;
+    }
+    llvm::raw_string_ostream To(Text);
+    PartPrinter Parts(S, Part);
+    S->printPretty(To, &Parts, U.Context.getPrintingPolicy());
+    return Text;
 }
 
 std::string Rewriter::print(TokenRange Range, Replacements Edits) const {
@@ -68,15 +100,23 @@ std::string Rewriter::text(const Stmt *S) {
 std::string Rewriter::asStatement(const Stmt *S) { return text(S) + (isa<Expr>(S) ? ";" : ""); }
 
 std::string Rewriter::verbatim(const Expr *E) const {
-    const auto StandIn = Out.StandIns.find(E);
-    return StandIn != Out.StandIns.end()
-               ? StandIn->second
-               : withHiddenOperator(E, Out.Print.print(U.Log.range(E->getSourceRange())));
+    if (const auto StandIn = Out.StandIns.find(E); StandIn != Out.StandIns.end())
+        return StandIn->second;
+    if (U.MadeUp.count(E))
+        return madeUpText(U, E, [&](const Stmt *Part) { return verbatim(cast<Expr>(Part)); });
+    Replacements Edits;
+    forEachPart(U.MadeUp.empty() ? nullptr : E, [&](const Stmt *Part) {
+        if (U.MadeUp.count(Part) && !U.MadeUp.count(U.parentOf(Part)))
+            Edits.push_back({tokensOf(Part), verbatim(cast<Expr>(Part))});
+    });
+    return withHiddenOperator(E, Out.Print.print(tokensOf(E), std::move(Edits)));
 }
 
 std::string Rewriter::withParts(const Stmt *S, Replacements Edits) {
     if (const std::optional<std::string> Own = IsStatic ? std::nullopt : Out.Instrument.parts(*this, S))
         return *Own;
+    if (U.MadeUp.count(S))
+        return madeUpText(U, S, [&](const Stmt *Part) { return text(Part); });
     collectParts(S, Edits);
     return print(tokensOf(S), std::move(Edits));
 }
@@ -94,6 +134,8 @@ std::string Rewriter::callPlainCopy(const CallExpr *Call) {
 }
 
 void Rewriter::collect(const Stmt *S, Replacements &Edits) {
+    if (U.MadeUp.count(S))
+        return Edits.push_back({tokensOf(S), text(S)});
     if (isFiller(S))
         return;
     std::optional<std::string> New = replacement(S);

@@ -77,8 +77,7 @@ public:
     std::string callPlainCopy(const clang::CallExpr *Call);
     /// Adds the replacements that `S` needs.
     void collect(const clang::Stmt *S, Replacements &Edits);
-    /// With the semicolon that ends it, which Clang leaves out.
-    TokenRange tokensOf(const clang::Stmt *S) const;
+    TokenRange tokensOf(const clang::Stmt *S) const { return U.tokensOf(S); }
     /// Adds the directives in the range to the edits.
     std::string print(TokenRange Range, Replacements Edits) const;
     /// The parallel loop whose body is being printed, if any.

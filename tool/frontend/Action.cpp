@@ -1,6 +1,7 @@
 // Runs the stages over one file: directives, mappings, analysis, plans, reports, and C text.
 #include "frontend/Action.h"
 #include "advice/Advice.h"
+#include "canonical/Canonical.h"
 #include "frontend/Limits.h"
 #include "frontend/Reading.h"
 #include "frontend/Recovery.h"
@@ -73,7 +74,10 @@ private:
              Errors = Report.errorCount())
             if (!dropBrokenDirectives(All, Reader, Said.Errors))
                 return;
-        Program P(U, All, *Maps);
+        std::optional<Program> Resolved(std::in_place, U, All, *Maps);
+        if (canonicalizeLoops(U, *Resolved))
+            Resolved.emplace(U, All, *Maps);
+        const Program &P = *Resolved;
         checkStructUses(U, All, *Maps, P.Sites);
         if (Work.OnlySummarizes)
             return carry(P);

@@ -233,6 +233,10 @@ Checks::Wrapping Checks::markedPrivate(const Rewriter &R, const Stmt *S) {
     const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
     if (!Variable && !isa<CompoundLiteralExpr>(S))
         return std::nullopt;
+    if (R.IsInLoop && Plan->N->Scratches.count(Variable))
+        return std::pair(format("(hpf_check_private((hpf_bytes)hpf_new_{0}, hpf_behind_{0}->hpf_size, {1}), ",
+                                Variable->getName(), sharingOf(R, S, Variable).Inner),
+                         ")");
     const auto *E = cast<Expr>(S);
     const Expr *Part = finalPart(U, E);
     const Stmt *User = userOf(U, Part);

@@ -120,13 +120,14 @@ static std::string prologue(const Unit &U) {
     return Text + renameImported(U.Opts) + "#include <hpf/generated.h>";
 }
 
-static std::vector<std::string> watchesOf(const Program &P) {
+static std::vector<std::string> watchesOf(const Program &P, const LastWords &Stopping) {
     const WatchedState Watched = watchedState(P);
     std::vector<std::string> Calls;
     for (const auto &[Holds, Name] :
          {std::pair(Watched.Errno, "HPF_WATCH_ERRNO"), std::pair(Watched.Flags, "HPF_WATCH_FLAGS"),
           std::pair(Watched.StackLimit, "HPF_WATCH_STACK_LIMIT"),
-          std::pair(hasOwnOpenMP(P.U.Log.PP), "HPF_WATCH_THREADS")})
+          std::pair(hasOwnOpenMP(P.U.Log.PP), "HPF_WATCH_THREADS"),
+          std::pair(P.U.Opts.Model.Processes && Stopping.mayGoToOutput(), "HPF_WATCH_STOPS")})
         if (Holds)
             Calls.push_back(format("hpf_watch({0})", Name));
     return Calls;
@@ -158,6 +159,9 @@ static void findLoops(Output &Out, Printer &Print) {
         if (!(Second.Flags & rt::HPF_IS_PARALLEL))
             Out.MovedPragmas[Loop] = Print.takeLoopPragmas(Loop->getBeginLoc());
     for (const Construct &C : Out.M.Constructs) {
+        for (const Loop &L : C.N->Loops)
+            if (L.For && Out.U.MadeUp.count(Out.U.parentOf(L.For)))
+                Print.dropLoopPragmas(L.For->getForLoc());
         if (C.staysAsWritten())
             continue;
         Out.Constructs[C.N->Mark.Loop] = &C;
@@ -192,7 +196,7 @@ std::string rewriteFile(const Program &P, const Module &M, ArrayRef<SourceLocati
 
     FileArrays Arrays = emitFileArrays(Out);
     Code &End = Arrays.After;
-    std::vector<std::string> Steps = watchesOf(P);
+    std::vector<std::string> Steps = watchesOf(P, Instrument.Stopping);
     if (U.Opts.Check)
         Steps.emplace_back("hpf_check_start()");
     llvm::append_range(Steps, Arrays.Creation);

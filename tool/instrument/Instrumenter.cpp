@@ -9,7 +9,8 @@ namespace hpf {
 
 using Change = Instrumentation::Change;
 
-Instrumenter::Instrumenter(const Program &P, const Module &M, Printer &Print) : P(P), Text(P, M.Constructs) {
+Instrumenter::Instrumenter(const Program &P, const Module &M, Printer &Print)
+    : Stopping(P), P(P), Text(P, M.Constructs) {
     if (P.U.Opts.Check)
         Checking.emplace(P, M.Constructs, Print);
 }
@@ -39,6 +40,8 @@ Change Instrumenter::expression(Rewriter &R, const Expr *E, llvm::function_ref<C
 Change Instrumenter::around(Rewriter &R, const Stmt *S, Change New) {
     auto plain = [&] { return R.withParts(S); };
     New = withCompletions(R, S, std::move(New));
+    if (Stopping.Calls.count(S))
+        New = "(hpf_last_words(), " + (New ? *New : plain()) + ")";
     return withOutsideWorld(R, S, Checking ? Checking->add(R, S, std::move(New), plain) : New, plain);
 }
 

@@ -3,6 +3,7 @@
 #define HPF_INSTRUMENT_INSTRUMENTER_H
 
 #include "instrument/Checks.h"
+#include "instrument/LastWords.h"
 #include "passes/Duplicates.h"
 
 namespace hpf {
@@ -20,6 +21,8 @@ public:
     void insert(Rewriter &R, const clang::Stmt *S, Replacements &Edits) override;
     void declareChecks(const Kernel &Plan, Code &Out) override { Checking->declare(Plan, Out); }
     void testCallees(Rewriter &Outside, const Construct &C, Code &Out) override;
+
+    const LastWords Stopping;
 
 private:
     const Program &P;

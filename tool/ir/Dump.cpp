@@ -136,7 +136,11 @@ private:
                         (R.IsImplied ? ", implied" : "") +
                         (R.Storage == Reduction::Scatter ? ", scatter"
                          : R.Storage == Reduction::Array ? ", array"
+                         : R.Storage == Reduction::Table ? ", table"
                                                          : ""));
+        for (const auto &[Variable, Own] : C.N->Scratches)
+            line(2, "copy what " + Variable->getName() + " points to" +
+                        (Own.MayBeRead ? ", and keep the last" : ""));
         const DeferredNest *Deferred = M.deferredAt(C.N->Mark.Loop);
         if (Deferred) {
             line(2, Deferred->IsShared ? "version, may be deferred" : "deferred");

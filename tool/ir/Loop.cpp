@@ -6,7 +6,7 @@ using namespace clang;
 
 namespace hpf {
 
-static std::vector<const Expr *> commaParts(const Expr *E) {
+std::vector<const Expr *> commaParts(const Expr *E) {
     const auto *Comma = E ? dyn_cast<BinaryOperator>(E->IgnoreParens()) : nullptr;
     if (!Comma || !Comma->isCommaOp())
         return E ? std::vector{E->IgnoreParens()} : std::vector<const Expr *>();
@@ -16,7 +16,7 @@ static std::vector<const Expr *> commaParts(const Expr *E) {
 }
 
 /// step := i++ | i-- | ++i | --i | i += e | i -= e | i = i + e | i = e + i | i = i - e
-static bool parseStep(const Expr *E, const VarDecl *Index, Header &H) {
+bool parseStep(const Expr *E, const VarDecl *Index, Header &H) {
     if (const auto *Unary = dyn_cast<UnaryOperator>(E)) {
         H.Subtracts = Unary->isDecrementOp();
         return true;
@@ -90,13 +90,16 @@ Header parseHeader(const ForStmt *For) {
     const Expr *Side = Reversed ? Test->getRHS() : Test->getLHS(), *Step = stepOf(Side);
     const VarDecl *Index = variableOf(unwidened(Side));
     if (!Step)
-        return fail(Test, "the condition of a parallel loop must compare its index with a bound");
+        return fail(Test, "the condition of a parallel loop must compare its index with a bound; solve it "
+                          "for the index, as in 'i < n'");
     if (!Index->getType()->isIntegerType() || Index->getType()->isBooleanType() ||
         Index->getASTContext().getTypeSize(Index->getType()) > 64)
-        return fail(Side, "the index of a parallel loop must be an integer");
+        return fail(Side, "the index of a parallel loop must be an integer; count with one, and step the "
+                          "other variable beside it");
     H.Bound = Reversed ? Test->getLHS() : Test->getRHS();
     if (!H.Bound->getType()->isIntegerType())
-        return fail(H.Bound, "the bound of a parallel loop must be an integer");
+        return fail(H.Bound, "the bound of a parallel loop must be an integer, or a real number that the "
+                             "loop does not change; compute it before the loop");
     if (!parseStep(Step, Index, H))
         return fail(Step, "a parallel loop must add an integer step to its index, or subtract one");
 

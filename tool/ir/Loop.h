@@ -28,6 +28,10 @@ struct Header {
 };
 
 Header parseHeader(const clang::ForStmt *For);
+/// Fills in `Step` and `Subtracts`, if the store to the variable only adds to it.
+bool parseStep(const clang::Expr *E, const clang::VarDecl *Index, Header &H);
+/// The operands of a list, without their parentheses. Accepts null.
+std::vector<const clang::Expr *> commaParts(const clang::Expr *E);
 
 /// Whether the type is unsigned, with values that the runtime's signed indices cannot hold.
 bool isWide(clang::QualType Type);

@@ -114,6 +114,16 @@ struct ScalarStore {
     const Loop *In;
 };
 
+/// The memory behind a pointer that a `new` clause names.
+struct Scratch {
+    Extent Size;
+    clang::SourceLocation Where; ///< In the clause.
+    /// Whether code after the loop may read it, and a place in this file that does, if there is one.
+    bool MayBeRead = false;
+    const clang::Stmt *Read = nullptr;
+    bool IsSteady = false; ///< Every iteration stores to the same places.
+};
+
 struct Nest {
     Nest(const Program &P, const Directive &Mark);
 
@@ -136,7 +146,7 @@ struct Nest {
     mutable Atoms Pool;
     std::deque<Loop> Loops;       ///< Parents first.
     std::vector<Access> Accesses; ///< In the order in which an iteration makes them.
-    std::vector<Access> Updates;  ///< Those that are `Uses` of reductions, and so not among the others.
+    std::vector<Access> Updates;  ///< Those of reductions, which are not among the others.
     std::vector<CallUse> Calls;
     std::vector<ScalarStore> ScalarStores; ///< To whole variables, the headers' own aside.
     std::vector<Reduction> Reductions;
@@ -148,6 +158,8 @@ struct Nest {
     /// `new` variables that may be read after the loop, and are not simply assigned. Each comes with such a
     /// read, or with null if only another file might have one.
     llvm::MapVector<const clang::VarDecl *, const clang::Stmt *> Leftovers;
+    /// The pointers among them that stand for what they point to.
+    llvm::MapVector<const clang::VarDecl *, Scratch> Scratches;
     /// A store that passes a `new` variable's value on to the next iteration, against the clause; or null.
     const clang::Stmt *CarriedUpdate = nullptr;
     /// Whether running the loop a second time would store the same again. Set if that is of use.

@@ -3,6 +3,7 @@
 #define HPF_IR_REDUCTION_H
 
 #include "directive/Directive.h"
+#include "ir/Extent.h"
 #include "source/Unit.h"
 
 namespace hpf {
@@ -39,12 +40,14 @@ struct Reduction {
     enum StorageKind {
         Scalar,
         Array,  ///< Unmapped and of known size: each thread has a copy.
+        Table,  ///< Of row pointers: each thread has a copy of its rows, as far as `Size` says.
         Scatter ///< Mapped, behind a pointer, or implied: each thread has the parts that it touches.
     };
 
     const clang::Expr *Item = nullptr;
     StorageKind Storage = Scalar;
     clang::QualType Element;
+    Extent Size;
     ReductionOp Op = ReductionOp::Inferred;
 
     /// Where the body names the item; for a scatter, the whole element.
@@ -71,6 +74,7 @@ struct Reduction {
                         llvm::is_contained({BuiltinType::Float, BuiltinType::Double, BuiltinType::LongDouble},
                                            Type->getKind()));
     }
+    bool hasDeclaredSize() const { return Storage == Scalar || Storage == Array; }
     bool isLogical() const { return Op == ReductionOp::And || Op == ReductionOp::Or; }
     bool isExtreme() const { return Op == ReductionOp::Min || Op == ReductionOp::Max; }
 
@@ -85,6 +89,14 @@ struct Reduction {
 };
 
 const char *spelling(ReductionOp Op);
+
+/// Strips subscripts until it comes to one of the uses, or can go no further.
+template <class Uses> const clang::Expr *useBehind(const clang::Expr *Lvalue, const Uses &All) {
+    const auto *Element = llvm::dyn_cast<clang::ArraySubscriptExpr>(Lvalue);
+    return Element && !llvm::is_contained(All, Lvalue)
+               ? useBehind(Element->getBase()->IgnoreParenImpCasts(), All)
+               : Lvalue;
+}
 
 /// Such a sum goes through bins, in every mode, and is never reassociated by the compiler.
 inline bool isReproducibleSum(const Unit &U, const Reduction &R) {

@@ -1,6 +1,7 @@
 // Finds the marked nests of a file, and plans each.
 #include "passes/CalleeCheck.h"
 #include "passes/Doubts.h"
+#include "passes/Extents.h"
 #include "passes/Order.h"
 #include "passes/Passes.h"
 #include "passes/Planner.h"
@@ -21,7 +22,7 @@ void planMarked(const Program &P, Module &M) {
             continue;
         Outer = D.Loop;
         std::unique_ptr<Nest> N = analyzeNest(P, D, findImpliedReductions(P, D));
-        if (!N)
+        if (!N || !findExtents(*N))
             continue;
         Prover Prove(*N);
         const std::optional<std::vector<Guard>> ToRepeat = guardsToRepeat(Prove);

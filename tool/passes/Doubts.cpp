@@ -1,6 +1,7 @@
 // Sorts the pairs of a nest's accesses into those that are apart, those that only a formula decides, which
 // the directive vouches for, and those that data decide.
 #include "passes/Doubts.h"
+#include "analysis/Rules.h"
 #include "dependence/Overlaps.h"
 #include "passes/Planner.h"
 #include "passes/Slots.h"
@@ -470,6 +471,11 @@ bool testsClaims(const Nest &N) {
 
 bool isVouchedFor(const Prover &Prove, const Loop &Inner) {
     if (!Inner.Mark && !Prove.N.isForall())
+        return false;
+    // Memory that each outer iteration chooses has no copies.
+    if (Inner.Mark && anyVariable(Inner.For, [&](const VarDecl *V) {
+            return namesScratch(*Inner.Mark, V) && !Prove.N.Scratches.count(V);
+        }))
         return false;
     if (!testsClaims(Prove.N))
         return true;

@@ -104,6 +104,12 @@ static std::optional<Obstacle> obstacleIn(const Kernel &Plan) {
     if (N.CarriedUpdate)
         return Obstacle{N.CarriedUpdate->getSourceRange(), "this updates what the iteration before has left",
                         "set the variable at the start of each iteration, or name it in a 'reduction'"};
+    const bool HasLast = llvm::none_of(Plan.Levels, [](const Level &L) { return L.Hull; });
+    for (const auto &[Variable, Own] : N.Scratches)
+        if (Own.Read && !(Own.IsSteady && HasLast))
+            return Obstacle{Own.Read->getSourceRange(),
+                            "this may read what the loop leaves behind " + quoted(Variable->getName()),
+                            "give the loop scratch memory that nothing else reads"};
     for (const auto &[Variable, Read] : N.Leftovers)
         if (Read && !llvm::is_contained(Plan.LastValues, Variable))
             return Obstacle{Read->getSourceRange(),

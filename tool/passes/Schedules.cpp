@@ -45,7 +45,7 @@ static bool fitsClauses(const Kernel &Plan) {
                R.Locations.empty() && !R.isLogical() && !R.mindsOrder() && !MindsFarEnd &&
                R.Picks.Foreign.isNull() && !isReproducibleSum(N.U, R);
     };
-    return Plan.LastValues.empty() && N.Reductions.size() <= HPF_MOST_PARTS &&
+    return Plan.LastValues.empty() && N.Scratches.empty() && N.Reductions.size() <= HPF_MOST_PARTS &&
            llvm::all_of(N.Reductions, isPlain) && llvm::all_of(N.Privates, [&](const VarDecl *V) {
                return fits(V) && !N.isOnHeap(V) && !V->getType()->isVariablyModifiedType();
            });

@@ -119,6 +119,8 @@ void Slice::addPart(const Stmt *S) {
     if (const VarDecl *Variable = variableAt(S)) {
         if (N.isReduced(Variable))
             Problem = "it depends on a reduction variable";
+        else if (N.Scratches.count(Variable))
+            Problem = "it depends on an iteration's own memory through a pointer";
         else if (isPrivate(N, Variable))
             addVariable(Variable);
         else

@@ -29,7 +29,7 @@ static bool fitsTeam(const Construct &C) {
                llvm::all_of(A.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); });
     };
     const ForStmt *For = N.Mark.Loop;
-    if (C.isProvisional() || C.isInDoubt() || !N.Leftovers.empty())
+    if (C.isProvisional() || C.isInDoubt() || !N.Leftovers.empty() || !N.Scratches.empty())
         return false;
     if (N.U.Opts.Model.Processes &&
         (llvm::any_of(N.Accesses, isFixedIndex) || loadsMapped(N.P, For->getInit()) ||

@@ -156,20 +156,25 @@ FunctionSummaries::FunctionSummaries(const Unit &U, const Directives &All, const
         [&](const Stmt *S) { ReadsSignOfGamma |= variableAt(S) && variableAt(S)->getName() == "signgam"; });
 }
 
-bool FunctionSummaries::precedesStop(const Stmt *S) const {
+/// The call that ends the program, if nothing but expressions stands between the statement and that.
+static const Stmt *stopAfter(const Unit &U, const Stmt *S) {
     for (const Stmt *Inner = nullptr; S && !isLoop(S); Inner = S, S = U.parentOf(S)) {
         const auto *Block = dyn_cast<CompoundStmt>(S);
         const BinaryOperator *Comma = asBinary(S, BO_Comma);
         if (stops(S) || (Comma && stops(Comma->getRHS())))
-            return true;
+            return Comma ? Comma->getRHS() : S;
         if (!Block)
             continue;
-        const auto *Next = std::find_if(std::next(llvm::find(Block->body(), Inner)), Block->body_end(),
-                                        [](const Stmt *Later) { return stops(Later) || !isa<Expr>(Later); });
-        return Next != Block->body_end() && stops(*Next);
+        const auto *Next =
+            std::find_if(llvm::find(Block->body(), Inner), Block->body_end(), [&](const Stmt *Later) {
+                return Later != Inner && (stops(Later) || !isa<Expr, NullStmt>(Later));
+            });
+        return Next != Block->body_end() && stops(*Next) ? *Next : nullptr;
     }
-    return false;
+    return nullptr;
 }
+
+bool FunctionSummaries::precedesStop(const Stmt *S) const { return stopAfter(U, S); }
 
 bool FunctionSummaries::mayBeAllocator(const FunctionDecl *Function) const {
     auto mayBeReturned = [](const ParmVarDecl *Parameter) {
@@ -361,8 +366,11 @@ Effects FunctionSummaries::of(const CallExpr *Call) const {
     std::set<unsigned> &Written = Result.WrittenParameters;
     Written.erase(Written.lower_bound(Call->getNumArgs()), Written.end());
 
-    // On the way to ending the program, anything goes but standard output, which only one process has.
-    if (precedesStop(Call) && !llvm::is_contained({"printf", "puts", "putchar"}, libraryName(Callee))) {
+    // On the way to ending the program, anything goes. But what is printed before `exit(0)` is a result.
+    const auto *Stop = cast_or_null<CallExpr>(stopAfter(U, Call));
+    if (Stop && !(llvm::is_contained({"printf", "puts", "putchar"}, libraryName(Callee)) &&
+                  calleeName(Stop) == "exit" && Stop->getNumArgs() == 1 &&
+                  constantOf(Stop->getArg(0), U.Context) == 0)) {
         Effects Last;
         Last.ReadsMapped = Result.ReadsMapped;
         Last.MayStop = true;

@@ -77,7 +77,8 @@ bool hasEffect(const FunctionDecl *Function, LibraryFunction::EffectType Effect)
 }
 
 bool asksRuntime(const FunctionDecl *Function) {
-    return libraryName(Function).starts_with("hpf_") && !libraryFunction(Function);
+    return libraryName(Function).starts_with("hpf_") && !libraryFunction(Function) &&
+           libraryName(Function) != "hpf_integer_bound";
 }
 
 static const Expr *argumentNamed(const CallExpr *Call, const LibraryFunction &Entry, StringRef Name) {

@@ -31,6 +31,15 @@ Unit::Unit(ASTContext &Context, const TokenLog &Log, Reporter &Report, const Opt
         else if (const auto *Variable = dyn_cast<VarDecl>(Member))
             Globals.push_back(Variable);
     }
+    reindex();
+}
+
+void Unit::reindex() {
+    Bindings.clear();
+    Bound.clear();
+    RareUses.clear();
+    Names.clear();
+    Parents.clear();
     for (const VarDecl *Variable : Globals) {
         if (Variable->getInit())
             bind(Variable, Variable->getInit(), nullptr);
@@ -114,8 +123,26 @@ bool Unit::isWithin(const Stmt *Inner, const Stmt *Outer) const {
     return Inner;
 }
 
+/// Whether a statement of its own ends with a semicolon that is not in its source range.
+static bool lacksSemicolon(const Stmt *S) {
+    if (isa<ForStmt, WhileStmt, IfStmt, SwitchStmt, SwitchCase, LabelStmt, AttributedStmt>(S))
+        return lacksSemicolon(evaluatedChildren(S).back());
+    return !isa<CompoundStmt, NullStmt, DeclStmt>(S);
+}
+
+TokenRange Unit::tokensOf(const Stmt *S) const {
+    if (const auto Made = MadeUp.find(S); Made != MadeUp.end())
+        return Made->second;
+    TokenRange Range = Log.range(S->getSourceRange());
+    Range.End += Range.End > 0 && !isa<Expr>(S) && lacksSemicolon(S) ? 1 : 0;
+    return Range;
+}
+
 bool Unit::spells(const Stmt *S, const NamedDecl *D) const {
-    const TokenRange Range = S ? Log.range(S->getSourceRange()) : TokenRange();
+    if (!MadeUp.empty() &&
+        anyVariable(S, [&](const VarDecl *V) { return V->getDeclName() == D->getDeclName(); }))
+        return true;
+    const TokenRange Range = S ? tokensOf(S) : TokenRange();
     for (unsigned At = Range.Begin; At < Range.End; ++At)
         if (Log[At].Tok.is(tok::identifier) && Log[At].Tok.getIdentifierInfo() == D->getIdentifier())
             return true;

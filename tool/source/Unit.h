@@ -22,6 +22,12 @@ struct Unit {
 
     Unit(clang::ASTContext &Context, const TokenLog &Log, Reporter &Report, const Options &Opts);
 
+    /// After the tree has been edited.
+    void reindex();
+    /// With the semicolon that ends it, which Clang leaves out. For a node that is made up, the tokens whose
+    /// place it takes.
+    TokenRange tokensOf(const clang::Stmt *S) const;
+
     /// Visits the bodies of the program's functions and the initializers of its variables at file scope.
     void forEachPartOfProgram(llvm::function_ref<void(const clang::Stmt *)> Visit) const;
     /// The statement that declares a local variable.
@@ -73,6 +79,8 @@ struct Unit {
     std::vector<const clang::VarDecl *> Globals;
     std::vector<Binding> Bindings;
     std::set<const clang::FunctionDecl *> AddressTaken;
+    /// The nodes that have no text of their own; see canonical/.
+    llvm::DenseMap<const clang::Stmt *, TokenRange> MadeUp;
 
 private:
     template <class T> using ByDecl = llvm::DenseMap<const clang::Decl *, std::vector<T>>;
