@@ -12,7 +12,12 @@
 
 /* The bytes [low, high) behind a pointer parameter. Each bound is a constant plus a scale times the argument
  * `hpf_counter`. */
-enum { HPF_SPAN_WRITES = 1, HPF_SPAN_UNBOUNDED = 2, HPF_SPAN_LOADS_POINTERS = 4 };
+enum {
+    HPF_SPAN_WRITES = 1,
+    HPF_SPAN_UNBOUNDED = 2,
+    HPF_SPAN_LOADS_POINTERS = 4,
+    HPF_SPAN_PREFERS_SHARE = 8 /* the parameter takes mapped arrays only outside parallel loops */
+};
 typedef struct {
     int hpf_parameter, hpf_flags, hpf_counter /* or -1 */;
     int hpf_low, hpf_low_scale, hpf_high, hpf_high_scale;

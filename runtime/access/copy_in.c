@@ -57,7 +57,7 @@ void *hpf_copy_in(const volatile void *address, hpf_function callee, int paramet
     if (!HPF_PROCESSES || !HPF_IN_ARENA(address))
         return (void *)address;
     const hpf_known *known = hpf_summary_at(callee);
-    if (hpf_summary_accepts(known, parameter))
+    if (hpf_in_step() ? hpf_summary_accepts(known, parameter) : hpf_summary_accepts_in_loop(known, parameter))
         return (void *)address;
     if (!hpf_in_step())
         return hpf_temporary_copy_in((char *)address, known, parameter, footprint, flags);

@@ -116,6 +116,15 @@ bool hpf_summary_accepts(const hpf_known *known, int parameter) {
            (known->summary.hpf_accepts >> parameter & 1);
 }
 
+bool hpf_summary_accepts_in_loop(const hpf_known *known, int parameter) {
+    if (!hpf_summary_accepts(known, parameter))
+        return false;
+    for (int k = 0; k < known->summary.hpf_span_count; k++)
+        if (known->spans[k].hpf_parameter == parameter && known->spans[k].hpf_flags & HPF_SPAN_PREFERS_SHARE)
+            return false;
+    return true;
+}
+
 bool hpf_summary_reaches(const hpf_known *known, int parameter, hpf_index *low, hpf_index *high) {
     if (!known || known->summary.hpf_does & HPF_DOES_REACH_ANYWHERE)
         return false;

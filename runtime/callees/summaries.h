@@ -31,6 +31,7 @@ const char *hpf_summaries_add_callees(hpf_known_list *list);
 
 /* Whether the parameter takes mapped arrays as they are. `known` may be null. */
 bool hpf_summary_accepts(const hpf_known *known, int parameter);
+bool hpf_summary_accepts_in_loop(const hpf_known *known, int parameter);
 
 /* Whether the bytes that it touches behind the parameter are [*low, *high), whatever the other arguments are.
  */

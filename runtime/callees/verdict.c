@@ -168,7 +168,7 @@ static bool suits(passing p, uint64_t written) {
         (!stays_in_slot(p) || flags & HPF_PASSES_SHARED ||
          (flags & HPF_PASSES_FIXED && uses & HPF_SPAN_LOADS_POINTERS)))
         return false;
-    if (hpf_summary_accepts(p.callee, p.number))
+    if (hpf_summary_accepts_in_loop(p.callee, p.number))
         return true;
     if (flags & HPF_PASSES_MAPPED_ROWS)
         return !(uses & HPF_SPAN_LOADS_POINTERS);

@@ -12,7 +12,9 @@ namespace hpf {
 std::string fileAndLine(const Unit &U, SourceLocation Loc) {
     const SourceManager &SM = U.Context.getSourceManager();
     PresumedLoc Place = SM.getPresumedLoc(SM.getExpansionLoc(Loc));
-    return stringLiteral(Place.getFilename()) + ", " + std::to_string(Place.getLine());
+    SmallString<128> Name(Place.getFilename());
+    U.Context.getLangOpts().remapPathPrefix(Name);
+    return stringLiteral(Name) + ", " + std::to_string(Place.getLine());
 }
 
 std::string ompPragma(const Unit &U, const std::string &Text) {

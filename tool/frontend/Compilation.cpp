@@ -100,6 +100,8 @@ static std::vector<std::string> parsingFlags(const std::vector<std::string> &Fla
                                                        OPT_fgnu89_inline,
                                                        OPT_fPIC,
                                                        OPT_fpic,
+                                                       OPT_ffile_prefix_map_EQ,
+                                                       OPT_fmacro_prefix_map_EQ,
                                                        OPT_trigraphs,
                                                        OPT_ftrigraphs,
                                                        OPT_Wp_COMMA,

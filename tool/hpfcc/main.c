@@ -63,9 +63,13 @@ static int compile_each(const hpf_invocation *request) {
 static int build(const hpf_invocation *request) {
     if (request->goal == HPF_GOAL_PROGRAM)
         hpf_request_check_modes(request);
-    hpf_words more = {0};
-    int status = hpf_program_has_parts(request) ? hpf_program_prepare(request, &more) : compile_each(request);
-    return status ? status : hpf_request_finish(request, &more);
+    hpf_program program = {0};
+    int status =
+        hpf_program_has_parts(request) ? hpf_program_prepare(request, &program) : compile_each(request);
+    status = status ? status : hpf_request_finish(request, &program.more);
+    if (status == 0)
+        hpf_program_mend_rule(request, &program);
+    return status;
 }
 
 /* A link has laid out an object's sources below this folder, and waits for the result. */

@@ -51,7 +51,8 @@ static const struct {
      ONCE, HPF_MEANS_SIDE_FILES},
     {"-Xassembler: -Wa,*", ONCE, HPF_MEANS_ASSEMBLER},
     {"-flto -flto=*", COMPILER, HPF_MEANS_INTERMEDIATE},
-    {"-ffile-prefix-map=* -fdebug-prefix-map=*", COMPILER, HPF_MEANS_FILE_MAP},
+    {"-ffile-prefix-map=* -fdebug-prefix-map=*", PARSING, HPF_MEANS_FILE_MAP},
+    {"-fmacro-prefix-map=*", PARSING, HPF_MEANS_NOTHING},
     {"-w", PARSING, HPF_MEANS_SILENT},
     {"-g* --debug*", COMPILER, HPF_MEANS_DEBUG},
     {"-P -C -CC -H -dD -dI -dN -dU -fdirectives-only -fopt-info* -ftime-* -aux-info: -MJ: -dumpdir: "

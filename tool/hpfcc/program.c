@@ -73,7 +73,7 @@ static void describe_link(hpf_words *words, const hpf_invocation *request, const
 }
 
 /* Gives the drafts their facts, and replaces the other inputs. */
-static int join(const hpf_invocation *request, hpf_draft drafts[], size_t count, hpf_words *more) {
+static int join(const hpf_invocation *request, hpf_draft drafts[], size_t count, hpf_program *program) {
     const hpf_link_inputs inputs = hpf_link_inputs_find(request);
     census seen = take_census(&inputs);
     hpf_words words = {0};
@@ -97,14 +97,16 @@ static int join(const hpf_invocation *request, hpf_draft drafts[], size_t count,
         if (drafts[k].record)
             drafts[k].facts = *answer++;
     for (size_t k = 0; k < inputs.count; k++, answer++)
-        if (**answer)
+        if (**answer) {
             *inputs.files[k].argument = (hpf_argument){.kind = HPF_INPUT_BINARY, .word = *answer};
-    hpf_words_add_all(more, answer);
+            HPF_WORDS_ADD(&program->replaced, *answer, inputs.files[k].path);
+        }
+    hpf_words_add_all(&program->more, answer);
     return 0;
 }
 
 /* Like cc, goes on to the other sources after an error. */
-int hpf_program_prepare(const hpf_invocation *request, hpf_words *more) {
+int hpf_program_prepare(const hpf_invocation *request, hpf_program *program) {
     hpf_draft *drafts = hpf_command_resize(NULL, request->count + 1, sizeof *drafts);
     size_t count = 0;
     int status = 0;
@@ -114,10 +116,41 @@ int hpf_program_prepare(const hpf_invocation *request, hpf_words *more) {
             status |= !drafts[count].text;
             count += drafts[count].text != NULL;
         }
-    status = status ? status : join(request, drafts, count, more);
+    status = status ? status : join(request, drafts, count, program);
     for (size_t k = 0; k < count; k++) {
         const int result = hpf_draft_compile(request, &drafts[k]);
         status = status ? status : result;
     }
     return status;
+}
+
+static const char *rule_file(const hpf_invocation *request) {
+    static const char option[] = "--dependency-file";
+    const hpf_words words = hpf_link_inputs_find(request).linker_words;
+    const char *path = NULL;
+    for (size_t k = 0; k < words.count; k++)
+        if (hpf_text_starts_with(words.items[k], option))
+            path = words.items[k][strlen(option)] ? words.items[k] + sizeof option : words.items[k + 1];
+    return path;
+}
+
+void hpf_program_mend_rule(const hpf_invocation *request, const hpf_program *program) {
+    const hpf_words *pairs = &program->replaced;
+    const char *path = pairs->count ? rule_file(request) : NULL;
+    if (!path)
+        return;
+    size_t size;
+    const char *text = hpf_file_read(path, &size);
+    FILE *file = hpf_file_open(path, "w");
+    while (*text) {
+        size_t k = 0;
+        while (k < pairs->count && !hpf_text_starts_with(text, pairs->items[k]))
+            k += 2;
+        if (k < pairs->count)
+            fputs(pairs->items[k + 1], file);
+        else
+            fputc(*text, file);
+        text += k < pairs->count ? strlen(pairs->items[k]) : 1;
+    }
+    hpf_file_close(file, path);
 }

@@ -7,8 +7,16 @@
 /* Whether the request links files that may have something to tell each other. */
 bool hpf_program_has_parts(const hpf_invocation *request);
 
+typedef struct {
+    hpf_words more;     /* further arguments for the linker */
+    hpf_words replaced; /* pairs of a temporary and the file that it stands for */
+} hpf_program;
+
 /* Compiles the sources, and changes the request's inputs to the objects and archives that are to be linked.
- * Adds what else the linker needs to `more`. Returns an exit status. */
-int hpf_program_prepare(const hpf_invocation *request, hpf_words *more);
+ * Returns an exit status. */
+int hpf_program_prepare(const hpf_invocation *request, hpf_program *program);
+
+/* After the link: makes the rule of the linker's --dependency-file name the user's files. */
+void hpf_program_mend_rule(const hpf_invocation *request, const hpf_program *program);
 
 #endif

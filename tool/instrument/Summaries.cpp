@@ -2,6 +2,7 @@
 #include "analysis/Unmarked.h"
 #include "emit/Tables.h"
 #include "instrument/Parts.h"
+#include "link/Summary.h"
 #include "passes/CalleeCheck.h"
 #include "program/Callees.h"
 #include "program/LibraryCalls.h"
@@ -48,7 +49,8 @@ public:
             const bool MayBeMapped = P.Pointers.accepts(Parameter) || P.Sites.onlyReleases(Function, Number);
             Accepts |= Number < 64 ? static_cast<uint64_t>(MayBeMapped) << Number : 0;
             if (Parameter->getType()->isObjectPointerType())
-                addSpans(Number, spansOf(P, Function, Parameter), Does.WrittenParameters.count(Number));
+                addSpans(Number, spansOf(P, Function, Parameter), Does.WrittenParameters.count(Number),
+                         prefersShare(Function, Parameter));
         }
         std::set<const FunctionDecl *> Callees = calleesOf(Function->getBody());
         Callees.insert(Function->getCanonicalDecl());
@@ -121,11 +123,19 @@ private:
         return Flags;
     }
 
-    void addSpans(size_t Parameter, const hpf::Spans &Used, bool IsWritten) {
+    /// A loop that passes a row or an element must not lose its speed because some other call passes a whole
+    /// array.
+    bool prefersShare(const FunctionDecl *Function, const ParmVarDecl *Parameter) const {
+        const Port At{Port::Parameter, Function->getNameAsString(), Parameter->getFunctionScopeIndex()};
+        return U.Opts.Linked && U.Opts.Linked->Pointers.count({At, 0}) && !P.Maps.of(Parameter);
+    }
+
+    void addSpans(size_t Parameter, const hpf::Spans &Used, bool IsWritten, bool PrefersShare) {
         for (const Span &S : Used.All) {
             std::string Flags = S.Kind == Span::Bounded ? "" : " | HPF_SPAN_UNBOUNDED";
             Flags += S.Writes && IsWritten ? " | HPF_SPAN_WRITES" : "";
             Flags += Used.LoadsPointers ? " | HPF_SPAN_LOADS_POINTERS" : "";
+            Flags += PrefersShare ? " | HPF_SPAN_PREFERS_SHARE" : "";
             Spans.push_back(format("{{{0}, {1}, {2}, {3}, {4}, {5}, {6}}", Parameter,
                                    Flags.empty() ? "0" : Flags.substr(3), S.Parameter, S.Low.Constant,
                                    S.Low.Scale, S.High.Constant, S.High.Scale));

@@ -89,7 +89,7 @@ Server::Reply Server::dispatch(StringRef Method, const Object &Parameters) {
     if (Method == "textDocument/didOpen")
         return open(Parameters);
     if (Method == "textDocument/didSave" || Method == "workspace/didChangeWatchedFiles") {
-        invalidate(nullptr);
+        invalidate();
         return nullptr;
     }
     if (!Method.consume_front("textDocument/") ||
@@ -133,7 +133,7 @@ Server::Reply Server::open(const Object &Parameters) {
     sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
     Document &File = Files.Documents[*Uri];
     File = {*Uri, Path.str().str(), std::move(*Text), field<int64_t>(Item, "version").value_or(0), true, {}};
-    invalidate(&File);
+    invalidate();
     return nullptr;
 }
 
@@ -142,7 +142,7 @@ Server::Reply Server::change(Document &File, const Object &Parameters) {
     if (!Changes)
         return refusal(InvalidParameters, "expected a list of changes");
     File.Version = field<int64_t>(Parameters.getObject("textDocument"), "version").value_or(File.Version);
-    invalidate(&File);
+    invalidate();
     for (const json::Value &Change : *Changes) {
         std::optional<std::string> Text = field<std::string>(Change.getAsObject(), "text");
         const Object *Range = Text ? Change.getAsObject()->getObject("range") : nullptr;
@@ -157,7 +157,7 @@ Server::Reply Server::change(Document &File, const Object &Parameters) {
 
 Server::Reply Server::close(Document &File) {
     publish(File, Array());
-    invalidate(&File);
+    invalidate();
     Files.Documents.erase(std::string(File.Uri));
     return nullptr;
 }
@@ -187,10 +187,10 @@ Server::Reply Server::atPosition(Feature Compute, const Document &File, const Ob
     return isolated([&] { return Compute(Files, File, File.offsetOf(*Place)); });
 }
 
-/// Any open file may include one that is no `.c` file.
-void Server::invalidate(const Document *Changed) {
+/// Any open file may include the one that has changed, or get pointers from it.
+void Server::invalidate() {
     for (auto &[Uri, File] : Files.Documents)
-        File.IsStale |= !Changed || &File == Changed || !StringRef(Changed->Path).ends_with(".c");
+        File.IsStale = true;
 }
 
 void Server::check(Document &File) {

@@ -28,7 +28,7 @@ private:
     Reply actions(Document &File, const llvm::json::Object &Parameters);
     Reply atPosition(Feature Compute, const Document &File, const llvm::json::Object &Parameters);
 
-    void invalidate(const Document *Changed);
+    void invalidate();
     void check(Document &File);
     void publish(const Document &File, llvm::json::Value Diagnostics);
 

@@ -231,10 +231,11 @@ std::string Copier::print(TokenRange Range, const Scope &Names) {
         const PresumedLoc Here = SM.getPresumedLoc(SM.getExpansionLoc(Tok.getLocation()));
         if (Last.isInvalid() || Here.getLine() != Last.getLine()) {
             const bool Follows = Last.isValid() && Here.getLine() == Last.getLine() + 1;
+            SmallString<128> File(Here.getFilename());
+            U.Context.getLangOpts().remapPathPrefix(File);
             Text += Last.isValid() ? "\n" : "";
-            Text += Follows ? ""
-                            : "#line " + std::to_string(Here.getLine()) + " " +
-                                  stringLiteral(Here.getFilename()) + "\n";
+            Text +=
+                Follows ? "" : "#line " + std::to_string(Here.getLine()) + " " + stringLiteral(File) + "\n";
             Text.append(std::min(Here.getColumn() - 1, 80U), ' ');
         } else if (Tok.hasLeadingSpace() || Tok.getLocation().isMacroID() ||
                    U.Log[At - 1].Tok.getLocation().isMacroID()) {

@@ -153,6 +153,23 @@ static void listSymbols(const Unit &U, FileSummary &To) {
                         std::back_inserter(To.Uses));
 }
 
+/// A function that only marked loops call is fastest on the plain memory of its share, and an imported one
+/// needs no facts from here.
+static void keepLoopArguments(const Program &P, PointerGraph &Graph) {
+    std::map<StringRef, int> Elsewhere;
+    P.U.forEachPartOfProgram([&](const Stmt *S) {
+        if (!functionAt(S) || !isInOtherFile(functionAt(S)))
+            return;
+        auto isMarked = [&](const Stmt *Loop) { return P.Marks.count(dyn_cast<ForStmt>(Loop)); };
+        Elsewhere[functionAt(S)->getName()] +=
+            llvm::none_of(loopsAround(P.U, S), isMarked) || P.U.isAddressTaken(functionAt(S));
+    });
+    for (Terminal &End : Graph.Terminals)
+        if (const auto Calls = Elsewhere.find(End.At.Symbol);
+            End.At.Kind == Port::Parameter && Calls != Elsewhere.end() && Calls->second == 0)
+            End.Role = Terminal::Lends;
+}
+
 FileSummary summarize(const Program &P, ArrayRef<Pragma> Pragmas, ArrayRef<std::string> Flags) {
     const Unit &U = P.U;
     const std::vector<const FunctionDecl *> Threaded = functionsWithThreads(U, Pragmas);
@@ -166,6 +183,7 @@ FileSummary summarize(const Program &P, ArrayRef<Pragma> Pragmas, ArrayRef<std::
     });
     FileSummary Summary;
     Summary.Pointers = P.Pointers.graph(Unaware);
+    keepLoopArguments(P, Summary.Pointers);
     listSymbols(U, Summary);
     Summary.Offers = offersOf(P, Threaded);
     const bool IsBound = llvm::is_contained(Flags, "-fno-semantic-interposition");

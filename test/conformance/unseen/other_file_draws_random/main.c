@@ -1,5 +1,6 @@
 /* A generator in another file keeps static state; in one file this claim is refused, here it must not pass
  * silently. */
+// APART: the run must decide from the summaries, too
 #include <stdio.h>
 
 #define N 100

@@ -1,4 +1,5 @@
 // Functions of another file reach what the loop stores to by another name, or through a second argument.
+// APART: the run must decide from the summaries, too
 #include "field.h"
 #include <stdio.h>
 #include <stdlib.h>

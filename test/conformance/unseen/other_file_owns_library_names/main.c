@@ -1,4 +1,5 @@
 // The program defines functions under names of the library's table, and under names that only look harmless.
+// APART: the run must decide from the summaries, too
 #include <stdio.h>
 
 #define N 3000

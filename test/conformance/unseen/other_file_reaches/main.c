@@ -1,4 +1,5 @@
 // Functions of another file get rows, neighbors and tables of rows, and hand back pointers into them.
+// APART: the run must decide from the summaries, too
 #include <stdio.h>
 #include <stdlib.h>
 

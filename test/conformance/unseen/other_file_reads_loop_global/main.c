@@ -1,4 +1,5 @@
 /* The loop sets a global scalar that a function of another file reads. */
+// APART: the run must decide from the summaries, too
 #include <stdio.h>
 
 #define N 90

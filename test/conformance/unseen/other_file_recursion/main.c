@@ -1,5 +1,6 @@
 // Functions of three files call each other. One cycle is harmless, and the other has an effect at its far
 // end.
+// APART: the run must decide from the summaries, too
 #include <stdio.h>
 
 #define N 4000

@@ -1,4 +1,5 @@
 /* One iteration makes a function of another file raise a global flag, which then steers the program. */
+// APART: the run must decide from the summaries, too
 /* TIME: 8 */
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
 // Loops call functions of another file through a parameter, a table and a callback; some of them have
 // effects.
+// APART: the run must decide from the summaries, too
 #include <math.h>
 #include <stdio.h>
 
