@@ -41,7 +41,8 @@
     HPF_IGNORE("-Wparentheses") HPF_IGNORE("-Wunused-value") HPF_IGNORE("-Wtype-limits") HPF_IGNORE("-Wvla") \
     HPF_IGNORE("-Waddress") HPF_IGNORE("-Wpedantic") HPF_IGNORE("-Wlong-long") HPF_IGNORE("-Wswitch")        \
     HPF_IGNORE("-Wchar-subscripts") HPF_IGNORE("-Wimplicit-fallthrough") HPF_IGNORE("-Wempty-body")          \
-    HPF_IGNORE("-Wmisleading-indentation") HPF_IGNORE("-Wmissing-field-initializers")
+    HPF_IGNORE("-Wmisleading-indentation") HPF_IGNORE("-Wmissing-field-initializers")                        \
+    HPF_IGNORE("-Wpragmas") HPF_IGNORE("-Wvla-parameter") HPF_IGNORE("-Warray-parameter")
 #endif
 /* clang-format on */
 #define HPF_WARNINGS_ON _Pragma("GCC diagnostic pop")

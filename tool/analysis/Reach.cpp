@@ -97,17 +97,40 @@ bool Evaluator::addReach(const CallExpr *Call, unsigned Number, const Poly &Star
     });
 }
 
+/// Whether the types of its parameters can be spelt before the caller.
+static bool isDeclaredBefore(const Unit &U, const FunctionDecl *Callee, unsigned Caller) {
+    const FunctionDecl *First = Callee->getFirstDecl();
+    const std::string Type = Callee->getType().getCanonicalType().getAsString();
+    return First->hasWrittenPrototype() && !First->isLocalExternDecl() &&
+           U.Log.position(First->getLocation()) < Caller && !StringRef(Type).contains("(unnamed") &&
+           !StringRef(Type).contains("(anonymous");
+}
+
+/// The copy stands before the caller, or after a function that is defined later.
 bool Evaluator::canCopy(const FunctionDecl *Callee) const {
     const TokenRange Own = U.Log.range(Callee->getSourceRange());
     const unsigned Caller = U.Log.position(N.Mark.Function->getLocation());
-    if (Own.End == 0 || Own.End > Caller || U.Log[Own.Begin].File != U.Log[Caller].File ||
-        !Callee->hasWrittenPrototype() || !Callee->getFunctionTypeLoc() || Callee->isVariadic() ||
-        Callee->param_empty() || holdsPointer(Callee->getReturnType()) || N.P.hasDirectives(Callee))
+    if (Own.End == 0 || !Callee->hasWrittenPrototype() || !Callee->getFunctionTypeLoc() ||
+        Callee->isVariadic() || Callee->param_empty() || holdsPointer(Callee->getReturnType()) ||
+        N.P.hasDirectives(Callee))
+        return false;
+    if (Own.Begin > Caller)
+        return isDeclaredBefore(U, Callee, Caller) &&
+               !holdsLine(U.Log, Own, {"define", "undef", "include", "pragma pop_macro"});
+    if (Own.End > Caller || U.Log[Own.Begin].File != U.Log[Caller].File)
         return false;
     for (unsigned K = Own.Begin; K < Own.End; ++K)
         if (U.Log[K].Tok.is(tok::identifier) && U.Log[K].Tok.getIdentifierInfo()->hadMacroDefinition())
             return false;
     return !holdsLine(U.Log, {Own.Begin, Caller + 1}, {"undef", "include", "pragma pop_macro"});
+}
+
+/// Programs pass `a[0]` or `*a` for all elements of the array, as they do `&a[0][0]`.
+static Address asPassed(Address Start, const ParmVarDecl *Parameter) {
+    Start.IsFlat |= !Start.Tables && Start.Subscripts.size() > 1 &&
+                    !Parameter->getType()->getPointeeType()->isArrayType() &&
+                    llvm::all_of(Start.Subscripts, [](const Subscript &Each) { return Each.Value == 0; });
+    return Start;
 }
 
 std::vector<Access> Evaluator::readsOf(const CallExpr *Call) const {
@@ -117,12 +140,19 @@ std::vector<Access> Evaluator::readsOf(const CallExpr *Call) const {
     Evaluator Inner = enter(Call);
     for (auto [Number, Parameter] : llvm::enumerate(Callee->parameters()))
         if (takesAsItIs(Call, Number) && !changes(Callee->getBody(), Parameter))
-            Inner.Known.Pointers[Parameter] = unspelt(pointer(Call->getArg(Number)));
+            Inner.Known.Pointers[Parameter] = asPassed(unspelt(pointer(Call->getArg(Number))), Parameter);
     std::vector<Access> Reads;
+    // Only the copy names such a variable, and a later function's copy stands where it is visible.
+    auto isPlainData = [&](const VarDecl *Variable) {
+        return U.Log.position(Callee->getLocation()) > U.Log.position(Call->getBeginLoc()) &&
+               U.Context.getBaseElementType(Variable->getType())->isArithmeticType() &&
+               !N.P.Maps.arrayOf(Variable);
+    };
     auto follows = [&](const Stmt *S) {
         const VarDecl *Variable = variableAt(S);
         if (Variable && Variable->hasGlobalStorage())
-            return U.isVisibleIn(Variable, N.Mark.Function) && !Variable->isStaticLocal();
+            return !Variable->isStaticLocal() &&
+                   (U.isVisibleIn(Variable, N.Mark.Function) || isPlainData(Variable));
         if (const auto *Further = dyn_cast<CallExpr>(S))
             return !N.P.Calls.of(Further).ReadsMapped && !N.P.Calls.of(Further).WritesMapped;
         const Expr *Lvalue = accessedBy(S);

@@ -58,10 +58,27 @@ std::string callWithViews(Rewriter &Caller, const CallExpr *Call, const std::vec
 
     std::string Name = format("hpf_{0}_{1}_{2}", Function->getName(),
                               Caller.U.Log.position(Call->getBeginLoc()), Out.Ahead.size());
-    std::string Rest = CopyRewriter(Out, Passed).rest(Function);
-    Out.Ahead += format("{0}static __inline__ {1} {2}({3}{4}\n", marks::resume(Function->getLocation()),
-                        Function->getReturnType().getAsString(Caller.U.Context.getPrintingPolicy()), Name,
-                        llvm::join(Parameters, ""), Rest);
+    const PrintingPolicy &Policy = Caller.U.Context.getPrintingPolicy();
+    auto head = [&](QualType Returned) {
+        return format("static __inline__ {0} {1}({2}", Returned.getAsString(Policy), Name,
+                      llvm::join(Parameters, ""));
+    };
+    auto definition = [&] {
+        return marks::resume(Function->getLocation()) + head(Function->getReturnType()) +
+               CopyRewriter(Out, Passed).rest(Function);
+    };
+    if (Caller.U.Log.position(Function->getLocation()) < Caller.U.Log.position(Call->getBeginLoc())) {
+        const std::string Text = definition();
+        Out.Ahead += Text + "\n";
+    } else { // The copy follows its function, which has declared all that it needs.
+        const auto Before = std::pair(Out.Ahead, Out.Renamed);
+        Out.Elsewhere.emplace_back(Function, " HPF_WARNINGS_OFF" + definition() + " HPF_WARNINGS_ON");
+        std::tie(Out.Ahead, Out.Renamed) = Before;
+        const auto *Type = Function->getType().getCanonicalType()->castAs<FunctionProtoType>();
+        auto spell = [&](QualType Parameter) { return Parameter.getAsString(Policy); };
+        Out.Ahead += "HPF_WARNINGS_OFF " + head(Type->getReturnType()) +
+                     llvm::join(llvm::map_range(Type->param_types(), spell), ", ") + "); HPF_WARNINGS_ON ";
+    }
     return Caller.callOf(Call, Name, Arguments);
 }
 

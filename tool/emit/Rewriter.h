@@ -49,6 +49,8 @@ struct Output {
     /// definitions to go after it.
     std::vector<const clang::FunctionDecl *> Renamed = {}, Copied = {};
     std::string Ahead = {}, Behind = {};
+    /// Definitions to go after other functions, which that declaration calls.
+    std::vector<std::pair<const clang::FunctionDecl *, std::string>> Elsewhere = {};
     unsigned OutlinedCount = 0, LabelCount = 0;
     /// In a function that has none of the program's variables: expressions that have the types of these.
     std::map<const clang::Expr *, std::string> StandIns = {};

@@ -98,6 +98,8 @@ static Replacements rewriteProgram(Output &Out) {
             guardExtrinsic(Out.P, Function, Edits);
         declareRenamed(Out, Member, Declared, Copied, Edits);
     }
+    for (const auto &[Function, Text] : Out.Elsewhere)
+        appendTo(Out, Function, Text, Edits);
     defineCopies(Out, Copied, Edits);
     return Edits;
 }

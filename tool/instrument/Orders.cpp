@@ -16,7 +16,7 @@ static std::string nameOf(const Unit &U, const FunctionDecl *Function) {
 /// Whether the code knows that these pointers may lead to mapped arrays.
 static bool areExpected(const Rewriter &R, ArrayRef<const Expr *> Pointers) {
     return !R.Processes || llvm::all_of(Pointers, [&](const Expr *E) {
-        return R.P.Pointers.pointsToMapped(E) || R.P.Pointers.rowHint(E).Mapped;
+        return tableDepth(E->getType()) > 0 ? R.P.Pointers.rowHint(E).Mapped : R.P.Pointers.pointsToMapped(E);
     });
 }
 
