@@ -94,8 +94,8 @@ private:
                 follow(Use.Copy);
         } else if (Use.Kind == PointerUse::Loads || (Passes && !Overwrites) ||
                    (Use.Kind == PointerUse::Stores && !asBinary(Use.User, BO_Assign))) {
-            IsUnseen |= Passes && !libraryFunction(calleeOf(Use.User));
-            Read = Read || IsEarlier ? Read : Use.Operand;
+            IsUnseen |= Passes && (!libraryFunction(calleeOf(Use.User)) || Callee == "realloc");
+            Read = Read || IsEarlier || Callee == "realloc" ? Read : Use.Operand;
         } else {
             IsUnseen |= Use.Kind == PointerUse::Escapes || Use.Kind == PointerUse::Returns;
         }

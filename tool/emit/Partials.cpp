@@ -17,7 +17,9 @@ Partials::Slot Partials::slotFor(const Reduction &R) {
     const VarDecl *Variable = R.Storage == Reduction::Scalar ? variableOf(R.Item) : nullptr;
     if (!Variable)
         for (const Expr *Use : R.Uses)
-            Names[Use] = R.Storage == Reduction::Array ? "(*" + Field + ")" : Field;
+            Names[Use] = R.Storage != Reduction::Scalar && R.Item->getType()->isArrayType()
+                             ? "(*" + Field + ")"
+                             : Field;
     return {typeOfElement(Outside, R), Variable ? Variable->getName().str() : Field, Field, R.Item, nullptr};
 }
 
@@ -189,8 +191,9 @@ void Partials::declareInThread(Code &Out) const {
         }
         Out.line(format("void *const {0}_room = hpf_scratch_create(hpf_table_size({1}, &{0}_box), 0);",
                         S.Field, R->Size.Depth));
-        Out.line(format("__typeof__(*{0}) *const {1} = hpf_table_over({2}, &{1}_box, {3}, {1}_room);",
-                        grouped(Item), S.Field, R->Size.Depth, Own));
+        Out.line(format("__typeof__({0}) *const {1} = hpf_table_over({2}, &{1}_box, {3}, {1}_room);",
+                        S.Item->getType()->isArrayType() ? Item : "*" + grouped(Item), S.Field, R->Size.Depth,
+                        Own));
     }
     for (const VarDecl *Variable : N.Privates)
         declarePrivate(N, Variable, Out);
