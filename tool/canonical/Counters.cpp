@@ -36,8 +36,14 @@ struct Counting {
 
 /// Whether all trips are made, but for those that `continue` cuts short.
 bool runsToItsEnd(const Unit &U, const ForStmt *For) {
+    auto isEntry = [&](const Stmt *S) {
+        const bool IsCase = isa<SwitchCase>(S);
+        while (IsCase && !isa<SwitchStmt>(S))
+            S = U.parentOf(S);
+        return IsCase && !U.isWithin(S, For);
+    };
     return !anyPart(For, [&](const Stmt *S) {
-        return isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt>(S) ||
+        return isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt>(S) || isEntry(S) ||
                (isa<BreakStmt>(S) && jumpTarget(U, S) == For);
     });
 }
