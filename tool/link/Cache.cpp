@@ -88,7 +88,7 @@ void Cache::prune() const {
     if (Folder.empty() || !sys::fs::can_write(Folder))
         return;
     if (const auto Space = sys::fs::disk_space(Folder); Space && Space->available > 0)
-        pruneCache(Folder, Policy);
+        std::ignore = static_cast<bool>(pruneCache(Folder, Policy));
 }
 
 } // namespace hpf

@@ -4,6 +4,7 @@
 #define HPF_LINK_CACHE_H
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/Twine.h>
 #include <optional>
 #include <string>
 

@@ -125,7 +125,7 @@ std::string Copier::useStatic(const ValueDecl *D, llvm::function_ref<std::string
 }
 
 std::string Copier::useFunction(const FunctionDecl *Function) {
-    const std::string Name = Function->getNameAsString();
+    std::string Name = Function->getNameAsString();
     if (Function->isDefined() && libraryName(Function).empty() && !Function->hasExternalFormalLinkage())
         return useStatic(Function, [&](const std::string &New) {
             return "static __inline__\n" + copyOf(Function->getDefinition(), New);
@@ -159,7 +159,7 @@ std::string Copier::useFunction(const FunctionDecl *Function) {
 }
 
 std::string Copier::useVariable(const VarDecl *Variable) {
-    const std::string Name = Variable->getNameAsString();
+    std::string Name = Variable->getNameAsString();
     Variable = Variable->getMostRecentDecl();
     if (Variable->getTLSKind() != VarDecl::TLS_None || Variable->isLocalExternDecl())
         return refuse();
@@ -198,7 +198,7 @@ std::string Copier::use(const NamedDecl *D) {
 std::string Copier::identifier(unsigned At, const Scope &Names) {
     const Token &Tok = U.Log[At].Tok, &Before = U.Log[At - 1].Tok;
     const IdentifierInfo *Id = Tok.getIdentifierInfo();
-    const std::string Own = Id->getName().str();
+    std::string Own = Id->getName().str();
     if (const NamedDecl *Named = Names.At.lookup(Tok.getLocation())) {
         const auto *Variable = dyn_cast<VarDecl>(Named);
         const bool IsLocal = isa<LabelDecl>(Named) ||

@@ -4,6 +4,7 @@
 #include "program/Flow.h"
 #include "program/LibraryCalls.h"
 #include "program/LibraryTable.h"
+#include <clang/AST/Attr.h>
 
 using namespace clang;
 
