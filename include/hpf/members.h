@@ -22,9 +22,8 @@ HPF_INLINE void *hpf_member_address(const volatile void *hpf_image) {
 
 /* Collective. The array lasts until its owner ends: a block that is freed, or a handle that leaves its scope.
  * A static struct's owner is null. `hpf_state` is as for a declared array. */
-void hpf_member_create(const hpf_mapping *hpf_how, void *hpf_image, int hpf_state,
-                       const volatile void *hpf_owner);
-void hpf_members_end(const volatile void *hpf_owner);
+void hpf_member_create(const hpf_mapping *hpf_how, void *hpf_image, int hpf_state, void *hpf_owner);
+void hpf_members_end(void *hpf_owner);
 #define HPF_OWNS_MEMBERS __attribute__((__cleanup__(hpf_members_end), __unused__))
 
 /* Runs the statements for each struct in so many bytes, which they name `hpf_self`. Gives the first, or null.

@@ -60,7 +60,8 @@ typedef struct hpf_array {
     uint64_t family; /* shared by the arrays behind one table, as the levels of a hierarchy are; or 0 */
     int piece_rank;  /* the first dimensions, which only choose among what the program sees as several arrays
                       */
-    bool is_provisional; /* hpf_map or hpf_complete may still give it another shape */
+    HPF_VECTOR(size_t) starts; /* the offsets at which further mapped pointers lead into it */
+    bool is_provisional;       /* hpf_map or hpf_complete may still give it another shape */
     TAILQ_ENTRY(hpf_array) by_age;
 } hpf_array;
 

@@ -81,6 +81,7 @@ void hpf_array_destroy(hpf_array *array) {
     free(array->shadow_state);
     free(array->edition);
     free(array->rows);
+    HPF_FREE(&array->starts);
     free(array);
 }
 

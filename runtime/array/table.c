@@ -1,10 +1,13 @@
 /* Reading tables of pointers without trusting them. */
 #include "array/table.h"
+#include "comm/comm.h"
 #include <hpf/access.h>
 #include <malloc.h>
 #include <search.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+enum { LATEST_START = 8 };
 
 static void *known_tables;
 
@@ -52,6 +55,8 @@ __attribute__((no_sanitize("address"))) static const void *load(uintptr_t addres
     return *(const void *const *)address;
 }
 
+bool hpf_table_is_readable(const void *table) { return is_readable(address_of(table, 1)); }
+
 const void *hpf_table_entry(const void *table, hpf_index index) {
     return is_readable(address_of(table, index)) ? load(address_of(table, index)) : NULL;
 }
@@ -73,25 +78,35 @@ hpf_entries hpf_entries_of(const volatile void *table, int depth) {
     return all;
 }
 
+/* Subscripts may start a little later still in a table that is known. */
+static bool may_start_at(const void *table, hpf_index index) {
+    return hpf_in_step() && hpf_allocated_table_at((const void *)address_of(table, index), 1);
+}
+
 /* The row behind the entry that is most likely to exist. If that is plain, it may be the unused one of a
  * table that counts from 1. */
 static const void *probe(const hpf_entries *entries, int level, const void *table, hpf_index index[]) {
-    if (level == entries->depth)
+    if (level == entries->depth || !table)
         return table;
     const hpf_range range = entries->box[level];
     const bool is_given = entries->is_sure || hpf_range_size(range) == 1;
     const hpf_index first = is_given ? range.begin : range.begin > 0 ? 1 : range.end <= 0 ? -1 : 0;
     const void *likeliest = NULL;
-    for (hpf_index k = first; k <= first + !is_given; k++) {
+    for (hpf_index k = first; k <= (is_given ? first : LATEST_START); k++) {
+        if (k == first + 2 && !(hpf_in_step() && hpf_allocated_table_at(table, LATEST_START + 1)))
+            break;
         index[level] = k;
-        const void *row = exists(entries, level, table, k)
-                              ? probe(entries, level + 1, load(address_of(table, k)), index)
-                              : NULL;
+        const bool is_there = k < first + 2 ? exists(entries, level, table, k) : may_start_at(table, k);
+        const void *row = is_there ? probe(entries, level + 1, load(address_of(table, k)), index) : NULL;
         if (row && hpf_array_near(row))
             return row;
         likeliest = k == first ? row : likeliest;
     }
     return likeliest;
+}
+
+const void *hpf_entries_probe(const hpf_entries *entries, hpf_index index[]) {
+    return probe(entries, 0, entries->table, index);
 }
 
 const void *hpf_first_row(const volatile void *table, int depth) {
@@ -127,23 +142,53 @@ bool hpf_entries_locate(const hpf_entries *entries, int row_rank, hpf_table_orde
     return true;
 }
 
-/* A table of unknown length that starts with the array's first row is taken to end with its last. Below the
- * first level, one table speaks for the others only if it has an entry for each row. */
-void hpf_entries_clip(hpf_entries *entries, const hpf_table_order *order) {
+static bool may_be_row(const void *table, hpf_index index) {
+    const uintptr_t entry = (uintptr_t)hpf_table_entry(table, index);
+    return HPF_IN_ARENA(entry) || is_readable(entry - entry % sizeof(void *));
+}
+
+/* A table of unknown length is taken to have just the array's rows, unless what lies beside those may be a
+ * further one, such as a periodic neighbor. That may be no entry at all, so the processes have to agree. */
+bool hpf_entries_clip(hpf_entries *entries, const hpf_table_order *order) {
+    hpf_entries clipped = *entries;
+    bool guesses = false, is_doubtful = false;
     const void *table = entries->table;
     for (int level = 0; level < entries->depth && !entries->is_sure; level++) {
         const uintptr_t probed = address_of(table, order->probe[level]);
-        const hpf_known_table *known = hpf_allocated_table_at((const void *)probed, 1);
-        if (known && (level == 0 || known->length <= hpf_range_size(order->rows[level]) + 2)) {
-            const hpf_index begin =
-                (hpf_index)((uintptr_t)known->begin - (uintptr_t)table) / (hpf_index)sizeof table;
-            entries->box[level] =
-                hpf_range_meet(entries->box[level], (hpf_range){begin, begin + known->length});
-        } else if (order->rows[level].begin == 0) {
-            entries->box[level] = hpf_range_meet(entries->box[level], order->rows[level]);
+        const hpf_range all = entries->box[level], rows = order->rows[level];
+        if (!hpf_allocated_table_at((const void *)probed, 1) && !hpf_range_holds(rows, all)) {
+            guesses = true;
+            is_doubtful |= (all.begin < rows.begin && may_be_row(table, rows.begin - 1)) ||
+                           (all.end > rows.end && may_be_row(table, rows.end));
+            clipped.box[level] = hpf_range_meet(all, rows);
         }
         table = load(probed);
     }
+    if (guesses)
+        hpf_all_or(&is_doubtful, sizeof is_doubtful);
+    if (!is_doubtful)
+        *entries = clipped;
+    return !is_doubtful;
+}
+
+/* The subscripts that exist, if they lie in one known table and in no other. */
+static hpf_range within_table(const void *table, hpf_range range) {
+    const bool is_bounded = range.begin > -HPF_FAR && range.end < HPF_FAR;
+    const hpf_range sought = is_bounded ? range : (hpf_range){0, 2};
+    const hpf_known_table *known =
+        hpf_range_is_empty(range)
+            ? NULL
+            : hpf_allocated_table_at((const void *)address_of(table, sought.begin), hpf_range_size(sought));
+    if (!known)
+        return range;
+    const hpf_index begin = (hpf_index)((uintptr_t)known->begin - (uintptr_t)table) / (hpf_index)sizeof table,
+                    end = begin + known->length;
+    const bool is_alone =
+        (sought.begin >= begin ||
+         !hpf_known_table_overlapping((const void *)address_of(table, sought.begin), begin - sought.begin)) &&
+        (sought.end <= end ||
+         !hpf_known_table_overlapping((const void *)address_of(table, end), sought.end - end));
+    return is_alone ? hpf_range_meet(range, (hpf_range){begin, end}) : range;
 }
 
 static bool is_unset(uintptr_t entry) {
@@ -152,7 +197,7 @@ static bool is_unset(uintptr_t entry) {
 
 static bool visit_level(const hpf_entries *entries, int level, const void *table, hpf_index index[],
                         hpf_rows_visitor *visit, void *context) {
-    const hpf_range range = entries->box[level];
+    const hpf_range range = entries->is_sure ? entries->box[level] : within_table(table, entries->box[level]);
     if (hpf_range_is_empty(range))
         return true;
     if (range.begin <= -HPF_FAR || range.end >= HPF_FAR || !exists(entries, level, table, range.begin) ||

@@ -19,6 +19,9 @@ typedef struct {
 /* All entries that a table may have. */
 hpf_entries hpf_entries_of(const volatile void *table, int depth);
 
+/* A row of a mapped array, if one of the first entries leads there, and the subscripts of that entry. */
+const void *hpf_entries_probe(const hpf_entries *entries, hpf_index index[]);
+
 /* Where the entries lead if they are an array's rows in order: to zero + i0 * strides[0] + ... */
 typedef struct {
     hpf_array *array;
@@ -30,17 +33,18 @@ typedef struct {
 
 /* A row has `row_rank` dimensions; 0 if the caller does not know. Returns false for plain rows. */
 bool hpf_entries_locate(const hpf_entries *entries, int row_rank, hpf_table_order *order);
-/* In step. Leaves out the entries that the tables do not have. */
-void hpf_entries_clip(hpf_entries *entries, const hpf_table_order *order);
+/* Collective. Leaves out the entries that tables of unknown length do not have. Returns false in doubt. */
+bool hpf_entries_clip(hpf_entries *entries, const hpf_table_order *order);
 /* In step. Whether all entries that are set follow the order. */
 bool hpf_entries_follow(const hpf_entries *entries, const hpf_table_order *order);
 
-/* In step. Visits each table of the last level, and stops with false if a visit fails or a table cannot be
- * read. `index` has the subscripts that lead to the table. */
+/* In step. Visits what exists of each table of the last level, and stops with false if a visit fails or a
+ * table cannot be read. `index` has the subscripts that lead to the table. */
 typedef bool hpf_rows_visitor(const uintptr_t rows[], hpf_range range, const hpf_index index[],
                               void *context);
 bool hpf_entries_each(const hpf_entries *entries, hpf_rows_visitor *visit, void *context);
 
+bool hpf_table_is_readable(const void *table);
 /* table[index], or NULL if that cannot be read. */
 const void *hpf_table_entry(const void *table, hpf_index index);
 

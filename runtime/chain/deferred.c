@@ -39,7 +39,8 @@ static bool bind_view(hpf_deferred *deferred, int v) {
             return false;
         view->hpf_root = target->root;
         const int depth = HPF_DEPTH_IN(view->hpf_flags);
-        view->hpf_flags = (view->hpf_flags & ~(HPF_TABLE | HPF_DEPTH(depth))) | HPF_FLAT;
+        view->hpf_flags &= ~(HPF_TABLE | HPF_DEPTH(depth));
+        view->hpf_flags |= view->hpf_subscripts[depth].hpf_flags & HPF_ANY ? 0 : HPF_FLAT;
         for (int k = 0; k < depth; k++)
             deferred->subscripts[v][k].hpf_stride =
                 hpf_stride_by_position(target->array->layout, view->hpf_rank, k);

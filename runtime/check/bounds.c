@@ -11,7 +11,7 @@ void hpf_check_refuse(const hpf_indexing *by, hpf_index subscript, hpf_index low
 /* The array with row pointers of which this is the start of a row, or NULL. */
 static const hpf_array *array_of_row(const volatile void *row) {
     const hpf_array *array = hpf_array_find(row);
-    if (!array || array->layout->rank != 2 || array->size == 0)
+    if (!array || array->layout->rank != 2 || array->size == 0 || array->size != array->bytes)
         return NULL;
     const size_t row_size = array->size / (size_t)array->layout->dims[0].extent;
     return ((uintptr_t)row - (uintptr_t)array->address) % row_size == 0 ? array : NULL;

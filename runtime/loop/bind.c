@@ -69,7 +69,11 @@ static hpf_target bind_table(const hpf_nest *nest, const hpf_view *view, bool co
     hpf_target target = bind_to(view, order.array, order.zero);
     if (counted)
         hpf_entries_clip(&entries, &order);
-    target.usable = target.usable && counted && hpf_entries_follow(&entries, &order);
+    /* Behind a spare first element, each row ends in the array's next, where a subscript without bounds
+     * cannot go. */
+    const bool may_miss =
+        order.array->size != order.array->bytes && view->hpf_subscripts[entries.depth].hpf_flags & HPF_ANY;
+    target.usable = target.usable && counted && !may_miss && hpf_entries_follow(&entries, &order);
     return target;
 }
 
@@ -111,13 +115,10 @@ int hpf_bind(const hpf_nest *nest, hpf_target targets[]) {
 static bool has_no_plain_row(const uintptr_t rows[], hpf_range range, const hpf_index index[],
                              void *context) {
     (void)index;
-    const hpf_array *only = context;
-    for (hpf_index row = range.begin; row < range.end; row++) {
+    (void)context;
+    for (hpf_index row = range.begin; row < range.end; row++)
         if (rows[row] && is_plain((const void *)rows[row]))
             return false;
-        if (only && rows[row] && hpf_array_near((const void *)rows[row]) != only)
-            break; /* This is no table of the array's rows, and its length is unknown. */
-    }
     return true;
 }
 
@@ -126,12 +127,9 @@ static bool names_plain_row(hpf_entries entries) {
     hpf_table_order order;
     if (!hpf_entries_locate(&entries, 0, &order))
         return true;
-    hpf_entries_clip(&entries, &order);
-    const bool is_exact = entries.is_sure || hpf_allocated_table_at(entries.table, 2);
-    for (int level = 0; !is_exact && level < entries.depth; level++)
-        entries.box[level] = hpf_range_meet(
-            entries.box[level], order.array->layout->rank > 1 ? order.rows[level] : (hpf_range){0, 0});
-    return !hpf_entries_each(&entries, has_no_plain_row, is_exact ? NULL : order.array);
+    if (order.array->layout->rank == 1 && !entries.is_sure && !hpf_allocated_table_at(entries.table, 2))
+        return false; /* The length of such a table has nothing to do with the array's. */
+    return !hpf_entries_clip(&entries, &order) || !hpf_entries_each(&entries, has_no_plain_row, NULL);
 }
 
 /* Entries that the program never set differ between processes, so these have to agree on the answer. */

@@ -67,7 +67,8 @@ static bool spills(const hpf_use *use, int k) {
     int dim = use->slots[k].dim;
     if (dim == 0)
         return false;
-    return k == 0 || use->slots[k - 1].dim != dim - 1 || use->flags & (HPF_FLAT | HPF_TABLE) ||
+    return k == 0 || use->slots[k - 1].dim != dim - 1 || use->flags & HPF_FLAT ||
+           (use->flags & HPF_TABLE && !use->slots[k].any) ||
            use->offset % (use->slots[k].stride * use->layout->dims[dim].extent) != 0;
 }
 

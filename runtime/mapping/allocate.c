@@ -112,7 +112,7 @@ void hpf_free(void *address) {
 static void *move_to_plain(void *old, size_t old_size, size_t size) {
     void *memory = malloc(size);
     if (memory) {
-        memcpy(memory, old, hpf_least(old_size, size));
+        hpf_memcpy(memory, old, hpf_least(old_size, size));
         hpf_release(old);
     }
     return memory;
@@ -142,8 +142,10 @@ static void *resize_row(const hpf_array *array, void *row, size_t size) {
     if (size <= row_size)
         return row;
     if (HPF_PROCESSES)
-        hpf_fail(&array->site, "'realloc' cannot lengthen one row of '%s' from %zu to %zu bytes", array->name,
-                 row_size, size);
+        hpf_warn(&array->site,
+                 "a row of '%s' is not distributed, since 'realloc' has made it longer; give the largest "
+                 "extents in a 'shape' directive",
+                 array->name);
     return move_to_plain(row, row_size, size);
 }
 

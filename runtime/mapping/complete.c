@@ -12,23 +12,24 @@ typedef struct {
     int depth;
 } lead;
 
-static const char *row_behind(const hpf_mapping *how, const void *pointer, int depth) {
-    return depth < how->hpf_tables && !hpf_table_entry(pointer, 0) && !hpf_table_entry(pointer, 1)
-               ? NULL
-               : hpf_first_row(pointer, how->hpf_tables - depth);
+/* `index` gets the subscripts that lead there. The pointer may be unset. */
+static const char *first_row(lead from, hpf_index index[]) {
+    const hpf_entries all = hpf_entries_of(from.pointer, from.how->hpf_tables - from.depth);
+    return all.depth == 0 || hpf_table_is_readable(from.pointer) ? hpf_entries_probe(&all, index) : NULL;
 }
 
 /* The bytes between the rows behind neighboring entries of each table; 0 where only one leads into the array.
  */
 static void measure_strides(lead from, const hpf_array *array, hpf_index strides[]) {
-    const void *table = from.pointer;
-    for (int dim = from.depth; dim < from.how->hpf_tables; dim++) {
-        const int k = hpf_array_near(row_behind(from.how, hpf_table_entry(table, 0), dim + 1)) != array;
-        const char *one = row_behind(from.how, hpf_table_entry(table, k), dim + 1),
-                   *next = row_behind(from.how, hpf_table_entry(table, k + 1), dim + 1);
-        if (hpf_array_near(one) == array && hpf_array_near(next) == array)
-            strides[dim] = hpf_abs(next - one);
-        table = hpf_table_entry(table, k);
+    const int depth = from.how->hpf_tables - from.depth;
+    hpf_index index[HPF_MAX_RANK];
+    const char *first = first_row(from, index);
+    for (int moved = 0; moved < depth; moved++) {
+        const void *next = from.pointer;
+        for (int level = 0; level < depth; level++)
+            next = hpf_table_entry(next, index[level] + (level == moved));
+        if (hpf_array_near(next) == array)
+            strides[from.depth + moved] = hpf_abs((const char *)next - first);
     }
 }
 
@@ -98,17 +99,22 @@ static void finish(lead from, hpf_array *array) {
                                              hpf_directive_layout(&shaped, extents, target, false), target));
 }
 
-/* The fewest equal pieces, of whole rows, one of which starts at the offset; or 0. */
-static hpf_index count_pieces(const hpf_array *array, size_t offset) {
-    const hpf_index *extents = array->layout->extents;
-    const hpf_index known = array->piece_rank > 0 ? extents[0] : 1, rows = known * extents[array->piece_rank];
+/* Notes that a mapped pointer leads to the offset. Returns the number of equal pieces, of whole rows, if now
+ * one leads to each; or else 0. */
+static hpf_index count_pieces(hpf_array *array, size_t offset) {
     const size_t slack = SLACK * array->element;
-    for (hpf_index count = known; count <= hpf_min(MOST_PIECES, rows); count += known) {
-        const size_t size = array->size / (size_t)count;
-        if (rows % count == 0 && size > 4 * slack && (offset + slack) % size <= 2 * slack)
-            return count;
-    }
-    return 0;
+    bool is_known = offset <= slack || array->starts.count + 1 == MOST_PIECES;
+    HPF_EACH(start, &array->starts)
+        is_known |= *start == offset;
+    if (is_known)
+        return 0;
+    HPF_PUSH(&array->starts, offset);
+    const hpf_index count = (hpf_index)array->starts.count + 1, *extents = array->layout->extents;
+    const size_t size = array->size / (size_t)count;
+    bool is_even = extents[0] * (array->piece_rank > 0 ? extents[1] : 1) % count == 0 && size > 4 * slack;
+    HPF_EACH(start, &array->starts)
+        is_even = is_even && (*start + slack) % size <= 2 * slack;
+    return is_even ? count : 0;
 }
 
 static bool can_be_cut(const hpf_array *array, const hpf_mapping *how) {
@@ -125,7 +131,7 @@ static bool can_be_cut(const hpf_array *array, const hpf_mapping *how) {
 static void cut(hpf_array *array, const hpf_mapping *how, size_t offset) {
     const hpf_index count = can_be_cut(array, how) ? count_pieces(array, offset) : 0;
     const int old = array->piece_rank;
-    if (count <= (old > 0 ? array->layout->extents[0] : 1))
+    if (count == 0)
         return;
     hpf_mapping pieces = array->how;
     hpf_index extents[HPF_MAX_RANK] = {count};
@@ -149,7 +155,8 @@ static void cut(hpf_array *array, const hpf_mapping *how, size_t offset) {
 }
 
 static void complete(lead from) {
-    const char *row = row_behind(from.how, from.pointer, from.depth);
+    hpf_index index[HPF_MAX_RANK];
+    const char *row = first_row(from, index);
     hpf_array *array = hpf_array_find_mapped(row);
     if (array && array->is_provisional && !array->is_template)
         finish(from, array);
@@ -160,7 +167,7 @@ static void complete(lead from) {
         from.depth < from.how->hpf_tables && from.how->hpf_formats[from.depth].hpf_kind == HPF_WHOLE
             ? hpf_known_table_overlapping(from.pointer, 2)
             : NULL;
-    for (hpf_index k = 0; table && k < table->length; k++)
+    for (hpf_index k = 0; table && table->length <= HPF_MOST_LEVELS && k < table->length; k++)
         complete((lead){from.how, hpf_table_entry(table->begin, k), from.depth + 1});
 }
 

@@ -63,6 +63,9 @@ void hpf_array_free(hpf_array *array);
 /* The rest serves orders, in step and under the lock. An allocation is made once for each index of the first
  * `span` dimensions. */
 
+/* A hierarchy halves its sizes, so it has no more levels. */
+enum { HPF_MOST_LEVELS = 64 };
+
 /* orders.c */
 
 /* A block that is an array by itself. */

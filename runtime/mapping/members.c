@@ -12,7 +12,7 @@ typedef struct {
 
 static hpf_hash by_owner;
 
-void hpf_member_create(const hpf_mapping *how, void *image, int state, const volatile void *owner) {
+void hpf_member_create(const hpf_mapping *how, void *image, int state, void *owner) {
     if (!hpf_in_step())
         return;
     HPF_LOCK_ARRAYS(error);
@@ -28,7 +28,7 @@ void hpf_member_create(const hpf_mapping *how, void *image, int state, const vol
     hpf_hash_add(&by_owner, (uintptr_t)owner, hpf_duplicate(&created, sizeof created));
 }
 
-void hpf_members_end(const volatile void *owner) {
+void hpf_members_end(void *owner) {
     for (hpf_hash_entry *entry;
          owner && hpf_in_step() && (entry = hpf_hash_next(&by_owner, (uintptr_t)owner, NULL));) {
         HPF_LOCK_ARRAYS(error);

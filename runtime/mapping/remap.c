@@ -81,17 +81,41 @@ void hpf_array_remap(hpf_array *array, const hpf_mapping *how) {
     hpf_array_move(array, layout);
 }
 
+/* The directive for an array that has so many more dimensions in front. */
+static hpf_mapping for_pieces(const hpf_mapping *how, int more) {
+    hpf_mapping wider = *how;
+    wider.hpf_rank += more;
+    for (int dim = 0; dim < wider.hpf_rank; dim++)
+        wider.hpf_formats[dim] =
+            dim < more ? (hpf_format){.hpf_kind = HPF_WHOLE} : how->hpf_formats[dim - more];
+    for (int k = 0; k < how->hpf_target_rank; k++)
+        wider.hpf_alignments[k].hpf_dim += how->hpf_alignments[k].hpf_dim >= 0 ? more : 0;
+    return wider;
+}
+
+static void remap_one(hpf_array *array, const hpf_mapping *how) {
+    const int more = array->how.hpf_rank - how->hpf_rank;
+    if (array->copied_in > 0 || (more != 0 && more != array->piece_rank))
+        return;
+    const hpf_mapping wider = for_pieces(how, more);
+    array->is_provisional &= array->how.hpf_kind == HPF_PENDING;
+    if (how->hpf_kind == HPF_ALIGNED)
+        hpf_array_dismiss_followers(array);
+    hpf_array_remap(array, &wider);
+}
+
 void hpf_remap(const hpf_mapping *how, const void *address) {
     if (!hpf_in_step())
         return;
     HPF_LOCK_ARRAYS(error);
-    hpf_array *array = hpf_array_find_mapped(address);
-    if (!array || array->how.hpf_rank != how->hpf_rank)
-        return;
-    array->is_provisional &= array->how.hpf_kind == HPF_PENDING;
-    if (how->hpf_kind == HPF_ALIGNED)
-        hpf_array_dismiss_followers(array);
-    hpf_array_remap(array, how);
+    hpf_array *named = hpf_array_near(address);
+    if (named && named->family && named->piece_rank > 0 && named->how.hpf_rank == how->hpf_rank) {
+        HPF_EACH_ARRAY(level)
+            if (level->family == named->family)
+                remap_one(level, how);
+    } else if (named) {
+        remap_one(named, how);
+    }
 }
 
 /* Gives the array the shape and the layout of `model`, which is left with the old ones. */

@@ -8,9 +8,6 @@
 
 enum { UNUSED, LIVE, FREED };
 
-/* A hierarchy halves its sizes, so it has no more levels. */
-enum { MOST_LEVELS = 64 };
-
 typedef struct hpf_rows {
     int span;                      /* the dimensions that choose a row */
     hpf_index first[HPF_MAX_RANK]; /* the position of the row that created it */
@@ -141,7 +138,7 @@ static bool has_extents(const hpf_array *array, const request *r) {
 /* The newest array that has room for the position. */
 static hpf_array *array_for(const request *r) {
     const __auto_type arrays = &r->at.family->arrays;
-    for (size_t k = arrays->count; k-- > 0 && k + MOST_LEVELS >= arrays->count;) {
+    for (size_t k = arrays->count; k-- > 0 && k + HPF_MOST_LEVELS >= arrays->count;) {
         hpf_array *array = hpf_stamp_find(arrays->items[k]);
         if (!array || array->doomed)
             HPF_SPLICE(arrays, k, 1, 0);
@@ -159,9 +156,9 @@ static void *stay_plain(const request *r, const char *why) {
 
 static int pieces_wanted(const hpf_order *order, const request *r) {
     hpf_index count = 1;
-    for (int dim = 0; dim < r->levels && count <= MOST_LEVELS; dim++)
+    for (int dim = 0; dim < r->levels && count <= HPF_MOST_LEVELS; dim++)
         count *= r->at.extents[dim];
-    return order->hpf_flags & HPF_VARYING && count <= MOST_LEVELS ? r->levels : 0;
+    return order->hpf_flags & HPF_VARYING && count <= HPF_MOST_LEVELS ? r->levels : 0;
 }
 
 static bool holds_whole_shape(const request *r) {

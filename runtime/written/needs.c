@@ -3,8 +3,6 @@
 #include "written/demand.h"
 #include <hpf/access.h>
 
-enum { MOST_GUARDED_ROWS = 8 };
-
 /* Farther than this from its array, a hull comes from arithmetic that has wrapped around. */
 static const hpf_index wrapped = (hpf_index)1 << 31;
 static const hpf_range everything = {0, HPF_FAR};
@@ -65,23 +63,11 @@ static bool want_around(const hpf_need *need, uintptr_t least, uintptr_t greates
     return true;
 }
 
-/* Entries that only a guard keeps the text from reading may not exist. They are left out where they lie
- * beyond a table of known length, or just beyond the rows of the table's array. */
+/* Entries that only a guard keeps the text from reading may not exist. */
 static bool clip_rows(hpf_entries *entries) {
     hpf_table_order order;
-    if (!hpf_entries_locate(entries, 0, &order) || order.array->layout->rank < 2)
-        return false;
-    if (hpf_allocated_table_at(entries->table, 2)) {
-        hpf_entries_clip(entries, &order);
-        return true;
-    }
-    for (int level = 0; level < entries->depth; level++) {
-        const hpf_range all = entries->box[level];
-        entries->box[level] = hpf_range_meet(all, order.rows[level]);
-        if (hpf_range_size(all) - hpf_range_size(entries->box[level]) > MOST_GUARDED_ROWS)
-            return false;
-    }
-    return true;
+    return hpf_entries_locate(entries, 0, &order) && order.array->layout->rank > 1 &&
+           hpf_entries_clip(entries, &order);
 }
 
 static bool want_each_row(const uintptr_t table[], hpf_range rows, const hpf_index index[], void *need) {

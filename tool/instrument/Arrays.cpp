@@ -91,13 +91,14 @@ void declareArrays(const Rewriter &R, const DeclStmt *Declaration, Replacements 
         const std::string Handle = "hpf_m_" + Variable->getName().str();
         const bool IsStatic = Variable->isStaticLocal();
         const std::optional<std::string> Members =
-            isa<CompoundStmt>(Out.U.parentOf(Declaration)) && !R.IsAsWritten && !R.IsInLoop
-                ? createMembers(Out, Variable, IsStatic ? "0" : "&" + Handle)
-                : std::nullopt;
-        if (Members)
-            After += IsStatic ? format("; HPF_DO({0}, {1})", Handle, *Members)
-                              : format("; const void *{0} HPF_OWNS_MEMBERS = (hpf_members_end(&{0}), {1})",
-                                       Handle, *Members);
+            R.IsAsWritten || R.IsInLoop ? std::nullopt
+                                        : createMembers(Out, Variable, IsStatic ? "0" : "(void *)&" + Handle);
+        if (Members && IsStatic)
+            After += format("; HPF_DO({0}, {1})", Handle, *Members);
+        else if (const unsigned End = Members ? separatorAfter(Log, Variable) : 0)
+            Edits.push_back(
+                {{End, End},
+                 format(", *{0} HPF_OWNS_MEMBERS = (hpf_members_end((void *)&{0}), {1})", Handle, *Members)});
         const Mapping *M = Out.P.Maps.arrayOf(Variable);
         if (!M)
             continue;

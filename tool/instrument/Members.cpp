@@ -42,6 +42,17 @@ static std::optional<std::string> allocation(Rewriter &R, const CallExpr *Call,
     const QualType Type = structGivenBy(R.U, R.P.Maps, Call);
     if (Type.isNull() || R.IsAsWritten || R.IsInLoop || !R.P.Calls.returnsOwnMemory(Call->getDirectCallee()))
         return std::nullopt;
+    const FunctionDecl *Wrapper = definitionCalledBy(Call);
+    auto takesBoth = [&](const Stmt *S) {
+        return calleeName(S) == "calloc" && llvm::all_of(cast<CallExpr>(S)->arguments(), [](const Expr *E) {
+                   return isa_and_nonnull<ParmVarDecl>(variableOf(E));
+               });
+    };
+    const bool Counts = calleeName(Call) == "calloc" ||
+                        (Wrapper &&
+                         llvm::count_if(Call->arguments(),
+                                        [](const Expr *E) { return E->getType()->isIntegerType(); }) == 2 &&
+                         anyPart(Wrapper->getBody(), takesBoth));
     const UnaryExprOrTypeTraitExpr *Size = nullptr;
     std::vector<std::string> Factors;
     for (const Expr *Argument : Call->arguments()) {
@@ -54,8 +65,11 @@ static std::optional<std::string> allocation(Rewriter &R, const CallExpr *Call,
         if (Argument->HasSideEffects(R.U.Context) ||
             (Own && asBinary(Argument->IgnoreParenImpCasts(), BO_Add, BO_Sub)))
             return std::nullopt;
-        if ((Own && !Size) || calleeName(Call) == "calloc")
+        // Another number may be a count of structs, or something else.
+        if ((Own && !Size) || (Counts && Argument->getType()->isIntegerType()))
             Factors.push_back("(hpf_bytes)" + grouped(R.text(Argument)));
+        else if (Argument->getType()->isIntegerType())
+            Factors.push_back("(" + grouped(R.text(Argument)) + " != 0)");
         Size = Size ? Size : Own;
     }
     if (!Size)
@@ -64,8 +78,8 @@ static std::optional<std::string> allocation(Rewriter &R, const CallExpr *Call,
         Size->isArgumentType()
             ? R.Out.Print.print(R.U.Log.range(Size->getArgumentTypeInfo()->getTypeLoc().getSourceRange()))
             : R.verbatim(Size->getArgumentExpr());
-    return creation(R.Out, Type, Like, Usual(), llvm::join(Factors, " * "), "HPF_UNINITIALIZED",
-                    "hpf_structs");
+    return creation(R.Out, Type, Like, Usual(), llvm::join(Factors, " * "),
+                    isHeapCall(Call) ? "HPF_UNINITIALIZED" : "HPF_INITIALIZED", "hpf_structs");
 }
 
 static const Mapping *memberBehind(const Program &P, const Expr *Argument) {

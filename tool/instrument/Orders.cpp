@@ -66,7 +66,7 @@ static std::string orderText(Rewriter &R, const Order &Of) {
     const Source &From = *Of.From;
     const RouteEnd &End = Of.Along->End;
     const bool IsHeap = isHeapCall(From.Call);
-    const auto *Parameter = End.Map ? nullptr : dyn_cast<ParmVarDecl>(End.Decl);
+
     std::vector<std::string> Flags;
     if (From.IsShared)
         Flags.emplace_back("HPF_SHARED_BLOCK");
@@ -77,7 +77,7 @@ static std::string orderText(Rewriter &R, const Order &Of) {
     Fields F;
     if (End.Map)
         F.set("how", Of.IsPending ? pendingText(R.U, *End.Map) : mappingAt(R, End, From.Call));
-    F.set("from", std::to_string(Parameter ? Parameter->getFunctionScopeIndex() + 1 : 0))
+    F.set("from", std::to_string(End.outlet()))
         .set("to", std::to_string(IsHeap ? 0 : From.Outlet))
         .set("depth", std::to_string(IsHeap ? From.blockDepth() : From.Depth))
         .set("span", std::to_string(From.IsShared ? static_cast<int>(repetitionsOf(R.U, Of).size())

@@ -8,11 +8,12 @@
 namespace hpf {
 
 struct Port {
-    enum KindType { Parameter, Result, Variable, Member } Kind = Parameter;
+    /// What passes an `Order` is not a pointer, but the wish for a mapping; see <hpf/orders.h>.
+    enum KindType { Parameter, Result, Variable, Member, Order } Kind = Parameter;
     /// A name that the linker knows; `tag.member`; `(pxp)` for all functions whose address is taken and that
     /// have such parameters; or `@name` for a static function.
     std::string Symbol;
-    unsigned Slot = 0; ///< The number of a parameter.
+    unsigned Slot = 0; ///< The number of a parameter; or of an outlet, with the tables behind it.
 
     auto key() const { return std::tie(Kind, Symbol, Slot); }
     bool operator<(const Port &Other) const { return key() < Other.key(); }

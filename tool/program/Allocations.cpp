@@ -8,25 +8,20 @@ namespace hpf {
 
 Allocations::Allocations(const Unit &U, const Mappings &Maps) : U(U), Maps(Maps), Ways(U, Maps) {
     for (const FunctionDecl *Function : U.Functions) {
-        for (const Route *Along : Ways.toMappings(Function)) {
+        // Where nothing is allocated, a pointer into an array is only a view of it.
+        const std::vector<const Route *> Own = Ways.toMappings(Function);
+        if (llvm::all_of(Own, [](const Route *Along) { return Along->Sources.empty(); }))
+            continue;
+        for (const Route *Along : Own) {
             for (const Source &From : Along->Sources)
                 place(*Along, From);
             placeCompletions(*Along);
         }
     }
-    for (const FunctionDecl *Function : U.Functions) {
-        for (unsigned Outlet = 0;
-             Function->isExternallyVisible() && !Function->isMain() && Outlet <= Function->getNumParams();
-             ++Outlet) {
-            const QualType Type =
-                Outlet > 0 ? Function->getParamDecl(Outlet - 1)->getType() : Function->getReturnType();
-            const unsigned Tables = tableDepth(Type);
-            if (Type->isObjectPointerType() && (Outlet == 0 || Tables > 0) &&
-                !holdsPointer(subscripted(Type, Tables + 1)))
-                if (const Route *Own = Ways.toOutlet(Function, Outlet))
-                    enlist(*Own);
-        }
-    }
+    for (const FunctionDecl *Function : U.Functions)
+        if (Function->isExternallyVisible() && !Function->isMain())
+            for (unsigned Outlet = 0; Outlet <= Function->getNumParams(); ++Outlet)
+                offer(Function, Outlet);
     for (const Mapping &M : Maps.all()) {
         if (M.Form == Mapping::Template && M.Layout && !isReady(M, M.Shape.D->Tokens.Begin))
             Pending.insert(&M);
@@ -150,27 +145,55 @@ void Allocations::place(const Route &Along, const Source &From) {
     if (Sibling && !llvm::is_contained(Completions[Sibling], &Along))
         Completions[Sibling].push_back(&Along);
     Orders[Call].push_back(New);
-    reach(Along, From, M, 0, true);
+    const auto Known = llvm::find_if(Demands, [&](const Demand &Each) { return Each.Map == &M; });
+    reach(Known != Demands.end() ? *Known : Demands.emplace_back(Demand{&M, nullptr, M.Tables}), Along, From,
+          0);
 }
 
-/// The route's end lies `Base` tables below the mapped pointer. Flow is told only where the function has a
-/// use for that, since it would take the function's other callers to get mapped arrays too.
-void Allocations::reach(const Route &Along, const Source &From, const Mapping &M, int Base, bool IsSeen) {
-    const int Depth = Base + From.Depth, Tables = static_cast<int>(M.Tables);
-    if (Depth + (From.Outlet > 0) > Tables)
+/// To other files. An untyped pointer may stand for further tables.
+void Allocations::offer(const FunctionDecl *Function, unsigned Outlet) {
+    constexpr unsigned MostUntyped = 3;
+    const QualType Type =
+        Outlet > 0 ? Function->getParamDecl(Outlet - 1)->getType() : Function->getReturnType();
+    const unsigned Least = tableDepth(Type);
+    const QualType Element = subscripted(Type, Least + 1);
+    const bool MayDeliver =
+        Type->isObjectPointerType() && (Outlet == 0 || Least > 0) && !holdsPointer(Element);
+    const Route *Own = MayDeliver ? Ways.toOutlet(Function, Outlet) : nullptr;
+    if (!Own || Own->Sources.empty())
         return;
-    if (IsSeen || !Along.Touches.empty() || !Along.Keeps.empty())
-        Seeds.push_back(
-            {From.Outlet > 0 ? From.argument() : From.Call, static_cast<unsigned>(Tables - Depth), &M});
-    if (isHeapCall(From.Call) ? Base + From.blockDepth() == Tables
-                              : isInOtherFile(From.Call->getDirectCallee()))
-        Allocated.insert(&M);
-    const Route *Inner = Ways.toOutlet(From.Call->getDirectCallee(), From.Outlet);
-    if (!Inner || !Reached.emplace(Inner, &M, Depth).second)
+    enlist(*Own);
+    for (unsigned Tables = Least;
+         Tables <= std::min(Least + (Element->isVoidType() ? MostUntyped : 0), MaxRank); ++Tables) {
+        Demand &Wanted = Demands.emplace_back(Demand{nullptr, Own, Tables});
+        for (const Source &From : Own->Sources)
+            reach(Wanted, *Own, From, 0);
+        if (Wanted.Pointers.empty() && Wanted.Relays.empty())
+            Demands.pop_back();
+    }
+}
+
+/// The route's end lies `Base` tables below the demand's. Flow is told only where a function has a use for
+/// that, since it would take the function's other callers to get mapped arrays too.
+void Allocations::reach(Demand &Wanted, const Route &Along, const Source &From, int Base) {
+    const FunctionDecl *Callee = From.Call->getDirectCallee();
+    const bool IsHeap = isHeapCall(From.Call);
+    const int Depth = Base + From.Depth, Tables = static_cast<int>(Wanted.Tables);
+    const int Deepest = Base + (IsHeap ? From.blockDepth() : From.Depth) + From.Levels;
+    if (Depth + (From.Outlet > 0) > Tables || (!Along.End.Map && Deepest > Tables))
+        return;
+    if (Along.End.Map || !Along.Touches.empty() || !Along.Keeps.empty())
+        Wanted.Pointers.emplace_back(From.Outlet > 0 ? From.argument() : From.Call, Tables - Depth);
+    if (!IsHeap && isInOtherFile(Callee))
+        Wanted.Relays.emplace_back(&From, Tables - Depth);
+    if (IsHeap ? Base + From.blockDepth() == Tables : isInOtherFile(Callee))
+        Allocated.insert(Wanted.Map);
+    const Route *Inner = Ways.toOutlet(Callee, From.Outlet);
+    if (!Inner || !Wanted.Reached.emplace(Inner, Depth).second)
         return;
     enlist(*Inner);
     for (const Source &Each : Inner->Sources)
-        reach(*Inner, Each, M, Depth, false);
+        reach(Wanted, *Inner, Each, Depth);
 }
 
 void Allocations::enlist(const Route &Outlet) {

@@ -20,11 +20,16 @@ struct Order {
     const Mapping *mapping() const { return Along->End.Map; }
 };
 
-/// A pointer that may lead to an array of this mapping, after so many tables.
-struct Seed {
-    const clang::Expr *Pointer;
-    unsigned Tables;
-    const Mapping *Map;
+/// How far the orders for one mapping get, or those that other files may place for one outlet.
+struct Demand {
+    const Mapping *Map = nullptr;
+    const Route *Taker = nullptr;
+    unsigned Tables = 0; ///< Between that pointer and the elements.
+    /// With the tables between them and the elements: the pointers that Flow must know of, and the calls of
+    /// other files.
+    std::vector<std::pair<const clang::Expr *, unsigned>> Pointers = {};
+    std::vector<std::pair<const Source *, unsigned>> Relays = {};
+    std::set<std::pair<const Route *, int>> Reached = {};
 };
 
 class Allocations {
@@ -41,7 +46,7 @@ public:
     /// The routes whose arrays are complete after this statement or expression.
     llvm::ArrayRef<const Route *> completedBy(const clang::Stmt *S) const;
 
-    const std::vector<Seed> &seeds() const { return Seeds; }
+    const std::deque<Demand> &demands() const { return Demands; }
     /// Whether some call may allocate the elements.
     bool isAllocated(const Mapping &M) const { return Allocated.count(&M); }
     /// Whether the function returns nothing but new memory, which is mapped only under an order.
@@ -59,7 +64,8 @@ public:
 
 private:
     void place(const Route &Along, const Source &From);
-    void reach(const Route &Along, const Source &From, const Mapping &M, int Base, bool IsSeen);
+    void offer(const clang::FunctionDecl *Function, unsigned Outlet);
+    void reach(Demand &Wanted, const Route &Along, const Source &From, int Base);
     void enlist(const Route &Outlet);
     void placeCompletions(const Route &Along);
 
@@ -70,8 +76,7 @@ private:
     std::map<const clang::FunctionDecl *, std::vector<const Route *>> Outlets;
     std::map<const clang::Stmt *, std::vector<const Route *>> Completions;
     std::set<const clang::CallExpr *> Fills;
-    std::vector<Seed> Seeds;
-    std::set<std::tuple<const Route *, const Mapping *, int>> Reached;
+    std::deque<Demand> Demands;
     std::set<const Mapping *> Pending, OrderedEarly, Allocated;
 };
 

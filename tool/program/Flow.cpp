@@ -27,16 +27,10 @@ Flow::Flow(const Unit &U, const Mappings &Maps, const Allocations &Sites) : U(U)
         else if (const auto *Call = dyn_cast<CallExpr>(S))
             call(Call);
     });
-    auto seed = [&](Node N, unsigned Tables, const Mapping *M) {
-        for (; Tables > 0; --Tables)
-            N = pointee(N);
-        Nodes[N].Arrays.insert(M);
-    };
     for (const Mapping &M : Maps.all())
         if (M.Decl && M.isMapped() && M.Form != Mapping::Array)
-            seed(cell(M.Decl), tablesBelowCell(M), &M);
-    for (const Seed &Each : Sites.seeds())
-        seed(value(Each.Pointer), Each.Tables, Each.Map);
+            seed(pointee(cell(M.Decl), tablesBelowCell(M)), M);
+    followOrders();
     openPorts();
     propagate();
     findOpenNodes();
@@ -63,6 +57,8 @@ Flow::Node Flow::pointee(Node N) {
     }
     return find(Nodes[N].Pointee);
 }
+
+Flow::Node Flow::pointee(Node N, unsigned Tables) { return Tables > 0 ? pointee(pointee(N), Tables - 1) : N; }
 
 Flow::Node Flow::behind(Node N, unsigned Tables) const {
     for (N = find(N); Tables > 0; --Tables)
@@ -223,6 +219,22 @@ void Flow::keepArguments(const CallExpr *Call, Node Result) {
     Edges.emplace_back(To.first, Result);
 }
 
+/// A comparison gets the entries of the table that is sorted or searched.
+void Flow::compareEntries(const CallExpr *Call) {
+    for (const FunctionDecl *Candidate : U.AddressTaken) {
+        const FunctionDecl *Body = Candidate->getDefinition();
+        if (!Body || Body->getNumParams() < 2 || !Body->getParamDecl(0)->getType()->isVoidPointerType())
+            continue;
+        for (const Expr *Table : Call->arguments()) {
+            for (unsigned Number = 0; Number < 2 && tableDepth(Table->IgnoreParenCasts()->getType()) > 0;
+                 ++Number) {
+                const Node Entries = pointee(value(Table));
+                unify(Entries, pointee(cell(Body->getParamDecl(Number))));
+            }
+        }
+    }
+}
+
 Flow::Node Flow::call(const CallExpr *Call) {
     Node Result = fresh();
     const FunctionDecl *Callee = Call->getDirectCallee();
@@ -238,6 +250,8 @@ Flow::Node Flow::call(const CallExpr *Call) {
             pass(Call, Body, Result);
     keepArguments(Call, Result);
     attachCall(Call, Result);
+    if (llvm::is_contained({"qsort", "qsort_r", "bsearch"}, libraryName(Callee)))
+        compareEntries(Call);
     // Copying memory copies the pointers in it.
     if (llvm::is_contained({"memcpy", "memmove"}, libraryName(Callee)) && Call->getNumArgs() == 3) {
         Node From = pointee(value(Call->getArg(1)));

@@ -50,6 +50,8 @@ private:
     Node fresh();
     Node find(Node N) const;
     Node pointee(Node N);
+    Node pointee(Node N, unsigned Tables);
+    void seed(Node N, const Mapping &M) { Nodes[N].Arrays.insert(&M); }
     /// The node of the pointers that lie so many tables below; 0 if there is none yet.
     Node behind(Node N, unsigned Tables) const;
     void unify(Node A, Node B);
@@ -60,6 +62,7 @@ private:
     Node computeValue(const clang::Expr *E);
     Node call(const clang::CallExpr *Call);
     void keepArguments(const clang::CallExpr *Call, Node Result);
+    void compareEntries(const clang::CallExpr *Call);
     void pass(const clang::CallExpr *Call, const clang::FunctionDecl *Callee, Node Result);
     void initialize(Node Cell, const clang::Expr *Value);
     void propagate();
@@ -75,6 +78,8 @@ private:
     void attachFunction(const clang::FunctionDecl *Function);
     void attachAddress(const clang::FunctionDecl *Function);
     void attachCells();
+    /// Seeds the pointers that orders lead to, and attaches the orders that come from or go to other files.
+    void followOrders();
     /// Attaches all that calls have not, and seeds the terminals with what other files say.
     void openPorts();
     void findOpenNodes();

@@ -58,6 +58,10 @@ private:
             return;
         case PointerUse::Returns:
         case PointerUse::Escapes:
+            // Nothing follows an address that is made from a number.
+            if (isa_and_nonnull<CastExpr>(Use.User))
+                for (Source &Each : Own.Sources)
+                    Each.Levels = MaxRank;
             if (Use.Kind == PointerUse::Returns ? !isa<FunctionDecl>(Own.End.Decl)
                                                 : !isEntry(storedBy(Use.User)))
                 Own.Keeps.push_back(Pointer);

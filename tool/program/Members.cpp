@@ -16,18 +16,34 @@ const Mapping *mappedMember(const Mappings &Maps, const Expr *E) {
     return Member ? arrayIn(Maps, Member->getMemberDecl()) : nullptr;
 }
 
+/// What precedes the members of each struct that the field is, or is a short vector of.
+static std::vector<std::string> waysInto(const FieldDecl *Field, bool IsDeep) {
+    constexpr int64_t Longest = 32;
+    const std::string Name = Field->getName().str();
+    if (IsDeep || !Field->getType()->isArrayType())
+        return {Name.empty() ? "" : Name + "."};
+    const ConstantArrayType *Array = Field->getASTContext().getAsConstantArrayType(Field->getType());
+    std::vector<std::string> Ways;
+    if (Array && arrayRank(Field->getType()) == 1 && Array->getSExtSize() <= Longest)
+        for (int64_t K = 0; K < Array->getSExtSize(); ++K)
+            Ways.push_back(Name + "[" + std::to_string(K) + "].");
+    return Ways;
+}
+
 std::vector<MemberPath> mappedMembersOf(const Mappings &Maps, QualType Type, bool IsDeep) {
     const RecordDecl *Record = Type.isNull() ? nullptr : Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
     std::vector<MemberPath> Found;
     if (!Record || !Record->getDefinition() || (Record->isUnion() && !IsDeep))
         return Found;
     for (const FieldDecl *Field : Record->getDefinition()->fields()) {
-        if (const Mapping *M = arrayIn(Maps, Field))
+        if (const Mapping *M = arrayIn(Maps, Field)) {
             Found.push_back({M, ""});
-        else if (IsDeep || !Field->getType()->isArrayType())
-            for (const MemberPath &Inner : mappedMembersOf(Maps, Field->getType(), IsDeep))
-                Found.push_back(
-                    {Inner.Map, (Field->getIdentifier() ? Field->getName().str() + "." : "") + Inner.Outer});
+            continue;
+        }
+        const std::vector<MemberPath> Within = mappedMembersOf(Maps, Field->getType(), IsDeep);
+        for (const std::string &Outer : Within.empty() ? std::vector<std::string>() : waysInto(Field, IsDeep))
+            for (const MemberPath &Inner : Within)
+                Found.push_back({Inner.Map, Outer + Inner.Outer});
     }
     return Found;
 }

@@ -14,7 +14,7 @@ struct MemberPath {
     std::string Outer; ///< The members that lead to its struct, as `inner.`.
 };
 
-/// The mapped arrays in a struct, or in each of an array of structs. With `IsDeep`, also those in further
+/// The mapped arrays in a struct, or in each of an array of structs. With `IsDeep`, also those in long
 /// arrays and unions, which stay plain.
 std::vector<MemberPath> mappedMembersOf(const Mappings &Maps, clang::QualType Type, bool IsDeep = false);
 

@@ -113,7 +113,8 @@ void Flow::attachFunction(const FunctionDecl *Function) {
                 0,
                 true},
                Parameter->getType());
-    attach({{Port::Result, Symbol}, Terminal::Sends, cell(Function), 0, true}, Function->getReturnType());
+    const Node Returned = Sites.returnsFreshMemory(Function) ? fresh() : cell(Function);
+    attach({{Port::Result, Symbol}, Terminal::Sends, Returned, 0, true}, Function->getReturnType());
 }
 
 /// A call through a pointer, in any file, may be one of this function.
@@ -152,6 +153,29 @@ void Flow::attachCells() {
         else if (const auto *Union = dyn_cast<RecordDecl>(D))
             for (const FieldDecl *Each : Union->fields())
                 share(Port::Member, nameOf(Union) + ".", Each->getType());
+    }
+}
+
+void Flow::followOrders() {
+    auto port = [](const FunctionDecl *Function, unsigned Outlet, unsigned Tables) {
+        return Port{Port::Order, linkNameOf(Function), Outlet * MostLevels + Tables};
+    };
+    for (const Demand &Each : Sites.demands()) {
+        const Node Origin = fresh();
+        if (Each.Map) {
+            seed(Origin, *Each.Map);
+        } else {
+            // A function that only passes the order on has no use for facts.
+            Terminals.push_back({port(Each.Taker->Function, Each.Taker->End.outlet(), Each.Tables),
+                                 Terminal::Receives, Origin, Each.Pointers.empty() ? 0U : 1U, true});
+        }
+        for (const auto &[Pointer, Tables] : Each.Pointers) {
+            const Node Rows = pointee(value(Pointer), Tables);
+            Edges.emplace_back(Origin, Rows);
+        }
+        for (const auto &[From, Tables] : Each.Relays)
+            Terminals.push_back(
+                {port(From->Call->getDirectCallee(), From->Outlet, Tables), Terminal::Sends, Origin});
     }
 }
 

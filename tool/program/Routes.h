@@ -15,6 +15,11 @@ struct RouteEnd {
     const clang::ValueDecl *Decl = nullptr;    ///< The function itself for its result.
     const clang::MemberExpr *Member = nullptr; ///< Which struct's, unless it is an initializer's.
     const Mapping *Map = nullptr;
+
+    unsigned outlet() const {
+        const auto *Parameter = Map ? nullptr : llvm::dyn_cast<clang::ParmVarDecl>(Decl);
+        return Parameter ? Parameter->getFunctionScopeIndex() + 1 : 0;
+    }
 };
 
 /// A call that may allocate for the route.

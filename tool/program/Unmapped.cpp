@@ -63,7 +63,8 @@ private:
         U.Report.note(Call->getSourceRange(),
                       !Callee ? "a call through a pointer takes no mapping; call the function by its name"
                               : quoted(Callee->getName()) +
-                                    " does not take the elements from a 'malloc' of their own");
+                                    " does not take the elements straight from a block of their own; in it, "
+                                    "call 'malloc' or 'aligned_alloc' for them alone");
     }
 
     /// For a value that is plain whatever else the pointer is given. Returns whether it warned.

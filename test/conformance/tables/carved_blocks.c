@@ -71,7 +71,20 @@ static void two_tables(void) {
     free(cells), free(a), free(b);
 }
 
+/* Pointers to some parts leave the array whole. */
+static void views(void) {
+    long *x = calloc(10 * N, sizeof *x), *tail = x + 9 * N, **rows = malloc((N + 1) * sizeof *rows);
+#pragma hpf distribute x[block], tail[block], rows[block][*]
+    long *cells = calloc((N + 1) * M, sizeof *cells);
+    for (int i = 0; i <= N; i++)
+        rows[i] = cells + (N - i) * M;
+    tail[3] = rows[2][1] = 4;
+    printf("%ld %ld %ld\n", SIZE(x, 10 * N), SUM(x, 4L), SIZE(rows[N], N + 1));
+    free(x), free(cells), free(rows);
+}
+
 int main(void) {
+    views();
     three_vectors();
     unequal_vectors();
     two_tables();

@@ -85,6 +85,13 @@ int main(void) {
             for (int j = 0; j < n / 2; j++)
                 u[l - 1][i][j] = r[l][2 * i][2 * j] + r[l][2 * i + 1][2 * j + 1];
     }
+    /* One iteration in all levels. */
+#pragma hpf independent
+    for (int i = 0; i < 6; i++)
+        for (int l = 1; l <= LEVELS; l++)
+            for (int j = 0; j < 6; j++)
+                u[l][i][j] += l;
+#pragma hpf redistribute u[*][cyclic][*]
     for (int l = 1; l <= LEVELS; l++) {
         long sum = 0;
         for (int i = 0; i < 3 << l; i++)

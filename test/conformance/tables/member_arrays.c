@@ -24,7 +24,7 @@ typedef struct {
 static grid first = {2, {{1, 2, 3}, {4}}, {{0}}, "first"}, several[2];
 static struct {
     double time;
-    grid inner;
+    grid inner, levels[2];
 } outer;
 
 static void *xmalloc(size_t bytes) {
@@ -33,6 +33,8 @@ static void *xmalloc(size_t bytes) {
         exit(2);
     return block;
 }
+
+static void *with_ones(size_t bytes) { return memset(xmalloc(bytes), 1, bytes); }
 
 static long at(const grid *g, int i, int j) { return g->u[i][j]; }
 
@@ -53,7 +55,9 @@ static void run(grid *g, int seed) {
 }
 
 static void automatic(int seed) {
-    grid own = {.steps = 1};
+    grid own = {.steps = 1}, *same = &own;
+    long *row = same->u[2], *cell = &row[3];
+    *cell = seed;
     run(&own, seed);
 }
 
@@ -68,6 +72,10 @@ int main(void) {
     run(&first, 1);
     run(&several[1], 2);
     run(&outer.inner, 3);
+    run(&outer.levels[1], 3);
+    grid *loaded = with_ones(sizeof *loaded);
+    printf("%ld\n", loaded->u[N - 1][2]);
+    free(loaded);
     automatic(4);
     automatic(5);
     for (int round = 0; round < 2; round++) {

@@ -85,7 +85,50 @@ static void triangles(void) {
     free(lower), free(upper);
 }
 
+/* The table is no allocation, and its last entry is its first again. */
+static void declared_table(int count) {
+    long *rows[N + 1], a[N][M], sums[M] = {0};
+#pragma hpf distribute a[*][block], sums[block]
+    for (int i = 0; i < N; i++) {
+        rows[i] = a[i];
+        for (int j = 0; j < M; j++)
+            a[i][j] = i + j + 1;
+    }
+    rows[N] = a[0];
+#pragma hpf independent
+    for (int j = 0; j < M; j++)
+        for (int i = 0; i < count; i++)
+            sums[j] += rows[i][j];
+    printf("%ld\n", sums[M - 2]);
+}
+
+static int by_first_element(const void *one, const void *other) {
+    return (int)(**(long *const *)one - **(long *const *)other);
+}
+
+static void sorted_and_lengthened(void) {
+    long **a = malloc(N * sizeof *a), sum = 0;
+#pragma hpf distribute a[block][*]
+    for (int i = 0; i < N; i++) {
+        a[i] = malloc(M * sizeof **a);
+        for (int j = 0; j < M; j++)
+            a[i][j] = i * 8 % N + j;
+    }
+    qsort(a, N, sizeof *a, by_first_element);
+    a[4] = realloc(a[4], 2 * M * sizeof **a);
+    a[4][2 * M - 1] = 5;
+#pragma hpf independent reduction(sum)
+    for (int i = 0; i < N; i++)
+        sum += i * a[i][3];
+    printf("%ld %ld\n", sum, a[4][2 * M - 1]);
+    for (int i = 0; i < N; i++)
+        free(a[i]);
+    free(a);
+}
+
 int main(void) {
+    declared_table(N + 1);
+    sorted_and_lengthened();
     from_one();
     periodic(1);
     triangles();
