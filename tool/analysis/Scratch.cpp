@@ -138,8 +138,31 @@ void addScratch(Nest &N, const Name &Id, const VarDecl *Variable) {
     N.Scratches[Variable] = New;
 }
 
+/// A pointer from before the loop, such as `end = w + m`, says nothing about a place in the private copy.
+static void checkComparisons(const Nest &N, const VarDecl *Variable) {
+    auto isDerived = [&](const Expr *E) {
+        return E->getType()->isPointerType() && N.P.Calls.objectsBehind(E).Holders.count(Variable);
+    };
+    auto isOlder = [&](const Expr *E) {
+        const VarDecl *Other = variableOf(startOf(E));
+        return Other && Other != Variable && !N.U.isDeclaredWithin(Other, N.Mark.Loop) &&
+               !changes(N.Mark.Loop, Other);
+    };
+    const auto *Mixed = cast_or_null<Expr>(findPart(N.Mark.Loop, [&](const Stmt *S) {
+        const BinaryOperator *Pair = asBinary(S, BO_LT, BO_LE, BO_GT, BO_GE, BO_EQ, BO_NE, BO_Sub);
+        return Pair && isDerived(Pair->getLHS()) && isDerived(Pair->getRHS()) &&
+               isOlder(Pair->getLHS()) != isOlder(Pair->getRHS());
+    }));
+    if (Mixed)
+        N.U.Report.error(Mixed->getSourceRange(),
+                         N.U.quote(Mixed) + " compares a pointer into the private copy of " +
+                             quoted(Variable->getName()) +
+                             " with one from before the loop; set both inside the loop");
+}
+
 void checkScratch(const Nest &N, const VarDecl *Variable) {
     const Unit &U = N.U;
+    checkComparisons(N, Variable);
     const Objects Own = N.P.Calls.objectsBehind(cast<Expr>(U.namesOf(Variable).front()));
     for (const Access &A : N.Accesses) {
         if (A.Place.IsPrivate)

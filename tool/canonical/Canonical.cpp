@@ -66,8 +66,11 @@ static void findSubjects(const Program &P, const FunctionDecl *Function, std::ve
             if (const auto *Call = dyn_cast<CallExpr>(Part))
                 Loop.Calls.push_back(P.Calls.of(Call));
         });
-        if (mayGain(Loop) && !hasOwnPragmas(Loop))
-            Found.push_back(std::move(Loop));
+        if (!mayGain(Loop) || hasOwnPragmas(Loop))
+            return;
+        // The first question builds the function's graph, which must show it before any loop has changed.
+        std::ignore = P.Live.useAfter(Function, For, nullptr, [](const Stmt *) { return false; });
+        Found.push_back(std::move(Loop));
     });
 }
 

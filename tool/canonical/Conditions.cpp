@@ -119,10 +119,19 @@ private:
         });
         const Poly Factor = Side.coefficient(Unknown.loneAtom()).value_or(0);
         const Poly Start = Side + Factor * (Poly(First.value_or(0)) - Unknown);
-        if (Loop.IsClaimed)
+        if (Loop.Mark)
             return !First || Start.constant().value_or(0) >= 0;
         auto isSigned = [](const Atom *A) { return !A->Source->getType()->isUnsignedIntegerType(); };
-        return (First || Index->getType()->isUnsignedIntegerType()) && Factor.constant() > 0 &&
+        int Rising = 0, Stores = 0;
+        forEachPart(Loop.For->getInc(), [&](const Stmt *S) {
+            if (variableOf(storedBy(S)) != Index)
+                return;
+            Header Head;
+            ++Stores;
+            Rising += parseStep(cast<Expr>(S), Index, Head) && !Head.Subtracts &&
+                      (!Head.Step || constantOf(Head.Step, Context) > 0);
+        });
+        return First >= 0 && First <= INT32_MAX && Stores == 1 && Rising == 1 && Factor.constant() > 0 &&
                Other.coefficient(Unknown.loneAtom()) == Poly() && !Start.any(isSigned) &&
                llvm::all_of(Start.Terms, [](const auto &Term) { return Term.second > 0; });
     }

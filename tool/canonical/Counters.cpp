@@ -77,8 +77,10 @@ std::optional<Counting> countingOf(const SubjectLoop &Whole, const ForStmt *For,
     const bool ComparesUnsigned = Head.Bound->getType()->isUnsignedIntegerType();
     const bool MayWrap = Context.getIntWidth(Head.Index->getType()) < 32 ||
                          (IsUnsigned && (Step != 1 || Head.Relation == BO_NE)) ||
+                         (IsUnsigned && !L.First.constant() && (L.direction() > 0 || !ComparesUnsigned)) ||
                          (ComparesUnsigned && !IsUnsigned && !(L.First.constant() >= 0 && L.Step == 1));
-    if (Step.constant().value_or(1) <= 0 || (MayWrap && !Whole.IsClaimed) ||
+    const bool IsPromised = Whole.P.Marks.count(For) || (Whole.IsClaimed && Head.Relation != BO_NE);
+    if (Step.constant().value_or(1) <= 0 || (MayWrap && !IsPromised) ||
         (ComparesUnsigned && L.First.constant().value_or(0) < 0))
         return std::nullopt;
     return Counting{(Edit.polyOf(Head.Index) - L.First) * L.direction(),
@@ -146,7 +148,11 @@ private:
         if (std::exchange(IsUnreached, false) && !Skips.empty())
             Offset = Skips.front();
         IsEven &= llvm::all_of(Skips, [&](const Poly &Each) { return Each == Offset; });
+        // What the third clause reads is gone when the counter's steps are.
+        const bool WasRead = std::exchange(IsRead, false);
         walk(For, For->getInc(), Discarded);
+        IsEven &= !IsRead;
+        IsRead |= WasRead;
         Strides[For] = Offset - Start;
     }
 
@@ -519,7 +525,13 @@ private:
     /// Leaves only `index = first` there, with a value that stays the same throughout `Within`.
     void hoistStart(const Stmt *Within) {
         const Expr *First = parseHeader(For).First;
-        const bool IsSteady = !mentions(First, Index) && Whole.isSteady(First, Within);
+        auto isHidden = [&](const VarDecl *Named) {
+            return llvm::any_of(variablesDeclaredBy(For->getInit()), [&](const VarDecl *Declared) {
+                return Declared != Named && Declared->getName() == Named->getName();
+            });
+        };
+        const bool IsSteady =
+            !mentions(First, Index) && !anyVariable(First, isHidden) && Whole.isSteady(First, Within);
         const TokenRange Tokens = moveStart();
         Expr *Value = IsSteady ? Edit.copy(First)
                                : Edit.load(Edit.declare("hpf_first_of_" + Index->getName(), Edit.load(Index),

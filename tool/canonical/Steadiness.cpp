@@ -38,10 +38,10 @@ static bool mayOverwrite(const SubjectLoop &Loop, const Expr *Stored, const Expr
         return Object == objectOf(Loaded);
     if (Object && Object->hasLocalStorage() && Object->getType()->isScalarType())
         return isReachedByPointers(Loop, Object) || variableOf(Stored) == leftmostVariable(Loaded);
-    if (Loop.IsClaimed && leftmostVariable(Stored) != leftmostVariable(Loaded))
+    if (Loop.Mark && leftmostVariable(Stored) != leftmostVariable(Loaded))
         return false;
     const QualType One = Stored->getType(), Other = Loaded->getType();
-    return One->isRecordType() || (One->isCharType() && !Loop.IsClaimed) ||
+    return One->isRecordType() || (One->isCharType() && !Loop.Mark) ||
            (One->isIntegerType() == Other->isIntegerType() &&
             One->isPointerType() == Other->isPointerType() &&
             Context.getTypeSize(One) == Context.getTypeSize(Other));
@@ -55,7 +55,7 @@ static bool mayChange(const SubjectLoop &Loop, const Expr *Loaded, const Stmt *W
         (!Variable->isExternallyVisible() || Variable->getType().isConstQualified()))
         return false;
     auto mayStore = [&](const Effects &Does) {
-        return Loop.IsClaimed ? Does.SharedScalar || Does.PlainStore : !Does.isPure();
+        return Loop.Mark ? Does.SharedScalar || Does.PlainStore : !Does.isPure();
     };
     return llvm::any_of(Loop.Calls, mayStore) || anyPart(Within, [&](const Stmt *S) {
                return storedBy(S) && mayOverwrite(Loop, storedBy(S), Loaded);
@@ -63,9 +63,16 @@ static bool mayChange(const SubjectLoop &Loop, const Expr *Loaded, const Stmt *W
 }
 
 bool SubjectLoop::isSteady(const Expr *E, const Stmt *Within) const {
+    auto isScratch = [&](const VarDecl *Variable) {
+        return Mark && !Variable->getType()->isArithmeticType() &&
+               llvm::any_of(Mark->New, [&](const Name &Id) {
+                   return Id.Decl && Id.Decl->getCanonicalDecl() == Variable;
+               });
+    };
     return Editor::canCopy(E) && !anyPart(E, [&](const Stmt *S) {
                if (const VarDecl *Variable = variableAt(S))
-                   return changes(Within, Variable) || anyPart(Within, [&](const Stmt *Part) {
+                   return isScratch(Variable) || changes(Within, Variable) ||
+                          anyPart(Within, [&](const Stmt *Part) {
                               return llvm::is_contained(variablesDeclaredBy(Part), Variable);
                           });
                if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
@@ -80,7 +87,7 @@ bool SubjectLoop::isSteady(const Expr *E, const Stmt *Within) const {
                                           return holdsPointer(Each->getType());
                                       });
                    return !Call->getDirectCallee() || !Does.isPure() ||
-                          asksRuntime(Call->getDirectCallee()) || (Reads && !IsClaimed);
+                          asksRuntime(Call->getDirectCallee()) || (Reads && !Mark);
                }
                return loadedBy(S) && mayChange(*this, loadedBy(S), Within);
            });

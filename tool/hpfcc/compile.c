@@ -124,8 +124,7 @@ static int translate(const hpf_invocation *request, const hpf_source *source, hp
     if (request->mode->processes && request->goal >= HPF_GOAL_ASSEMBLY &&
         !hpf_request_has(request, HPF_MEANS_DEBUG))
         hpf_words_add(&command, "-g1");
-    /* The compiler has given its warnings the first time. */
-    if (request->again)
+    if (request->again || source->has_warned)
         hpf_words_add(&command, "-w");
     if (text != source->name) {
         text = hpf_toolchain_is_cached(request) ? hpf_scratch_stable_path(text) : text;
@@ -198,9 +197,16 @@ hpf_draft hpf_draft_make(const hpf_invocation *request, hpf_argument *input) {
     return draft;
 }
 
+/* Functions that come from other files answer to those files' warnings, so only the draft's text may fail. */
 int hpf_draft_compile(const hpf_invocation *request, const hpf_draft *draft) {
-    const bool gains = draft->facts && *draft->facts;
-    return finish(request, &draft->source, draft->input,
-                  gains ? rewrite(request, &draft->source, hpf_text_format("--facts=%s", draft->facts), false)
-                        : draft->text);
+    if (!draft->facts || !*draft->facts)
+        return finish(request, &draft->source, draft->input, draft->text);
+    hpf_source source = draft->source;
+    for (size_t k = 0; k < request->count; k++)
+        source.has_warned |= hpf_text_starts_with(request->arguments[k].word, "-Werror");
+    hpf_argument trial = *draft->input;
+    const int status = source.has_warned ? finish(request, &draft->source, &trial, draft->text) : 0;
+    return status ? status
+                  : finish(request, &source, draft->input,
+                           rewrite(request, &source, hpf_text_format("--facts=%s", draft->facts), false));
 }

@@ -37,11 +37,11 @@ static const char *copy(FILE *from, const char *name) {
 
 hpf_source hpf_source_open(const char *name) {
     if (strcmp(name, "-") == 0)
-        return (hpf_source){name, copy(stdin, name), true};
+        return (hpf_source){name, copy(stdin, name), true, false};
     FILE *file = hpf_file_open(name, "r");
     struct stat status;
     const bool copied = fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode);
-    const hpf_source source = {name, copied ? copy(file, name) : name, copied};
+    const hpf_source source = {name, copied ? copy(file, name) : name, copied, false};
     fclose(file);
     return source;
 }

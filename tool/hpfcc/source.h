@@ -8,6 +8,7 @@ typedef struct {
     const char *name; /* as the user gave it; "-" is standard input */
     const char *path; /* a file with its text that can be read many times */
     bool copied;      /* whether that is a temporary */
+    bool has_warned;  /* whether the compiler has given its warnings for it */
 } hpf_source;
 
 /* Copies standard input or a pipe. Exits with a message if the source cannot be read. */

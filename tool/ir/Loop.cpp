@@ -107,6 +107,13 @@ Header parseHeader(const ForStmt *For) {
     H.DoesMore = Steps.size() > 1;
     H.First = unwidened(Side);
     parseInit(For->getInit(), Index, H);
+    if (const QualType Type = Index->getType();
+        Type->isUnsignedIntegerType() && !isWide(Type) && H.Subtracts &&
+        isa<CStyleCastExpr>(Side->IgnoreParenImpCasts()) &&
+        Side->IgnoreParenImpCasts()->getType()->isSignedIntegerType() &&
+        !constantOf(H.First, Index->getASTContext()))
+        return fail(Side, "an index that counts down to a signed bound must be signed; declare it with the "
+                          "type of its cast");
     H.FitsOpenMP &= !H.DoesMore && H.Relation != BO_NE && For->getCond() == Test && For->getInc() == Step &&
                     isa<DeclRefExpr>(Side->IgnoreImpCasts()) && isa<DeclRefExpr>(*Step->child_begin()) &&
                     !Index->getType()->isEnumeralType() &&

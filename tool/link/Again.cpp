@@ -58,7 +58,8 @@ void Retranslation::run(StringRef Prefix, const Cache &Kept) {
     const std::string Compiler =
         programOf(Inputs.Compiler).empty() ? (Linking ? Linking : "cc") : Inputs.Compiler;
     const std::string Encoded = encode(Facts), Output = Folder + "/new/" + Old->Name;
-    const std::string Key = digestOf({Old->Section, Encoded, Compiler, stampOf(programOf(Compiler))});
+    const std::string Key =
+        digestOf({Old->Bytes.getBuffer(), Encoded, Compiler, stampOf(programOf(Compiler))});
     // Notes for coverage and profiles lie in further files.
     const bool MayKeep = !is_contained(Inputs.Flags, "-dumpdir");
 

@@ -4,6 +4,7 @@
 #include "command/record.h"
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
@@ -128,12 +129,16 @@ static Error layOut(const Cargo &Inputs, StringRef Folder) {
         // A path such as "a/../b.h" needs every folder that it names.
         for (StringRef Above = Each.Path; !(Above = sys::path::parent_path(Above)).empty();)
             std::ignore = sys::fs::create_directories(placeOf(Above, Folder));
-        if (sys::fs::exists(Place))
-            continue;
         const Cargo::File &First = Each.SameAs ? Inputs.Files[Each.SameAs - 1] : Each;
+        const std::string Text = redirected(First.Text, Inputs, Folder.str() + HPF_AGAIN_ROOT);
+        if (const auto There = MemoryBuffer::getFile(Place)) {
+            if ((*There)->getBuffer() != Text)
+                return createStringError("'" + Each.Path + "' is reached through a symbolic link");
+            continue;
+        }
         if (Each.SameAs && !sys::fs::create_hard_link(placeOf(First.Path, Folder), Place))
             continue;
-        if (Error Problem = writeFile(Place, redirected(First.Text, Inputs, Folder.str() + HPF_AGAIN_ROOT)))
+        if (Error Problem = writeFile(Place, Text))
             return Problem;
     }
     return Error::success();

@@ -318,6 +318,11 @@ private:
                llvm::none_of(
                    Use.Does.Statics,
                    [&](const VarDecl *V) { return N.P.Maps.arrayOf(V) || holdsPointer(V->getType()); }) &&
+               llvm::none_of(Use.Does.Members,
+                             [&](const ValueDecl *Member) {
+                                 const Mapping *M = N.P.Maps.of(Member);
+                                 return M && M->Form == Mapping::Array;
+                             }) &&
                !N.P.hasDirectives(Callee);
     }
 

@@ -163,6 +163,9 @@ static const Stmt *stopAfter(const Unit &U, const Stmt *S) {
         const BinaryOperator *Comma = asBinary(S, BO_Comma);
         if (stops(S) || (Comma && stops(Comma->getRHS())))
             return Comma ? Comma->getRHS() : S;
+        if (!Block &&
+            anyPart(S, llvm::IsaPred<ReturnStmt, GotoStmt, IndirectGotoStmt, BreakStmt, ContinueStmt>))
+            return nullptr;
         if (!Block)
             continue;
         const auto *Next =

@@ -1,5 +1,6 @@
 // Describes what the names at file scope stand for, in words that another file's can be compared with.
 #include "program/Callees.h"
+#include "program/Members.h"
 #include "program/Offers.h"
 #include <clang/AST/RecordLayout.h>
 
@@ -42,7 +43,10 @@ static std::string layoutOf(const RecordDecl *Record) {
 std::string meaningOf(const Program &P, const NamedDecl *D) {
     const ASTContext &Context = P.U.Context;
     if (const auto *Record = dyn_cast<RecordDecl>(D))
-        return layoutOf(Record);
+        return layoutOf(Record) +
+               (mappedMembersOf(P.Maps, Context.getTypeDeclType(cast<TypeDecl>(Record))).empty()
+                    ? ""
+                    : ", mapped");
     if (const auto *Enumeration = dyn_cast<EnumDecl>(D))
         return spell(Enumeration->getIntegerType(), Context);
     if (!isa<FunctionDecl, VarDecl>(D))

@@ -3,6 +3,7 @@
 #include "program/Offers.h"
 #include "link/Encoding.h"
 #include "program/LibraryTable.h"
+#include "program/Members.h"
 #include "source/Printer.h"
 #include <llvm/ADT/StringExtras.h>
 
@@ -350,8 +351,12 @@ std::optional<Definition> Copier::run(const FunctionDecl *Function) {
         if (Tag->getIdentifier() && isa<RecordDecl>(Tag))
             Result.Needs.push_back({nameOfTag(Tag) + ";", "", nameOfTag(Tag) + ";"});
     for (const TagDecl *Tag : Tags)
-        if (Tag->isThisDeclarationADefinition() && !nameOfTag(Tag).empty())
-            Result.Needs.push_back({nameOfTag(Tag), meaningOf(P, Tag), definitionOf(Tag)});
+        if (Tag->isThisDeclarationADefinition() && !nameOfTag(Tag).empty()) {
+            // A copy of the definition would lack the directives of its members.
+            const bool IsPlain =
+                mappedMembersOf(P.Maps, U.Context.getTypeDeclType(cast<TypeDecl>(Tag))).empty();
+            Result.Needs.push_back({nameOfTag(Tag), meaningOf(P, Tag), IsPlain ? definitionOf(Tag) : ""});
+        }
     llvm::append_range(Result.Needs, Externals);
     llvm::append_range(Result.Needs, Statics);
     auto namesNoType = [](StringRef Text) {

@@ -94,8 +94,8 @@ void Flow::attachCall(const CallExpr *Call, Node Result) {
             attach({At, IsOwn ? Terminal::Sends : Terminal::Lends, value(Argument), 0, false, IsSafe},
                    Type->isPointerType() ? Type : Argument->getType());
         std::set<const RecordDecl *> Seen;
-        if (Argument->getType()->isObjectPointerType() || !IsOwn)
-            forEachHeldPointer(Type, Seen, [&](const FieldDecl *Field) {
+        for (const QualType Each : {Type, Argument->IgnoreParenCasts()->getType()})
+            forEachHeldPointer(Each, Seen, [&](const FieldDecl *Field) {
                 if (Lent.emplace(At, Field).second)
                     attach({At, Terminal::Lends, cell(Field), 0, false, IsSafe}, Field->getType());
             });
@@ -113,6 +113,14 @@ void Flow::attachFunction(const FunctionDecl *Function) {
                 0,
                 true},
                Parameter->getType());
+    for (const auto &[Number, Parameter] : llvm::enumerate(Function->parameters())) {
+        const Port At{Port::Parameter, Symbol, static_cast<unsigned>(Number)};
+        std::set<const RecordDecl *> Seen;
+        if (Parameter->getType()->isRecordType())
+            forEachHeldPointer(Parameter->getType(), Seen, [&](const FieldDecl *Field) {
+                attach({At, Terminal::Lends, cell(Field), 0, true}, Field->getType());
+            });
+    }
     const Node Returned = Sites.returnsFreshMemory(Function) ? fresh() : cell(Function);
     attach({{Port::Result, Symbol}, Terminal::Sends, Returned, 0, true}, Function->getReturnType());
 }
@@ -136,6 +144,17 @@ void Flow::attachAddress(const FunctionDecl *Function) {
 }
 
 void Flow::attachCells() {
+    std::set<const VarDecl *> Named;
+    U.forEachPartOfProgram([&](const Stmt *S) {
+        const VarDecl *Variable = variableAt(S);
+        if (!Variable || !Variable->hasExternalFormalLinkage() || !U.Log.find(Variable->getLocation()) ||
+            !Named.insert(Variable).second)
+            return;
+        std::set<const RecordDecl *> Seen;
+        forEachHeldPointer(Variable->getType(), Seen, [&](const FieldDecl *Field) {
+            attach({{Port::Variable, linkNameOf(Variable)}, Terminal::Lends, cell(Field)}, Field->getType());
+        });
+    });
     std::vector<std::pair<Node, const Decl *>> InOrder;
     for (const auto &[D, N] : Cells)
         InOrder.emplace_back(N, D);

@@ -263,16 +263,23 @@ private:
     }
 
     bool isOnlyPassedOn(const Expr *Argument) const {
-        return !End.Map && isEnd(Argument) && U.namesOf(End.Decl).size() == 1;
+        auto isTested = [&](const Stmt *Name) {
+            const auto *Object = dyn_cast_or_null<Expr>(U.userOf<ImplicitCastExpr>(Name));
+            return operandOf(Object, UO_Deref) && storedBy(U.userOf(Object)) != Object;
+        };
+        return !End.Map && isEnd(Argument) && llvm::count_if(U.namesOf(End.Decl), std::not_fn(isTested)) == 1;
     }
 
     bool hasOnlyFirstTable() const {
-        const unsigned Tables = End.Map                       ? End.Map->Tables
-                                : isa<FunctionDecl>(End.Decl) ? tableDepth(Own.Function->getReturnType())
-                                                              : 0;
-        return Tables > 0 && Own.Sources.size() == 1 && Own.Sources[0].Depth == 0 &&
+        const int First = !End.Map && isa<ParmVarDecl>(End.Decl) ? 1 : 0;
+        const int Tables = End.Map ? static_cast<int>(End.Map->Tables)
+                           : isa<FunctionDecl>(End.Decl)
+                               ? static_cast<int>(tableDepth(Own.Function->getReturnType()))
+                           : First ? static_cast<int>(tableDepth(End.Decl->getType())) - 1
+                                   : 0;
+        return Tables > 0 && Own.Sources.size() == 1 && Own.Sources[0].Depth == First &&
                (isHeapCall(Own.Sources[0].Call) || Own.Sources[0].Call->getType()->isVoidPointerType()) &&
-               llvm::none_of(Own.Links, [](const Link &Each) { return Each.Depth > 0; });
+               llvm::none_of(Own.Links, [&](const Link &Each) { return Each.Depth > First; });
     }
 
     /// Whether pointers into a block are stored more often than it is allocated.
