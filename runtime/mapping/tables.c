@@ -111,7 +111,8 @@ static void find_entry(const hpf_order *order, const table *t, hpf_index entry, 
     const hpf_index shape = order->hpf_how->hpf_extents[t->depth], length = length_of(t);
     *at = t->at;
     at->extents[t->depth] = shape > 0 && length > shape + MOST_SPARE ? shape : length;
-    if (t->depth == 0 && shape > 0 && shape != length && order->hpf_root && order->hpf_slot) {
+    const bool is_root = order->hpf_depth == 1 && order->hpf_root == t->known.begin;
+    if (t->depth == 0 && shape > 0 && (shape != length || is_root) && order->hpf_root && order->hpf_slot) {
         entry = (const void *const *)order->hpf_slot - (const void *const *)order->hpf_root;
         at->extents[0] = shape;
     }
