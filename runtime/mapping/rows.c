@@ -138,7 +138,9 @@ static bool has_extents(const hpf_array *array, const request *r) {
 /* The newest array that has room for the position. */
 static hpf_array *array_for(const request *r) {
     const __auto_type arrays = &r->at.family->arrays;
-    for (size_t k = arrays->count; k-- > 0 && k + HPF_MOST_LEVELS >= arrays->count;) {
+    for (size_t k = arrays->count; k-- > 0;) {
+        if (k + HPF_MOST_LEVELS < arrays->count)
+            break;
         hpf_array *array = hpf_stamp_find(arrays->items[k]);
         if (!array || array->doomed)
             HPF_SPLICE(arrays, k, 1, 0);

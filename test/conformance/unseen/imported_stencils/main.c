@@ -1,4 +1,4 @@
-// Stencils that are defined after their loops, here or in another file, and that name what the loops cannot see.
+// Stencils that are defined after their loops or in another file, and name what the loops cannot see.
 // APART: the run must decide from the summaries, too
 #include <stdio.h>
 #include <stdlib.h>
