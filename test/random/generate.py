@@ -280,9 +280,14 @@ def indent(lines):
     return text
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def command_line(description):
+    """The seed and the steps to keep, as every Program takes them."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("seed", type=int)
     parser.add_argument("steps", type=int, nargs="*", help="keep only these steps")
     arguments = parser.parse_args()
-    print(Program(arguments.seed, arguments.steps or None).text, end="")
+    return arguments.seed, arguments.steps or None
+
+
+if __name__ == "__main__":
+    print(Program(*command_line(__doc__)).text, end="")

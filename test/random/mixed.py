@@ -4,7 +4,6 @@
 `main` declares a few arrays and takes numbered steps. Each line of its output starts with the number of the step that
 it checks. Leaving steps out does not change the text of the others.
 """
-import argparse
 import random
 import re
 
@@ -14,7 +13,7 @@ from between import between
 from callees import callee
 from claims import claim
 from comments import commented
-from generate import indent
+from generate import command_line, indent
 from libc import library
 from reductions import complex_sum, location, reduction, several
 from sequential import sequential
@@ -120,9 +119,5 @@ class Program:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seed", type=int)
-    parser.add_argument("steps", type=int, nargs="*", help="keep only these steps")
-    arguments = parser.parse_args()
-    for name, source in Program(arguments.seed, arguments.steps or None).sources.items():
+    for name, source in Program(*command_line(__doc__)).sources.items():
         print(f"/* {name} */\n{source}", end="")

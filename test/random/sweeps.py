@@ -3,11 +3,10 @@
 
 Nothing keeps the nests independent: some are, many are sweeps, and the rest must stay sequential.
 """
-import argparse
 import random
 
 from arrays import Array, Mapper, Size, forms_for, plus, resized
-from generate import PRELUDE, indent
+from generate import PRELUDE, command_line, indent
 
 INDICES = "ijk"
 EXTENTS = {1: [9, 64, 257], 2: [7, 12, 24, 37, 61], 3: [7, 9, 12, 27]}
@@ -110,8 +109,4 @@ class Program:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seed", type=int)
-    parser.add_argument("steps", type=int, nargs="*", help="keep only these steps")
-    arguments = parser.parse_args()
-    print(Program(arguments.seed, arguments.steps or None).text, end="")
+    print(Program(*command_line(__doc__)).text, end="")

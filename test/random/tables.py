@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
 """Prints a random program whose arrays lie behind tables of pointers, and come from helpers in any of its files."""
-import argparse
 import random
 from collections import defaultdict
 
 from arrays import brackets
-from generate import indent
+from generate import command_line, indent
 
 STEPS = 4
 FILES = ["main.c", "memory.c", "loops.c"]
@@ -212,9 +211,5 @@ class Program:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seed", type=int)
-    parser.add_argument("steps", type=int, nargs="*", help="keep only these steps")
-    arguments = parser.parse_args()
-    for name, source in Program(arguments.seed, arguments.steps or None).sources.items():
+    for name, source in Program(*command_line(__doc__)).sources.items():
         print(f"/* {name} */\n{source}", end="")
