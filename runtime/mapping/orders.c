@@ -17,15 +17,24 @@ static const hpf_order *order_for(const hpf_offer *taken, int outlet) {
     return NULL;
 }
 
+/* Whether the order asks for the base's own block, as a wrapper of malloc does, and not for rows behind it.
+ */
+static bool is_same_block(const hpf_order *order, const hpf_order *base) {
+    const bool fills_result = base->hpf_to == 0 && order->hpf_to > 0 && order->hpf_span == order->hpf_depth;
+    return !fills_result && order->hpf_span <= (base->hpf_to > 0);
+}
+
 static void inherit(hpf_order *order, const hpf_order *base) {
     const bool is_shared = order->hpf_flags & HPF_SHARED_BLOCK;
-    const int span = (is_shared ? base->hpf_span : base->hpf_depth) + order->hpf_span;
+    const bool stays_shared = !is_shared && base->hpf_flags & HPF_SHARED_BLOCK && is_same_block(order, base);
+    const int span =
+        stays_shared ? base->hpf_span : (is_shared ? base->hpf_span : base->hpf_depth) + order->hpf_span;
     order->hpf_how = base->hpf_how;
     order->hpf_root = base->hpf_root;
     order->hpf_depth += base->hpf_depth;
     order->hpf_span = span > base->hpf_span ? span : base->hpf_span;
     order->hpf_held = base->hpf_flags & HPF_UNAWARE ? base->hpf_held : base->hpf_span;
-    order->hpf_flags |= base->hpf_flags;
+    order->hpf_flags |= stays_shared ? base->hpf_flags : base->hpf_flags & ~HPF_SHARED_BLOCK;
     if (!order->hpf_slot && order->hpf_span == base->hpf_span)
         order->hpf_slot = base->hpf_slot;
 }
