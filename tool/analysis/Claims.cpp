@@ -75,10 +75,9 @@ static void checkFixedStore(const Nest &N, const Access &Writer) {
 void checkClaims(const Nest &N) {
     const Dependences &Test = dependencesOf(N);
     auto isOwnedBy = [&](const Loop &L, const Access &A) {
-        auto names = [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == A.Place.Object; };
         return (A.Place.IsPrivate && !L.Parent) ||
                (A.Place.Object && N.U.isDeclaredWithin(A.Place.Object, L.For)) ||
-               (L.Mark && (llvm::any_of(L.Mark->New, names) || (L.Parent && !L.Mark->Reductions.empty())));
+               (L.Mark && (L.Mark->namesAsNew(A.Place.Object) || (L.Parent && !L.Mark->Reductions.empty())));
     };
     std::vector<Root> Reported; // One error for each array is enough.
     for (const Loop &L : N.Loops) {

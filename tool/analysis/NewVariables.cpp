@@ -85,8 +85,7 @@ static const Stmt *carriedUpdate(const Nest &N, const VarDecl *Variable) {
 /// Whether the place is in a loop that has its own copy of the variable, and needs no earlier value.
 static bool isNewAt(const Program &P, const Stmt *Place, const VarDecl *Variable) {
     return llvm::any_of(P.All, [&](const Directive &D) {
-        auto names = [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == Variable; };
-        if (llvm::none_of(D.New, names) || !P.U.isWithin(Place, D.Loop))
+        if (!D.namesAsNew(Variable) || !P.U.isWithin(Place, D.Loop))
             return false;
         const std::vector<Mention> All = mentionsIn(P.U, D.Loop, Variable);
         return llvm::none_of(All, [&](const Mention &Each) { return readsOldValue(P.U, All, Each); });

@@ -7,9 +7,8 @@ using namespace clang;
 namespace hpf {
 
 bool namesScratch(const Directive &D, const VarDecl *Variable) {
-    auto names = [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == Variable; };
-    return Variable->getType()->isObjectPointerType() && llvm::any_of(D.New, names) &&
-           !changes(D.Loop, Variable);
+
+    return Variable->getType()->isObjectPointerType() && D.namesAsNew(Variable) && !changes(D.Loop, Variable);
 }
 
 /// How many subscripts or stars lead from the variable to the lvalue; 0 if they do not.

@@ -389,13 +389,13 @@ public:
 private:
     /// Whether a clause gives the variable another meaning.
     bool isInClause(const VarDecl *Variable) const {
-        auto names = [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == Variable; };
+
         auto reduces = [&](const ReductionClause &Clause) {
             return llvm::any_of(Clause.Items, [&](const Operand *O) { return mentions(O->Value, Variable); });
         };
         return llvm::any_of(Whole.P.All, [&](const Directive &D) {
             return D.Loop && (U.isWithin(For, D.Loop) || U.isWithin(D.Loop, For)) &&
-                   (llvm::any_of(D.Reductions, reduces) || (D.Loop == For && llvm::any_of(D.New, names)));
+                   (llvm::any_of(D.Reductions, reduces) || (D.Loop == For && D.namesAsNew(Variable)));
         });
     }
 

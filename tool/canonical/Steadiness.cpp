@@ -64,10 +64,7 @@ static bool mayChange(const SubjectLoop &Loop, const Expr *Loaded, const Stmt *W
 
 bool SubjectLoop::isSteady(const Expr *E, const Stmt *Within) const {
     auto isScratch = [&](const VarDecl *Variable) {
-        return Mark && !Variable->getType()->isArithmeticType() &&
-               llvm::any_of(Mark->New, [&](const Name &Id) {
-                   return Id.Decl && Id.Decl->getCanonicalDecl() == Variable;
-               });
+        return Mark && !Variable->getType()->isArithmeticType() && Mark->namesAsNew(Variable);
     };
     return Editor::canCopy(E) && !anyPart(E, [&](const Stmt *S) {
                if (const VarDecl *Variable = variableAt(S))

@@ -116,6 +116,10 @@ struct Directive {
 
     bool marksLoop() const { return Kind == DirectiveKind::Independent || Kind == DirectiveKind::Forall; }
     bool atFileScope() const { return !Block && !Record; }
+    bool namesAsNew(const clang::VarDecl *Variable) const {
+        return llvm::any_of(
+            New, [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == Variable; });
+    }
 };
 
 using Directives = std::deque<Directive>;

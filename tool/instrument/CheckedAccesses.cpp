@@ -78,16 +78,11 @@ static bool canBeWrapped(const Unit &U, const Expr *Lvalue) {
     return !anyPart(Lvalue, [](const Stmt *S) { return isa<CompoundLiteralExpr>(S); });
 }
 
-static bool isNew(const Directive &Mark, const VarDecl *Variable) {
-    return llvm::any_of(Mark.New,
-                        [&](const Name &Id) { return Id.Decl && Id.Decl->getCanonicalDecl() == Variable; });
-}
-
 Checks::Sharing Checks::sharingOf(const Rewriter &R, const Stmt *Use, const VarDecl *Variable) const {
     Sharing Result;
     for (const Loop *L : claimsAround(R, Use)) {
         if ((Variable->hasLocalStorage() && U.isDeclaredWithin(Variable, L->For)) ||
-            isNew(*L->Mark, Variable) || (!L->Parent && llvm::is_contained(Plan->N->Privates, Variable)))
+            L->Mark->namesAsNew(Variable) || (!L->Parent && llvm::is_contained(Plan->N->Privates, Variable)))
             return {Result.Inner, true};
         ++Result.Inner;
     }

@@ -6,14 +6,18 @@ using namespace clang;
 
 namespace hpf {
 
-const CFGBlock *Liveness::testOf(const FunctionDecl *Function, const ForStmt *Loop) const {
+const CFG *Liveness::graphOf(const FunctionDecl *Function) const {
     std::unique_ptr<CFG> &Graph = Graphs[Function];
     if (!Graph) {
         CFG::BuildOptions Options;
         Options.setAllAlwaysAdd();
         Graph = CFG::buildCFG(Function, Function->getBody(), &U.Context, Options);
     }
-    if (Graph)
+    return Graph.get();
+}
+
+const CFGBlock *Liveness::testOf(const FunctionDecl *Function, const ForStmt *Loop) const {
+    if (const CFG *Graph = graphOf(Function))
         for (const CFGBlock *Block : *Graph)
             if (Block->getTerminatorStmt() == Loop)
                 return Block;

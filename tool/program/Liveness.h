@@ -13,6 +13,9 @@ public:
 
     explicit Liveness(const Unit &U) : U(U) {}
 
+    /// Made at the first call, and kept. Null if Clang cannot make one.
+    const clang::CFG *graphOf(const clang::FunctionDecl *Function) const;
+
     /// A place where an iteration may read the variable before it has assigned it, or null.
     const clang::Stmt *readBeforeWritten(const clang::FunctionDecl *Function, const clang::ForStmt *Loop,
                                          const clang::VarDecl *Variable) const;
