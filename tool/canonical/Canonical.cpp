@@ -3,6 +3,7 @@
 #include "analysis/Rules.h"
 #include "canonical/Parts.h"
 #include "source/Lines.h"
+#include "source/OwnOpenMP.h"
 
 using namespace clang;
 
@@ -24,13 +25,12 @@ static bool hasOwnPragmas(const SubjectLoop &Loop) {
     const TokenLog &Log = Loop.P.U.Log;
     const TokenRange Own = Log.range(Loop.For->getSourceRange());
     if (Own.End == 0 || Log[Own.Begin].File != Log[Own.End - 1].File ||
-        Log.Pragmas.lower_bound(Own.Begin) != Log.Pragmas.lower_bound(Own.End) ||
-        holdsLine(Log, Own, {"pragma omp", "define", "undef", "include"}))
+        Log.Pragmas.lower_bound(Own.Begin) != Log.Pragmas.lower_bound(Own.End) || holdsOpenMP(Log, Own) ||
+        holdsLine(Log, Own, {"define", "undef", "include"}))
         return true;
     return !Loop.Mark &&
-           (holdsLine(Log, {Own.Begin - 1, Own.Begin + 1}, {"pragma"}) ||
-            (!Loop.IsClaimed &&
-             holdsLine(Log, Log.range(Loop.Function->getBody()->getSourceRange()), {"pragma omp"})));
+           (holdsActivePragma(Log, {Own.Begin - 1, Own.Begin + 1}) ||
+            (!Loop.IsClaimed && holdsOpenMP(Log, Log.range(Loop.Function->getBody()->getSourceRange()))));
 }
 
 /// Without a directive, that is a loop which might run in parallel.
@@ -68,8 +68,8 @@ static void findSubjects(const Program &P, const FunctionDecl *Function, std::ve
         });
         if (!mayGain(Loop) || hasOwnPragmas(Loop))
             return;
-        // The first question builds the function's graph, which must show it before any loop has changed.
-        std::ignore = P.Live.useAfter(Function, For, nullptr, [](const Stmt *) { return false; });
+        // The graph must show the function before any loop has changed.
+        P.Live.graphOf(Function);
         Found.push_back(std::move(Loop));
     });
 }

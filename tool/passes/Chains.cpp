@@ -3,6 +3,7 @@
 #include "passes/Passes.h"
 #include "passes/Planner.h"
 #include "source/Lines.h"
+#include "source/OwnOpenMP.h"
 #include <clang/AST/Attr.h>
 
 using namespace clang;
@@ -41,10 +42,10 @@ private:
             }))
             return false;
         auto takesStack = [](const Stmt *S) { return calleeName(S).starts_with("alloca"); };
-        return !anyPart(Function->getBody(), takesStack) &&
-               isPlainText(U.Log, Function->getBody(),
-                           {"define", "undef", "include", "pragma omp", "pragma GCC", "pragma clang",
-                            "pragma STDC", "pragma unroll", "pragma push_macro", "pragma pop_macro"});
+        return !anyPart(Function->getBody(), takesStack) && !holdsActivePragma(U.Log, Range) &&
+               isPlainText(
+                   U.Log, Function->getBody(),
+                   {"define", "undef", "include", "pragma STDC", "pragma push_macro", "pragma pop_macro"});
     }
 
     const DeferredNest *deferredAt(const Stmt *S) {

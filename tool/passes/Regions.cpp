@@ -9,6 +9,7 @@
 #include "program/Callees.h"
 #include "program/LibraryCalls.h"
 #include "source/Lines.h"
+#include "source/OwnOpenMP.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -46,7 +47,7 @@ public:
                     addWindows(S, S);
                 return;
             }
-            if (CanBeRegion && Has.Divides && !followsPragma(S, {"pragma omp"}) && !Has.AsksWhere &&
+            if (CanBeRegion && Has.Divides && !holdsOpenMP(U.Log, gapBefore(S)) && !Has.AsksWhere &&
                 !Has.CallsUnseen && mayBeShort(S, Has))
                 addEnclosing(S);
         }
@@ -61,9 +62,10 @@ private:
         return isa<DoStmt>(S) && constantOf(cast<DoStmt>(S)->getCond(), U.Context) == 0;
     }
 
-    bool followsPragma(const Stmt *S, ArrayRef<StringRef> Starts) const {
+    /// From the token before the statement to its first.
+    TokenRange gapBefore(const Stmt *S) const {
         const unsigned First = U.Log.position(S->getBeginLoc());
-        return holdsLine(U.Log, {First - 1, First + 1}, Starts);
+        return {First - 1, First + 1};
     }
 
     /// Only a `#pragma` line can be moved to the loop's copies, and `collapse` needs its loops perfectly
@@ -74,8 +76,8 @@ private:
         const Stmt *Outer = U.parentOf(S);
         while (isa_and_nonnull<CompoundStmt>(Outer) && cast<CompoundStmt>(Outer)->size() == 1)
             Outer = U.parentOf(Outer);
-        return (isa_and_nonnull<ForStmt>(Outer) && followsPragma(Outer, {"pragma omp"})) ||
-               (followsPragma(S, {"pragma omp", "pragma GCC", "pragma clang", "pragma unroll"}) &&
+        return (isa_and_nonnull<ForStmt>(Outer) && holdsOpenMP(U.Log, gapBefore(Outer))) ||
+               (holdsActivePragma(U.Log, gapBefore(S)) &&
                 !followsPragmaLine(U.Log, U.Log.position(S->getBeginLoc())));
     }
 

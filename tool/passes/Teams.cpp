@@ -3,7 +3,7 @@
 // that code must do nothing but compute them.
 #include "passes/Passes.h"
 #include "program/LibraryTable.h"
-#include "source/Lines.h"
+#include "source/OwnOpenMP.h"
 
 using namespace clang;
 
@@ -73,8 +73,7 @@ static bool hasOtherPragmas(const Program &P, const Stmt *Loop) {
     if (Range.End == 0 || Log[Range.Begin - 1].File != Log[Range.End - 1].File ||
         Log.Pragmas.lower_bound(Range.Begin) != Log.Pragmas.lower_bound(Range.End))
         return true;
-    return holdsLine(Log, {Range.Begin - 1, Range.End},
-                     {"pragma omp", "pragma GCC", "pragma clang", "pragma unroll"}) ||
+    return holdsActivePragma(Log, {Range.Begin - 1, Range.End}) ||
            llvm::any_of(P.All, [&](const Directive &D) { return Range.contains(D.Tokens.Begin) && !D.Loop; });
 }
 

@@ -7,6 +7,7 @@
 #include "passes/Sweeps.h"
 #include "program/Callees.h"
 #include "source/Lines.h"
+#include "source/OwnOpenMP.h"
 #include <llvm/ADT/Sequence.h>
 #include <llvm/Support/Regex.h>
 
@@ -164,7 +165,7 @@ private:
 bool isLeftAlone(const Program &P, const FunctionDecl *Function) {
     const TokenLog &Log = P.U.Log;
     TokenRange Range = Log.range(Function->getBody()->getSourceRange());
-    return !isPlainText(Log, Function->getBody(), {"pragma omp"}) ||
+    return !isPlainText(Log, Function->getBody(), {}) || holdsOpenMP(Log, Range) ||
            Log.Pragmas.lower_bound(Range.Begin) != Log.Pragmas.lower_bound(Range.End) ||
            (Function->isInlined() && Function->isExternallyVisible()) ||
            extrinsicKind(Function) != Extrinsic::No;

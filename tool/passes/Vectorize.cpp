@@ -4,7 +4,7 @@
 #include "passes/Order.h"
 #include "passes/Passes.h"
 #include "passes/Views.h"
-#include "source/Lines.h"
+#include "source/OwnOpenMP.h"
 
 using namespace clang;
 
@@ -85,7 +85,7 @@ private:
         unsigned First = U.Log.position(L.For->getForLoc());
         return L.Head.FitsOpenMP && L.Step.constant() && L.Step.constantTerm() * L.direction() > 0 &&
                !isReadAfter(L.Head.Index) && !llvm::is_contained(Plan.LastValues, L.Head.Index) &&
-               !holdsLine(U.Log, {First - 1, First + 1}, {"pragma"}) && !mentions(L.Head.First, L.Head.Index);
+               !holdsActivePragma(U.Log, {First - 1, First + 1}) && !mentions(L.Head.First, L.Head.Index);
     }
 
     /// No accessor, no call that does more than compute, and no memory that the lanes would share.

@@ -1,5 +1,6 @@
 // Finds the program's OpenMP pragmas, in either form and in macros, and takes them out of the text.
 #include "source/OwnOpenMP.h"
+#include "source/Lines.h"
 #include <clang/Lex/PreprocessorOptions.h>
 
 using namespace clang;
@@ -60,6 +61,16 @@ unsigned endOfPragma(const Preprocessor &PP, FileID File, unsigned Begin) {
 } // namespace
 
 bool hasOwnOpenMP(const Preprocessor &PP) { return isGiven(PP, OpenMPMacro); }
+
+bool holdsOpenMP(const TokenLog &Log, TokenRange Tokens) {
+    return (hasOwnOpenMP(Log.PP) || isGiven(Log.PP, OpenMPSimdMacro)) &&
+           holdsLine(Log, Tokens, {"pragma omp"});
+}
+
+bool holdsActivePragma(const TokenLog &Log, TokenRange Tokens) {
+    return holdsOpenMP(Log, Tokens) ||
+           holdsLine(Log, Tokens, {"pragma GCC", "pragma clang", "pragma unroll", "pragma nounroll"});
+}
 
 void collectIdlePragmas(Preprocessor &PP, std::vector<SourceLocation> &Pragmas) {
     if (!hasOwnOpenMP(PP))

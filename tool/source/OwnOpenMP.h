@@ -13,6 +13,11 @@ constexpr const char *OpenMPMacro = "_OPENMP=201511", *OpenMPSimdMacro = "hpf_op
 /// Whether the program is compiled with `-fopenmp`.
 bool hasOwnOpenMP(const clang::Preprocessor &PP);
 
+/// Whether an OpenMP pragma stands between the first and the last of the tokens, and may take effect.
+bool holdsOpenMP(const TokenLog &Log, TokenRange Tokens);
+/// The same, or a pragma for GCC or Clang, which may need a loop right after it.
+bool holdsActivePragma(const TokenLog &Log, TokenRange Tokens);
+
 /// Appends where each such pragma starts, while the preprocessor runs.
 void collectIdlePragmas(clang::Preprocessor &PP, std::vector<clang::SourceLocation> &Pragmas);
 
