@@ -20,6 +20,10 @@
  * gain from dividing them. If in step, collective. */
 int hpf_worth_dividing(const volatile void *hpf_home, double hpf_accesses);
 
+/* Collective. Whether one pass of a split nest would have only counted tiles, and little traffic beside the
+ * work of the whole nest, whose region may be null. */
+int hpf_pass_fits(const hpf_nest *hpf_description, const hpf_region *hpf_text);
+
 /* Entries of a table of pointers that a nest uses. */
 typedef struct {
     int hpf_fixed;       /* hpf_first_row names their array after so many subscripts, each of one value */

@@ -1,5 +1,7 @@
 /* What must hold before a nest without a directive is divided. */
 #include "array/table.h"
+#include "loop/cost.h"
+#include "process/flags.h"
 #include "sweep/pipeline.h"
 
 /* Starting threads takes as long as this many plain accesses, and making a plan as long as this many through
@@ -17,6 +19,25 @@ hpf_index hpf_grain(void) {
 
 int hpf_worth_dividing(const volatile void *home, double accesses) {
     return hpf_in_step() && accesses >= (double)hpf_grain() && hpf_array_find_mapped(home);
+}
+
+int hpf_pass_fits(const hpf_nest *nest, const hpf_region *region) {
+    /* A pass that one process runs alone has a factor of 1 without any traffic. */
+    const double tolerated = 2;
+    static HPF_VECTOR(hpf_target) targets;
+    if (hpf_has_opaque_stores(nest))
+        return false;
+    HPF_HIDE_FLAGS;
+    HPF_KEEP_ERRNO;
+    HPF_COVER(&targets, nest->hpf_view_count);
+    hpf_plan *plan = hpf_plans_find(nest, targets.items, hpf_bind(nest, targets.items));
+    const bool fits =
+        hpf_plan_is_all_counted(plan) &&
+        (!region || plan->weight == 0 ||
+         hpf_cost_of_plan(region, plan, targets.items, &(hpf_loop_past){0}).factor <= tolerated);
+    if (!fits)
+        hpf_plans_trim();
+    return fits;
 }
 
 static bool are_in_order(const void *table, int depth, size_t element, const hpf_used_rows *used,

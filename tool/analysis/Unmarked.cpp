@@ -138,7 +138,7 @@ static bool addCarried(Nest &N) {
 }
 
 std::unique_ptr<Nest> analyzeUnmarked(const Program &P, const FunctionDecl *Function, const ForStmt *For,
-                                      std::string &Obstacle) {
+                                      std::string &Obstacle, ArrayRef<const VarDecl *> New) {
     std::unique_ptr<Directive> Mark = markFor(Function, For);
     auto N = std::make_unique<Nest>(P, *Mark);
     N->Implied = std::move(Mark);
@@ -153,6 +153,9 @@ std::unique_ptr<Nest> analyzeUnmarked(const Program &P, const FunctionDecl *Func
         return refuse(Why);
     if (const Expr *Target = addReductions(*N); Target && !(P.U.Opts.Model.Processes && addCarried(*N)))
         return refuse("each iteration needs the value of " + P.U.quote(Target) + " from the one before");
+
+    for (const VarDecl *Variable : New)
+        N->Implied->New.push_back({Variable->getName().str(), For->getForLoc(), Variable});
 
     // Nothing but its name may reach a carried variable, just as for a private one.
     N->Privates = N->Carried;

@@ -11,7 +11,8 @@ namespace hpf {
 /// Scalars that pass from one iteration to the next become reductions if that keeps every bit, and are
 /// `Carried` otherwise.
 std::unique_ptr<Nest> analyzeUnmarked(const Program &P, const clang::FunctionDecl *Function,
-                                      const clang::ForStmt *For, std::string &Obstacle);
+                                      const clang::ForStmt *For, std::string &Obstacle,
+                                      llvm::ArrayRef<const clang::VarDecl *> New = {});
 
 /// Why the nest's iterations must not move to other processors, or change their order; empty if they may.
 /// Dependences through memory and scalars are not looked at.

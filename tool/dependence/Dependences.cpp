@@ -239,6 +239,33 @@ bool Dependences::mayOverlap(const Access &A, const Access &B, const Loop *Share
     return !differInConstants(A, B) && Q.coincide(A, B) && !Solve.isEmpty(Q.System);
 }
 
+/// With the iteration `a` among the parameters.
+static Constraints forGivenIteration(Constraints System) {
+    for (auto &[Sum, Is] : System) {
+        LinearSum Renamed;
+        for (const auto &[Name, Factor] : Sum)
+            Renamed[Name[0] == 'a' ? "p" + Name : Name] = Factor;
+        Sum = std::move(Renamed);
+    }
+    return System;
+}
+
+bool Dependences::isCovered(const Access &Read, ArrayRef<Precedent> Stores, const Loop &Scope) const {
+    std::vector<Constraints> Parts;
+    for (const auto &[Store, Around, IsEarlierTrip] : Stores) {
+        Question Q(Around->Depth + (IsEarlierTrip ? 0 : 1));
+        if (differInConstants(Read, *Store) || Store->Place.Path.size() > Read.Place.Path.size() ||
+            !Q.coincide(Read, *Store) || !Q.IsExact)
+            continue;
+        if (IsEarlierTrip)
+            Q.separate(*Around, -Around->direction(), 1);
+        Parts.push_back(forGivenIteration(std::move(Q.System)));
+    }
+    Question Reads(Scope.Depth + 1);
+    Reads.runs('a', Read.In);
+    return !Parts.empty() && Solve.covers(Parts, forGivenIteration(std::move(Reads.System)));
+}
+
 constexpr int64_t Long = 16;
 
 /// Whether the array is declared or allocated with a size that names a variable of the loop's bound.

@@ -33,6 +33,14 @@ struct Delinearized {
     std::vector<Poly> Extents = {}; ///< If it is sure: of all dimensions but the first.
 };
 
+/// A store that is sure to have run before some read: in the same trip of a loop around both, or in all its
+/// earlier trips.
+struct Precedent {
+    const Access *Store;
+    const Loop *Around;
+    bool IsEarlierTrip;
+};
+
 /// The questions take the two roots to be one.
 class Dependences {
 public:
@@ -51,6 +59,9 @@ public:
     bool mustConflict(const Access &A, const Access &B, const Loop &Carrier) const;
     /// An invariant that is 1 if they conflict, and otherwise 0. None if the question is not exact.
     std::optional<Poly> whenConflict(const Access &A, const Access &B, const Loop &Carrier) const;
+
+    /// Whether the stores together have set every element that the read names, in one trip of `Scope`.
+    bool isCovered(const Access &Read, llvm::ArrayRef<Precedent> Stores, const Loop &Scope) const;
 
     /// Guesses the rows of a flat array, from its mapping or from all references to it. Nothing shows that a
     /// subscript stays in its row.

@@ -152,6 +152,14 @@ bool Solver::follows(const Constraints &Goal, const std::vector<Constraints> &Pr
     return Answer->second = isl_set_is_subset(Given.get(), values(Goal).get()) == isl_bool_true;
 }
 
+bool Solver::covers(const std::vector<Constraints> &Parts, const Constraints &Whole) {
+    auto values = [&](const Constraints &System) { return isl_set_params(solutionsOf(Context, System)); };
+    Owned<isl_set> Left = own(values(Whole));
+    for (const Constraints &Part : Parts)
+        Left = own(isl_set_subtract(Left.release(), values(Part)));
+    return isl_set_is_empty(Left.get()) == isl_bool_true;
+}
+
 std::optional<Poly> Solver::conditionOf(const Constraints &System,
                                         const std::map<std::string, Poly> &Parameters, Atoms &Pool) {
     auto [Answer, IsNew] = Conditions.try_emplace(System);

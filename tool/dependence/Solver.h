@@ -27,6 +27,9 @@ public:
     /// Whether `Goal` has a solution for all values of the parameters for which each premise has one. A
     /// premise that contradicts the earlier ones is left out.
     bool follows(const Constraints &Goal, const std::vector<Constraints> &Premises);
+    /// Whether one of the `Parts` has a solution for all values of the parameters for which `Whole` has.
+    bool covers(const std::vector<Constraints> &Parts, const Constraints &Whole);
+
     /// 1 for the values of the parameters for which there is a solution, and otherwise 0. A name must mean
     /// the same in each call.
     std::optional<Poly> conditionOf(const Constraints &System, const std::map<std::string, Poly> &Parameters,

@@ -155,16 +155,22 @@ private:
         Out.close();
     }
 
-    static bool hasSweeps(const Version &V) {
-        return llvm::any_of(V.Steps, [](const Kernel &Step) { return Step.Sweep != nullptr; });
+    bool isTested(const Kernel &Step) const {
+        return Step.Sweep || (R.Processes && Step.Flags == rt::HPF_USES_VIEWS);
     }
 
-    /// Leaves `hpf_fits` false if it has not run. Sweeps are gone through twice: no step runs until all of
-    /// them have been found to suit their arrays.
+    bool goesTwice(const Version &V) const {
+        return V.Provided &&
+               (V.Steps.size() > 1 ? llvm::any_of(V.Steps, [&](const Kernel &Step) { return isTested(Step); })
+                                   : V.Steps[0].Sweep != nullptr);
+    }
+
+    /// Leaves `hpf_fits` false if it has not run. Sweeps and split nests are gone through twice: no step runs
+    /// until all of them have been found to suit their arrays.
     void provisional(const Version &V) {
         const std::string Test = describeProviso(R, V, Out);
-        Out.line(format("int hpf_fits = {0}{1};", Test, hasSweeps(V) ? ", hpf_runs" : ""));
-        Out.open(hasSweeps(V) ? "for (hpf_runs = 0; hpf_fits && hpf_runs < 2; hpf_runs++)" : "if (hpf_fits)");
+        Out.line(format("int hpf_fits = {0}{1};", Test, goesTwice(V) ? ", hpf_runs" : ""));
+        Out.open(goesTwice(V) ? "for (hpf_runs = 0; hpf_fits && hpf_runs < 2; hpf_runs++)" : "if (hpf_fits)");
         steps(V);
         Out.close();
     }
@@ -174,10 +180,12 @@ private:
             Out.line(format("hpf_streams *const hpf_kept = hpf_streams_create({0});", V.Streams));
         for (const Kernel &Step : V.Steps) {
             if (V.Steps.size() > 1)
-                Out.open(hasSweeps(V) && !Step.Sweep ? "if (hpf_runs)" : "");
+                Out.open(goesTwice(V) && !isTested(Step) ? "if (hpf_runs)" : "");
             const bool IsPrincipal = !HasText && !V.Provided && &V == &C.Versions.back();
             emitKernel(R, Shared ? Shared->Plan : Step,
-                       {IsPrincipal, Second && Second->Tried == &Step ? Second : nullptr, Shared}, Out);
+                       {IsPrincipal, Second && Second->Tried == &Step ? Second : nullptr, Shared,
+                        goesTwice(V) && isTested(Step), Second ? "&hpf_text" : "0"},
+                       Out);
             if (V.Steps.size() > 1)
                 Out.close();
             if (V.Streams)

@@ -31,7 +31,7 @@ public:
             if (SetsInner && Number > 0)
                 Out.open(format("if (HPF_LEVEL({0}, {1}))", Number, levelArguments(R, N, Each)));
         describeNest(R, Plan, Private.declare(Out), Out);
-        Plan.Sweep ? sweep() : tiles();
+        Plan.Sweep ? sweep() : Form.IsTested ? testedTiles() : tiles();
         for (size_t Number = Plan.Levels.size(); Number-- > 0;) {
             if (SetsInner || Number == 0)
                 Out.close();
@@ -49,7 +49,9 @@ private:
     void leaveIndex(size_t Number) {
         const Loop &L = *Plan.Levels[Number].L;
         const StringRef Index = L.Head.Index->getName();
-        const char *Condition = Plan.Sweep ? "if (hpf_runs) " : MayRunAsWritten ? "if (!hpf_is_plain) " : "";
+        const char *Condition = Form.IsTested     ? "if (hpf_runs) "
+                                : MayRunAsWritten ? "if (!hpf_is_plain) "
+                                                  : "";
         if (Plan.Levels[Number].IsIndexLive)
             Out.line(format("{0}{1} = ({2})HPF_AFTER_LEVEL({3});", Condition, Index, indexType(L), Number));
         else if (Form.IsPrincipal && !R.U.isDeclaredWithin(L.Head.Index, N.Mark.Loop))
@@ -97,6 +99,14 @@ private:
             Out.close();
         if (Form.Shared)
             Out.close();
+    }
+
+    void testedTiles() {
+        Out.open("if (!hpf_runs)");
+        Out.line(format("hpf_fits = hpf_fits && hpf_pass_fits(&hpf_described, {0});", Form.Costs));
+        Out.reopen("else");
+        tiles();
+        Out.close();
     }
 
     void sweep() {
@@ -151,7 +161,7 @@ private:
     void bodies(const std::string &IsCounted, const std::string &Function = "") {
         if (!Plan.hasCountedBody())
             return body(false, true);
-        if (!Plan.hasGeneralBody())
+        if (!Plan.hasGeneralBody() || Form.IsTested)
             return counted(true);
         Out.open("if (" + IsCounted + ")");
         if (Function.empty())

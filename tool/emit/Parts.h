@@ -88,6 +88,10 @@ struct KernelForm {
     /// Set if the runtime may decline to divide it. It then sets `hpf_is_plain`, if its region has a text.
     const Region *Tried = nullptr;
     const DeferredNest *Shared = nullptr; ///< Its counted body is that function, and it may be deferred.
+    /// A pass of a split nest that is gone through twice, as a sweep is. It runs only if all its tiles are
+    /// counted.
+    bool IsTested = false;
+    const char *Costs = "0"; ///< The region whose work its traffic is weighed against.
 };
 
 /// Into a block that it has for its declarations.

@@ -138,6 +138,8 @@ private:
                          : R.Storage == Reduction::Array ? ", array"
                          : R.Storage == Reduction::Table ? ", table"
                                                          : ""));
+        for (const Name &Id : C.N->Implied ? ArrayRef(C.N->Mark.New) : ArrayRef<Name>())
+            line(2, "privatize " + Id.Text);
         for (const auto &[Variable, Own] : C.N->Scratches)
             line(2, "copy what " + Variable->getName() + " points to" +
                         (Own.MayBeRead ? ", and keep the last" : ""));

@@ -5,7 +5,7 @@
 #include "passes/Order.h"
 #include "passes/Passes.h"
 #include "passes/Planner.h"
-#include "passes/Sweeps.h"
+#include "passes/Split.h"
 
 using namespace clang;
 
@@ -15,7 +15,7 @@ void planMarked(const Program &P, Module &M) {
     std::vector<Construct> &Result = M.Constructs;
     const Options &Opts = P.U.Opts;
     // Checks are about the loops as they are written.
-    const bool FindsSweeps = Opts.Transform && !Opts.Check && !Opts.Model.isSerial();
+    const bool MaySplit = Opts.Transform && !Opts.Check && !Opts.Model.isSerial();
     const ForStmt *Outer = nullptr;
     for (const Directive &D : P.All) {
         if (!D.marksLoop() || (Outer && P.U.isWithin(D.Loop, Outer)))
@@ -31,7 +31,7 @@ void planMarked(const Program &P, Module &M) {
             N->isForall() ? planForall(Prove) : std::vector{Version{{}, {planStep(Prove, {})}}};
         Versions.back().Steps.front().Refutations = findRefutations(Prove);
         if (std::optional<Version> Split =
-                FindsSweeps && N->Leftovers.empty() ? planRecurrences(Prove) : std::nullopt)
+                MaySplit ? planSplit(Prove, Versions.back().Steps.front()) : std::nullopt)
             Versions.insert(Versions.begin(), std::move(*Split));
         Result.push_back({std::move(N), std::move(Versions)});
         planOrder(ToRepeat.value_or(std::vector<Guard>()), Result.back());

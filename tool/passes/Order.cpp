@@ -86,6 +86,30 @@ bool leavesLastCopy(const Kernel &Plan, const VarDecl *Variable) {
            llvm::none_of(N.Accesses, isUnsteady);
 }
 
+bool cutsLastCopy(const Nest &N, const Loop &L) {
+    auto varies = [&](const Poly &Value) { return Value.dependsOn(&L); };
+    return L.Parent && llvm::any_of(N.Accesses, [&](const Access &A) {
+               const auto Behind = N.Scratches.find(A.Place.Object);
+               if (!A.Store || !(N.Leftovers.count(A.Place.Object) ||
+                                 (Behind != N.Scratches.end() && Behind->second.MayBeRead)))
+                   return false;
+               bool Varies = A.Place.anyIndex(varies);
+               for (const Loop *Inner = A.In; Inner; Inner = Inner->Parent)
+                   Varies |= varies(Inner->First) || varies(Inner->Bound);
+               return Varies;
+           });
+}
+
+bool leavesAllCopies(const Kernel &Plan) {
+    const bool HasLast = llvm::none_of(Plan.Levels, [](const Level &L) { return L.Hull; });
+    return llvm::all_of(Plan.N->Scratches,
+                        [&](const auto &Each) {
+                            return !Each.second.MayBeRead || (Each.second.IsSteady && HasLast);
+                        }) &&
+           llvm::all_of(Plan.N->Leftovers,
+                        [&](const auto &Each) { return llvm::is_contained(Plan.LastValues, Each.first); });
+}
+
 static std::optional<Obstacle> obstacleIn(const Kernel &Plan) {
     const Nest &N = *Plan.N;
     const Unit &U = N.U;

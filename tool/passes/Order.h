@@ -21,6 +21,13 @@ bool tracksOrder(const Nest &N, const Reduction &R);
 /// leaves. The levels are complete.
 bool leavesLastCopy(const Kernel &Plan, const clang::VarDecl *Variable);
 
+/// Whether the loop's last trip alone might not leave all that later code reads of a `new` array. It then
+/// cannot be an inner level.
+bool cutsLastCopy(const Nest &N, const Loop &L);
+
+/// Whether all code after the loop, in other files too, finds in `new` arrays what the plain loop leaves.
+bool leavesAllCopies(const Kernel &Plan);
+
 /// Sets `C.Undivided`, `C.Repeated` or neither. The versions are complete.
 void planOrder(const std::vector<Guard> &ToRepeat, Construct &C);
 

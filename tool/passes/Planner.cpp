@@ -115,7 +115,7 @@ private:
             if (storedBy(S))
                 return Variable && !N.isReduced(Variable) && (N.New.count(Variable) || !isLive(Variable));
             return Call ? N.P.Calls.of(Call).changesNothing() && !N.P.Calls.of(Call).ReadsMemory
-                        : isa<Expr, DeclStmt>(S);
+                        : isa<Expr, DeclStmt, IfStmt, CompoundStmt>(S);
         };
         for (const Stmt *S : ArrayRef(Body).drop_back())
             if (anyPart(S, [&](const Stmt *Part) { return !isRepeatable(Part); }))
@@ -213,7 +213,7 @@ private:
             New.Hull = {*First, *Last};
         }
         std::vector<Guard> Guards = Plan.Guards;
-        if (!Request.Swept && !Prove.isIndependent(L, Guards))
+        if (cutsLastCopy(N, L) || (!Request.Swept && !Prove.isIndependent(L, Guards, true)))
             return false;
         // Every tile repeats what precedes the loop, which therefore must not read what the loop writes.
         for (const Access *Early : L.Parent && !N.isForall() ? Shared : std::vector<const Access *>())

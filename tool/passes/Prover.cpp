@@ -1,6 +1,7 @@
 // Proves that loops carry no dependence.
 #include "passes/Prover.h"
 #include "passes/Doubts.h"
+#include "passes/Privatize.h"
 #include "passes/Views.h"
 #include "program/LibraryTable.h"
 
@@ -83,7 +84,7 @@ bool Prover::hasPrivateScalars(const Loop &L) const {
     });
 }
 
-bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards) const {
+bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneByOne) const {
     if (!L.Parent)
         return true;
     if (N.isForall())
@@ -100,8 +101,12 @@ bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards) const {
     for (const CallUse &Use : N.Calls)
         if (Use.In->isWithin(&L) && (Use.Does.PlainStore || Use.Does.WritesMapped))
             return false;
+    std::set<const VarDecl *> Scratch;
     for (const Access &Writer : N.Accesses) {
-        if (!Writer.Store || !Writer.In->isWithin(&L) ||
+        if (OneByOne && Writer.Store && Writer.In->isWithin(&L) &&
+            (Scratch.count(Writer.Place.Object) || isScratchOf(N, Writer, L)))
+            Scratch.insert(Writer.Place.Object);
+        if (!Writer.Store || !Writer.In->isWithin(&L) || Scratch.count(Writer.Place.Object) ||
             (Writer.Place.Object && N.U.isDeclaredWithin(Writer.Place.Object, L.For)))
             continue;
         for (const CallUse &Use : N.Calls)

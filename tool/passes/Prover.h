@@ -25,8 +25,9 @@ class Prover {
 public:
     explicit Prover(const Nest &N) : N(N), Test(dependencesOf(N)) {}
 
-    /// Whether the iterations of an inner loop may run in any order, the nest's reductions aside.
-    bool isIndependent(const Loop &L, std::vector<Guard> &Guards) const;
+    /// Whether the iterations of an inner loop may run in any order, the nest's reductions aside. Unless they
+    /// run `OneByOne` on each thread, they may also run side by side.
+    bool isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneByOne = false) const;
 
     /// Whether `Conflicts`, which takes the two for one array, does not apply to them.
     bool areApart(const Access &Writer, const Access &Other, std::vector<Guard> &Guards,

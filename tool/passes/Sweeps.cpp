@@ -2,6 +2,7 @@
 // same operands as in the sequential loop, so no bit changes.
 #include "passes/Sweeps.h"
 #include "passes/Planner.h"
+#include "passes/Privatize.h"
 #include <numeric>
 
 using namespace clang;
@@ -94,11 +95,13 @@ private:
     }
 
     bool mayBeLevel(const Loop &L) const {
+        std::set<const VarDecl *> Seen;
         return hasUnitSteps(L) && L.isRectangular() && !L.IsLeftEarly && !L.Head.DoesMore &&
                U.Context.getIntWidth(L.Head.Index->getType()) >= 32 && Prove.hasPrivateScalars(L) &&
                !unevenAlong(L) && llvm::none_of(N.Accesses, [&](const Access &A) {
                    return A.Store && A.Place.IsPrivate && A.In->isWithin(&L) &&
-                          !(A.Place.Object && U.isDeclaredWithin(A.Place.Object, L.For));
+
+                          Seen.insert(A.Place.Object).second && !isScratchOf(N, A, L);
                });
     }
 

@@ -12,10 +12,6 @@ std::optional<Kernel> planSweep(const Prover &Prove, const Kernel &Step,
                                 const std::vector<Dependence> &DependenceList, bool MayRemap,
                                 std::string &Obstacle);
 
-/// For a nest whose outermost loop is independent and holds recurrences: a version in which each of these is
-/// a sweep, and the statements between them have passes of their own.
-std::optional<Version> planRecurrences(const Prover &Prove, const Assumptions &Independence = {});
-
 /// None if no step has a home that the run could test.
 std::optional<Version> provisional(std::vector<Kernel> Steps, Assumptions Assumed);
 

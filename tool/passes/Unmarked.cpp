@@ -2,8 +2,11 @@
 // outermost loop that divides well is taken.
 #include "analysis/Unmarked.h"
 #include "analysis/Rules.h"
+#include "passes/Order.h"
 #include "passes/Passes.h"
 #include "passes/Planner.h"
+#include "passes/Privatize.h"
+#include "passes/Split.h"
 #include "passes/Sweeps.h"
 #include "program/Callees.h"
 #include "source/Lines.h"
@@ -25,7 +28,10 @@ struct Verdict {
 
 class Judge {
 public:
-    Judge(const Nest &N, Verdict &Result) : N(N), U(N.U), Prove(N), Result(Result) { Whole.N = &N; }
+    Judge(const Nest &N, Verdict &Result, std::vector<Guard> Guards = {})
+        : N(N), U(N.U), Prove(N), Result(Result), Assumed{std::move(Guards), {}} {
+        Whole.N = &N;
+    }
 
     void run() {
         std::optional<std::vector<Dependence>> DependenceList =
@@ -60,9 +66,10 @@ private:
                 Result.Obstacle = "it stores to unmapped memory in a way that cannot be followed";
                 return;
             }
-        Result.IsApt = followsOwnership(Plan);
+        // Each start of a loop inside would have to share what it stores to the scratch.
+        Result.IsApt = followsOwnership(Plan) || !N.Mark.New.empty();
         // The passes of a split nest rest on the outer loop's independence, and so on all that this does.
-        if (std::optional<Version> Split = planRecurrences(Prove, Assumed)) {
+        if (std::optional<Version> Split = planSplit(Prove, Plan, Assumed)) {
             Result.Planned.Versions.push_back(std::move(*Split));
             Result.IsApt = true;
         }
@@ -104,6 +111,23 @@ private:
     Assumptions Assumed;
 };
 
+/// With private scratch arrays, if that lets the loop be divided.
+Verdict judge(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
+    Verdict Shared, Private;
+    if (!(Shared.Planned.N = analyzeUnmarked(P, Function, For, Shared.Obstacle)))
+        return Shared;
+    std::vector<Guard> Guards;
+    if ((Private.Planned.N = withPrivateScratch(*Shared.Planned.N, Guards))) {
+        Judge(*Private.Planned.N, Private, Guards).run();
+        const std::vector<Version> &Versions = Private.Planned.Versions;
+        if (!Versions.empty() &&
+            llvm::all_of(Versions, [](const Version &V) { return llvm::all_of(V.Steps, leavesAllCopies); }))
+            return Private;
+    }
+    Judge(*Shared.Planned.N, Shared).run();
+    return Shared;
+}
+
 class Search {
 public:
     Search(const Program &P, const FunctionDecl *Function, std::vector<Construct> &Constructs)
@@ -114,10 +138,9 @@ public:
         const auto *For = dyn_cast<ForStmt>(S);
         if (For && P.Marks.count(For))
             return true;
-        Verdict Own;
-        if (For && walksMappedArray(For) && !isBoundByPragma(For))
-            if (std::unique_ptr<Nest> &N = Own.Planned.N = analyzeUnmarked(P, Function, For, Own.Obstacle))
-                Judge(*N, Own).run();
+        Verdict Own =
+            For && walksMappedArray(For) && !isBoundByPragma(For) ? judge(P, Function, For) : Verdict();
+
         size_t Said = Left.size();
         bool Divides = false;
         if (!Own.IsApt)

@@ -100,7 +100,7 @@ private:
             bool InView = A.Hint.Mapped && !llvm::is_contained(Plan.Irregular, &A);
             if (U.Opts.Model.Processes && !InView && (A.Hint.Mapped || (A.Store && !A.Place.IsPrivate)))
                 return false;
-            bool Claimed = L.Mark || !L.Parent;
+            bool Claimed = L.Mark || !L.Parent || Plan.levelOf(&L) >= 0;
             if (A.Place.IsPrivate &&
                 (A.Escapes ||
                  (A.Store && (Claimed || (A.Place.Object && U.isDeclaredWithin(A.Place.Object, L.For))))))

@@ -46,9 +46,15 @@ void reportProvisional(const Construct &C) {
     if (N.Implied && !C.Versions.back().Steps.front().Sweep)
         N.U.Report.remark(Where,
                           "the loop is provably independent, and runs in parallel without a directive");
+    for (const Name &Id : N.Implied ? ArrayRef(N.Mark.New) : ArrayRef<Name>())
+        N.U.Report.remark(Where, "each iteration fills " + quoted(Id.Text) +
+                                     " before it reads it, so each processor has a copy");
     if (Steps.size() > 1)
-        N.U.Report.remark(Where, "the body is split into " + Twine(Steps.size()) +
-                                     " passes, so that its recurrences are sweeps of their own");
+        N.U.Report.remark(Where,
+                          "the body is split into " + Twine(Steps.size()) + " passes, so that " +
+                              (llvm::any_of(Steps, [](const Kernel &Step) { return Step.Sweep != nullptr; })
+                                   ? "its recurrences are sweeps of their own"
+                                   : "each runs on the owners of what it stores"));
     for (const Kernel &Step : Steps)
         if (Step.Sweep)
             reportSweep(Step, C.Versions.size() > 1);
