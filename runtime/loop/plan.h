@@ -18,6 +18,9 @@
 #include "loop/term.h"
 #include <hpf/loop.h>
 
+/* A flag that sweep/ adds to a nest's own: it delivers the stores to shadows itself. */
+enum { HPF_SWEPT = 1 << 20 };
+
 /* What a view points to in one run of its nest. */
 typedef struct {
     hpf_array *array; /* NULL for plain memory */

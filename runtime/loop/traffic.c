@@ -63,7 +63,7 @@ static bool overwrites_window(const hpf_use *use, const hpf_plan *plan) {
 hpf_intent hpf_use_intent(const hpf_use *use, const hpf_plan *plan) {
     if (use->place <= HPF_LOCAL)
         return HPF_STAYS;
-    if (hpf_use_is_written(use))
+    if (hpf_use_is_written(use) && !(plan->flags & HPF_SWEPT))
         return overwrites_window(use, plan) ? HPF_OVERWRITTEN : HPF_UPDATED;
     return HPF_READ;
 }

@@ -232,7 +232,8 @@ static bool may_store_in_shadows(const hpf_use *use, const hpf_part *part, const
 
 static void place_use(hpf_use *use, const hpf_part *part, const hpf_plan *plan) {
     use->place = place_of(part, use->layout, use->dims);
-    if (use->place == HPF_SHADOWED && hpf_use_is_written(use) && !may_store_in_shadows(use, part, plan))
+    if (use->place == HPF_SHADOWED && hpf_use_is_written(use) && !(plan->flags & HPF_SWEPT) &&
+        !may_store_in_shadows(use, part, plan))
         use->place = HPF_GATHERED;
     for (int dim = 0; dim < use->layout->rank; dim++)
         if (hpf_dim_is_divided(use->layout, dim) && !hpf_dim_is_contiguous(use->layout, dim)) {

@@ -14,22 +14,31 @@ struct hpf_faces {
     const hpf_plan *plan;
     const hpf_target *targets;
     hpf_range own[HPF_MAX_RANK];
-    HPF_VECTOR(pairing) pairings;
+    HPF_VECTOR(pairing) pairings;  /* the earliest writer first */
     char **sections;               /* for each view */
     HPF_VECTOR(hpf_schedule) sent; /* of which the first `finished` have left */
     size_t finished;
 };
 
-static void add_pairing(hpf_faces *faces, int partner, bool sends, const hpf_range other[]) {
-    const hpf_range *writer = sends ? faces->own : other, *reader = sends ? other : faces->own;
+static void add_pairing(hpf_faces *faces, int partner, bool sends) {
+    const int self = faces->plan->processor;
+    hpf_range writer[HPF_MAX_RANK], reader[HPF_MAX_RANK];
     pairing found = {.partner = partner, .sends = sends};
+    if (!hpf_pipeline_box(faces->plan, sends ? self : partner, writer) ||
+        !hpf_ahead_box(faces->pipeline, faces->plan, sends ? partner : self, reader))
+        return;
     for (int level = 0; level < faces->pipeline->depth; level++) {
         hpf_range needed = {reader[level].begin - faces->pipeline->reach[level], reader[level].end};
         found.near[level] = hpf_range_meet(writer[level], needed);
-        found.reader[level] = reader[level];
+        found.reader[level] = hpf_range_meet(reader[level], faces->plan->parts->box[level]);
     }
-    if (!hpf_box_is_empty(found.near, faces->pipeline->depth))
-        HPF_PUSH(&faces->pairings, found);
+    if (hpf_box_is_empty(found.near, faces->pipeline->depth))
+        return;
+    const int along = faces->pipeline->along;
+    size_t place = faces->pairings.count;
+    while (place > 0 && faces->pairings.items[place - 1].near[along].begin > found.near[along].begin)
+        place--;
+    *HPF_SPLICE(&faces->pairings, place, 0, 1) = found;
 }
 
 static void find_pairings(hpf_faces *faces) {
@@ -46,21 +55,23 @@ static void find_pairings(hpf_faces *faces) {
     }
     HPF_AUTO hpf_partners owners = hpf_owners_of(home->layout, indices);
     HPF_EACH(partner, &owners) {
-        hpf_range other[HPF_MAX_RANK];
-        if (*partner == faces->plan->processor || !hpf_pipeline_box(faces->plan, *partner, other))
+        if (*partner == faces->plan->processor)
             continue;
-        add_pairing(faces, *partner, true, other);
-        add_pairing(faces, *partner, false, other);
+        add_pairing(faces, *partner, true);
+        add_pairing(faces, *partner, false);
     }
 }
 
 hpf_faces *hpf_faces_create(const hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_target targets[]) {
+    hpf_range own[HPF_MAX_RANK];
+    if (!hpf_ahead_box(pipeline, plan, plan->processor, own))
+        return NULL;
     hpf_faces *faces = hpf_new(1, sizeof *faces);
     *faces = (hpf_faces){.pipeline = pipeline, .plan = plan, .targets = targets};
     faces->sections = (char **)hpf_new((size_t)plan->view_count, sizeof(char *));
     for (int v = 0; v < plan->view_count; v++)
         faces->sections[v] = targets[v].array ? targets[v].array->section.origin : NULL;
-    hpf_pipeline_box(plan, plan->processor, faces->own);
+    memcpy(faces->own, own, sizeof own);
     find_pairings(faces);
     return faces;
 }
@@ -90,14 +101,23 @@ static void add_stores(const hpf_faces *faces, const pairing *to, const hpf_rang
     for (int v = 0; v < faces->plan->view_count; v++) {
         const hpf_use *use = &faces->plan->parts->uses[v];
         hpf_range elements[HPF_MAX_RANK];
-        if (use->place == HPF_UNUSED || !hpf_use_is_written(use) || !elements_of(use, box, elements) ||
-            !keep_read(faces->plan, use, to->reader, elements))
+        if (use->place == HPF_UNUSED || !hpf_use_is_written(use) || !elements_of(use, box, elements))
             continue;
+        if (use->place == HPF_SHADOWED
+                ? !hpf_ahead_keep_held(faces->plan, use, to->sends ? to->partner : faces->plan->processor,
+                                       elements)
+                : hpf_box_is_empty(to->reader, faces->plan->depth) ||
+                      !keep_read(faces->plan, use, to->reader, elements))
+            continue;
+        int coordinates[HPF_MAX_RANK];
+        hpf_layout_coordinates(use->layout, faces->plan->processor, coordinates);
         hpf_piece piece = {.window = v, .element = (size_t)use->element, .rank = use->layout->rank};
         for (int dim = 0; dim < piece.rank; dim++) {
             hpf_run run = hpf_range_run(elements[dim]);
             run.local_step = faces->targets[v].array->section.strides[dim];
-            run.local = (run.first - use->starts[dim]) * run.local_step;
+            const hpf_range owned =
+                hpf_dim_hull(use->layout, dim, hpf_dim_coordinate(use->layout, dim, coordinates));
+            run.local = (run.first - owned.begin) * run.local_step;
             hpf_runs_append(&piece.axes[dim], run);
         }
         (to->sends ? hpf_schedule_send : hpf_schedule_receive)(schedule, to->partner, &piece);
@@ -116,10 +136,11 @@ static void add_stage(const hpf_faces *faces, const pairing *to, hpf_index stage
     }
 }
 
-/* Starts one direction of a stage's messages. */
-static hpf_schedule start(const hpf_faces *faces, hpf_index stage, bool sends) {
+/* Starts one direction of a stage's messages, with so many of the pairings. */
+static hpf_schedule start(const hpf_faces *faces, hpf_index stage, bool sends, const pairing *first,
+                          size_t count) {
     hpf_schedule schedule = {0};
-    HPF_EACH(to, &faces->pairings)
+    for (const pairing *to = first; to < first + count; to++)
         if (to->sends == sends)
             add_stage(faces, to, stage, &schedule);
     if (schedule.sends.count + schedule.receives.count > 0)
@@ -132,13 +153,16 @@ static void finish(hpf_schedule *started) {
     hpf_schedule_destroy(started);
 }
 
+/* Where several processes store ahead to one row, the latest has the last word. */
 void hpf_faces_receive(hpf_faces *faces, hpf_index stage) {
-    hpf_schedule started = start(faces, stage, false);
-    finish(&started);
+    HPF_EACH(from, &faces->pairings) {
+        hpf_schedule started = start(faces, stage, false, from, 1);
+        finish(&started);
+    }
 }
 
 void hpf_faces_send(hpf_faces *faces, hpf_index stage) {
-    const hpf_schedule started = start(faces, stage, true);
+    const hpf_schedule started = start(faces, stage, true, faces->pairings.items, faces->pairings.count);
     if (started.sends.count > 0)
         HPF_PUSH(&faces->sent, started);
     while (faces->finished < faces->sent.count && hpf_schedule_test(&faces->sent.items[faces->finished]))

@@ -59,13 +59,13 @@ static bool sees(const hpf_use *use, const hpf_use *written, const hpf_range box
            !(alike || hpf_uses_may_overlap(use, box, written, box, use->layout->rank));
 }
 
-/* Owners must make the stores, and readers must find them in their sections and shadows. */
+/* Stores must go to sections and shadows, and readers must find them there. */
 static bool stores_are_seen(const hpf_plan *plan) {
     const hpf_use *uses = plan->parts->uses, *end = uses + plan->view_count;
     for (const hpf_use *written = uses; written < end; written++) {
         if (written->place == HPF_UNUSED || !hpf_use_is_written(written))
             continue;
-        if (written->place != HPF_LOCAL || !written->layout || !hpf_layout_is_in_blocks(written->layout))
+        if (written->place == HPF_GATHERED || !written->layout || !hpf_layout_is_in_blocks(written->layout))
             return false;
         for (const hpf_use *use = uses; use < end; use++)
             if (use->place != HPF_UNUSED && use->twin == written->twin &&
@@ -131,8 +131,13 @@ bool hpf_pipeline_choose(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf
         if (levels[level].processes > 1 && !levels[level].forward)
             return false;
         levels[level].trips = hpf_ceil_div(plan->levels[level].hpf_trips, levels[level].processes);
-        pipeline->exchanges |= levels[level].processes > 1 && !levels[level].free;
+        if (levels[level].processes > 1 && !levels[level].free) {
+            pipeline->exchanges = true;
+            pipeline->along = level;
+        }
     }
+    if (!hpf_ahead_allow(pipeline, plan, sweep))
+        return false;
 
     if (!pipeline->exchanges)
         pipeline->shared = free_level(pipeline, sweep, levels, plan->threads);

@@ -21,9 +21,11 @@ typedef struct {
      * [s * width, (s + 1) * width). Without a cut (-1), there is one stage. */
     int cut;
     hpf_index slope, width, stages;
-    int shared;     /* the level that a process's threads divide; -1 if the first runs everything */
-    bool chained;   /* each thread waits for the one before it */
-    bool exchanges; /* processes wait for each other */
+    int shared;      /* the level that a process's threads divide; -1 if the first runs everything */
+    bool chained;    /* each thread waits for the one before it */
+    bool exchanges;  /* processes wait for each other */
+    int along;       /* a level along which they do */
+    hpf_index ahead; /* by how many of its trips a store may lead its home */
     hpf_index reach[HPF_MAX_RANK]; /* the greatest distance along each level */
 } hpf_pipeline;
 
@@ -42,13 +44,25 @@ bool hpf_pipeline_clip(const hpf_pipeline *pipeline, hpf_index stage, hpf_range 
 /* The fewest accesses for which a nest without a directive is divided. Collective at first. */
 hpf_index hpf_grain(void);
 
+/* ahead.c. Stores to rows that a later process owns, as in an elimination that updates the next rows. They go
+ * into the shadows, and from there with the faces to every later process that holds the row. */
+
+/* Sets `ahead` for the plan's stores to shadows, once the rest is chosen. Returns false if they do not suit.
+ */
+bool hpf_ahead_allow(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_sweep *sweep);
+/* The trips that a process would have if the sweep went on for `ahead` more. Returns whether it has any. */
+bool hpf_ahead_box(const hpf_pipeline *pipeline, const hpf_plan *plan, int process, hpf_range box[]);
+/* Keeps those of the written elements that the process owns or has shadows for; false if there are none. */
+bool hpf_ahead_keep_held(const hpf_plan *plan, const hpf_use *written, int process, hpf_range elements[]);
+
 /* faces.c. What the processes of a pipeline tell each other after each stage: the stores that those further
  * on read. The values go into the readers' shadows, which hold the values from before the sweep until then.
  */
 
 typedef struct hpf_faces hpf_faces;
 
-/* Local, for a process that has iterations. Borrows all three. The shadows must have their full widths. */
+/* Local. Null for a process that takes no part. Borrows all three. The shadows must have their full widths.
+ */
 hpf_faces *hpf_faces_create(const hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_target targets[]);
 
 /* Each is called for every stage in turn. Only the first waits. */

@@ -22,7 +22,7 @@ typedef struct {
 
 /* There is at most one at a time. */
 static struct {
-    const hpf_nest *nest;
+    hpf_nest nest; /* with HPF_SWEPT */
     HPF_VECTOR(hpf_target) targets;
     hpf_plan *plan;
     hpf_pipeline pipeline;
@@ -43,7 +43,9 @@ static bool find_pipeline(const hpf_nest *nest, const hpf_sweep *order) {
     if (!sweep.runners)
         sweep.runners = hpf_new_aligned((size_t)hpf_thread_count(), sizeof(runner));
     HPF_COVER(&sweep.targets, nest->hpf_view_count);
-    sweep.plan = hpf_plans_find(nest, sweep.targets.items, hpf_bind(nest, sweep.targets.items));
+    sweep.nest = *nest;
+    sweep.nest.hpf_flags |= HPF_SWEPT;
+    sweep.plan = hpf_plans_find(&sweep.nest, sweep.targets.items, hpf_bind(nest, sweep.targets.items));
     return hpf_pipeline_choose(&sweep.pipeline, sweep.plan, order, hpf_grain());
 }
 
@@ -100,7 +102,8 @@ static void share_among_threads(void) {
  * overwrite. */
 static bool find_early_trips(void) {
     const hpf_worklist *work = sweep.plan->work;
-    if (!sweep.fetching || !sweep.faces || sweep.pipeline.shared > 0 || work->ready == 0)
+    if (!sweep.fetching || !sweep.faces || sweep.pipeline.shared > 0 || !sweep.has_iterations ||
+        work->ready == 0)
         return false;
     hpf_range ready[HPF_MAX_RANK];
     hpf_trips_box(&work->items->trips, sweep.plan->depth, ready);
@@ -123,14 +126,14 @@ hpf_loop *hpf_sweep_begin(const hpf_nest *nest, const hpf_sweep *order) {
     if (!find_pipeline(nest, order))
         hpf_fail(&nest->hpf_site->hpf_at, "internal error: the arrays of a sweep have moved");
     hpf_flags_end_hiding(&held);
-    hpf_loop *loop = hpf_loop_begin(nest);
+    hpf_loop *loop = hpf_loop_begin(&sweep.nest);
     HPF_HIDE_FLAGS;
-    sweep.nest = nest;
+
     sweep.innermost = order->hpf_innermost;
     sweep.threads = order->hpf_flags & HPF_RELAY ? 1 : hpf_loop_threads(loop);
     sweep.has_iterations = hpf_pipeline_box(sweep.plan, hpf_process_rank(), sweep.own);
     sweep.sent = 0;
-    if (sweep.pipeline.exchanges && sweep.has_iterations)
+    if (sweep.pipeline.exchanges)
         sweep.faces = hpf_faces_create(&sweep.pipeline, sweep.plan, sweep.targets.items);
     share_among_threads();
     sweep.fetching = sweep.plan->overlaps;
@@ -221,7 +224,7 @@ static void take_tile(runner *self, hpf_strip *strip) {
 static const hpf_tile *next_tile(hpf_strip *strip) {
     HPF_HIDE_FLAGS;
     HPF_KEEP_ERRNO;
-    const int thread = hpf_thread_in_team(sweep.threads, &sweep.nest->hpf_site->hpf_at);
+    const int thread = hpf_thread_in_team(sweep.threads, &sweep.nest.hpf_site->hpf_at);
     runner *self = &sweep.runners[thread];
     if (self->stage < 0)
         hpf_access_enter(thread);

@@ -14,6 +14,11 @@ std::optional<int64_t> Dependence::distanceAlong(const Loop &L) const {
         !Two.In->isWithin(&L))
         return std::nullopt;
     for (auto [X, Y] : llvm::zip(One.Place.Subscripts, Two.Place.Subscripts))
+        if (const Poly Factor = X.Value.coefficient(L.Index.loneAtom()).value_or(0);
+            X.Value == Y.Value && Factor.constant().value_or(0) != 0 &&
+            (X.Value - L.Index * Factor).isInvariant())
+            return 0;
+    for (auto [X, Y] : llvm::zip(One.Place.Subscripts, Two.Place.Subscripts))
         for (int64_t Scale : {1, -1})
             if (std::optional<int64_t> Shift = (Y.Value - X.Value).constant();
                 Shift && std::abs(*Shift) <= Farthest && (X.Value - L.Index * Scale).isInvariant())

@@ -6,6 +6,7 @@
 #include "passes/Order.h"
 #include "passes/Views.h"
 #include "program/LibraryTable.h"
+#include <llvm/ADT/Sequence.h>
 
 using namespace clang;
 using namespace hpf::rt;
@@ -76,6 +77,20 @@ private:
         });
     }
 
+    /// Whether the one names, in a dimension that may be divided, what the other has named some trips
+    /// earlier.
+    bool trails(const Reference &One, const Reference &Other) const {
+        for (auto [Bit, X, Y] : llvm::zip(llvm::seq(0U, MaxRank), llvm::reverse(One.Subscripts),
+                                          llvm::reverse(Other.Subscripts)))
+            for (const Loop &L : N.Loops)
+                if ((One.Of->Hint.Distributed >> Bit & 1) && L.Head.Index &&
+                    ((Y.Value - X.Value) * X.Value.coefficient(L.Index.loneAtom()).value_or(0) *
+                     L.direction())
+                            .constant() > 0)
+                    return true;
+        return false;
+    }
+
     /// Stores before reads; among them, those that follow the outer index in the order of the source.
     std::vector<View> homeCandidates() const {
         if (N.Home) {
@@ -96,6 +111,10 @@ private:
             };
             return key(*X.References[0].Of) < key(*Y.References[0].Of);
         });
+        // A pipeline can hand stores on to later owners, but not back.
+        for (auto Each = Result.begin(); Request.Swept && Each != Result.end(); ++Each)
+            if (Each->References[0].Of->Store && trails(Each->References[0], Result[0].References[0]))
+                std::rotate(Result.begin(), Each, std::next(Each));
         for (const CallUse &Use : N.Calls)
             for (const Access &A : Plan.includes(Use.Call) ? ArrayRef(Use.Reads) : ArrayRef<Access>())
                 consider(&A);
