@@ -28,13 +28,13 @@ static hpf_index lead_of(const hpf_use *use, int dim) {
     return -1;
 }
 
-/* Whether all stores of an iteration to the array lie in one line. */
+/* Whether all stores of an iteration to the array lie in the lines of one trip of the level. */
 static bool keeps_to_line(const hpf_plan *plan, const hpf_use *use, int level) {
     HPF_EACH_USE(other, plan)
         for (int dim = 0; is_written(other) && other->twin == use->twin && dim < use->layout->rank; dim++) {
             const hpf_term a = use->dims[dim], b = other->dims[dim];
             if (!hpf_terms_move_alike(a, b) ||
-                (a.level >= 0 && a.level != level && (a.low != b.low || !hpf_term_is_exact(b))))
+                (a.level >= 0 && a.level == level && (a.low != b.low || !hpf_term_is_exact(b))))
                 return false;
         }
     return true;
@@ -45,7 +45,7 @@ bool hpf_ahead_allow(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_swe
         if (!is_written(use) || use->place != HPF_SHADOWED)
             continue;
         if (!pipeline->exchanges || !depends_only_along(sweep, plan->depth, pipeline->along) ||
-            !keeps_to_line(plan, use, pipeline->along))
+            !keeps_to_line(plan, use, pipeline->cut))
             return false;
         for (int dim = 0; dim < use->layout->rank; dim++) {
             const hpf_index lead = hpf_dim_is_divided(use->layout, dim) ? lead_of(use, dim) : 0;

@@ -100,6 +100,11 @@ static void cut_stages(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_s
     if (cut == 1 && levels[1].processes > 1 && pipeline->depth > 2 && levels[2].forward &&
         levels[2].processes == 1)
         cut = 2;
+    /* A loop over a few components would give too few stages. */
+    for (int level = cut + 1; level < pipeline->depth && levels[cut].trips < (hpf_index)2 * BAND; level++)
+        if (level != pipeline->shared && levels[level].forward && levels[level].processes == 1 &&
+            levels[level].trips > levels[cut].trips)
+            cut = level;
     pipeline->cut = cut;
     pipeline->slope = cut == 1 ? pipeline->slope : 0;
 
@@ -136,19 +141,17 @@ bool hpf_pipeline_choose(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf
             pipeline->along = level;
         }
     }
-    if (!hpf_ahead_allow(pipeline, plan, sweep))
-        return false;
 
     if (!pipeline->exchanges)
         pipeline->shared = free_level(pipeline, sweep, levels, plan->threads);
     if (pipeline->shared >= 0 || plan->depth == 1 || (!pipeline->exchanges && plan->threads == 1)) {
         pipeline->slope = 0;
-        return true;
+        return hpf_ahead_allow(pipeline, plan, sweep);
     }
     pipeline->shared = piped_level(pipeline, levels, plan->threads);
     pipeline->chained = plan->threads > 1;
     cut_stages(pipeline, plan, sweep, levels, grain);
-    return true;
+    return hpf_ahead_allow(pipeline, plan, sweep);
 }
 
 bool hpf_pipeline_box(const hpf_plan *plan, int process, hpf_range box[]) {

@@ -50,6 +50,7 @@ const Pass Passes[] = {
     {"as-written", planRegions, nullptr},
     {"defer", planChains, nullptr},
     {"build", nullptr, buildTrees},
+    {"feed", nullptr, clipFeeders},
     {"interchange", nullptr, interchange},
     {"vectorize", nullptr, vectorize},
     {"unroll-and-jam", nullptr, unrollAndJam},

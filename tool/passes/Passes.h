@@ -25,6 +25,7 @@ void interchange(const Prover &Prove, Kernel &Plan);
 void vectorize(const Prover &Prove, Kernel &Plan);
 void unrollAndJam(const Prover &Prove, Kernel &Plan);
 void tile(const Prover &Prove, Kernel &Plan);
+void clipFeeders(const Prover &Prove, Kernel &Plan);
 void vectorizeOuter(const Prover &Prove, Kernel &Plan);
 void pipeline(const Prover &Prove, Kernel &Plan);
 void stripMineSums(const Prover &Prove, Kernel &Plan);

@@ -3,7 +3,9 @@
 #include "dependence/Overlaps.h"
 #include "directive/Placement.h"
 #include "ir/Magnitudes.h"
+#include "passes/Feeders.h"
 #include "passes/Order.h"
+#include "passes/Sweeps.h"
 #include "passes/Views.h"
 #include "program/LibraryTable.h"
 #include <llvm/ADT/Sequence.h>
@@ -121,6 +123,18 @@ private:
         return Result;
     }
 
+    /// Only ownership is worth the trips that neighboring tiles repeat.
+    bool isFeeder(const Stmt *S, const Loop &Fed) const {
+        auto isDivided = [&](const Access *A) {
+            const std::optional<View> V =
+                A->Store && A->Hint.Mapped && !A->Hint.Scattered ? shapeOf(N, *A) : std::nullopt;
+            return V && movesAlong(V->References[0], Fed, A->Hint.Distributed);
+        };
+        return Processes && U.Opts.Transform && !U.Opts.Check && !N.isForall() && !Inspects &&
+               !Request.Swept && !Request.Detached && N.loopAt(S) && llvm::any_of(Shared, isDivided) &&
+               feeds(N, *N.loopAt(S), Fed);
+    }
+
     /// The loop that ends the body of `Outer`, if what precedes it only computes private values.
     const Loop *innerOf(const Loop &Outer) const {
         std::vector<const Stmt *> Body = statementsOf(Plan, Outer.For->getBody());
@@ -137,7 +151,7 @@ private:
                         : isa<Expr, DeclStmt, IfStmt, CompoundStmt>(S);
         };
         for (const Stmt *S : ArrayRef(Body).drop_back())
-            if (anyPart(S, [&](const Stmt *Part) { return !isRepeatable(Part); }))
+            if (anyPart(S, [&](const Stmt *Part) { return !isRepeatable(Part); }) && !isFeeder(S, *Inner))
                 return nullptr;
         return Inner;
     }
@@ -237,9 +251,9 @@ private:
         // Every tile repeats what precedes the loop, which therefore must not read what the loop writes.
         for (const Access *Early : L.Parent && !N.isForall() ? Shared : std::vector<const Access *>())
             for (const Access *Writer : Shared)
-                if (Early->In == L.Parent && Writer->Store && !Prove.areApart(*Writer, *Early, Guards, [&] {
-                        return Prove.Test.mayOverlap(*Writer, *Early, L.Parent);
-                    }))
+                if (Early->In->isWithin(L.Parent) && !Early->In->isWithin(&L) && Writer->Store &&
+                    !Prove.areApart(*Writer, *Early, Guards,
+                                    [&] { return Prove.Test.mayOverlap(*Writer, *Early, L.Parent); }))
                     return false;
         Plan.Guards = Guards;
         Plan.Levels.push_back(New);

@@ -136,6 +136,28 @@ static bool isScratch(const Prover &Prove, const Access &Writer, std::vector<Gua
            hasOneName(Prove, Writer, Guards);
 }
 
+/// Whether whatever else reads the array is in a loop that fills it first too.
+static bool isOnlyScratch(const Nest &N, const VarDecl *Array) {
+    const Unit &U = N.U;
+    std::vector<const Stmt *> Fillers{N.Mark.Loop};
+    auto fills = [&](const ForStmt *For) {
+        std::string Obstacle;
+        const std::unique_ptr<Nest> Other = analyzeUnmarked(N.P, U.functionAround(For), For, Obstacle);
+        return Other && !mentions(For->getInit(), Array) && !mentions(For->getCond(), Array) &&
+               !mentions(For->getInc(), Array) && isFilledFirst(*Other, Array, Other->outermost());
+    };
+    return isNeverPointedTo(U, Array) && llvm::all_of(U.namesOf(Array), [&](const Stmt *Name) {
+               if (llvm::any_of(Fillers, [&](const Stmt *For) { return U.isWithin(Name, For); }))
+                   return true;
+               for (const Stmt *S = Name; S; S = U.parentOf(S))
+                   if (isa<ForStmt>(S) && !N.P.Marks.count(cast<ForStmt>(S)) && fills(cast<ForStmt>(S))) {
+                       Fillers.push_back(S);
+                       return true;
+                   }
+               return false;
+           });
+}
+
 std::unique_ptr<Nest> withPrivateScratch(const Nest &Shared, std::vector<Guard> &Guards) {
     const Prover Prove(Shared);
     std::vector<const VarDecl *> Scratch;
@@ -156,6 +178,8 @@ std::unique_ptr<Nest> withPrivateScratch(const Nest &Shared, std::vector<Guard> 
         !N->U.Report.attempt([&] { findExtents(*N); }))
         return nullptr;
     for (const VarDecl *Variable : Scratch) {
+        if (N->Leftovers.count(Variable) && isOnlyScratch(*N, Variable))
+            N->Leftovers.erase(Variable);
         // Copying a large array at every start could cost more than the loop.
         if (N->Leftovers.count(Variable) && N->isOnHeap(Variable))
             return nullptr;

@@ -2,6 +2,7 @@
 #include "passes/Views.h"
 #include "dependence/Dependences.h"
 #include "dependence/Overlaps.h"
+#include "passes/Feeders.h"
 #include <numeric>
 
 using namespace clang;
@@ -170,7 +171,7 @@ bool describeSubscripts(const Kernel &Plan, View &V) {
     bool Usable = true, Linear = true;
     for (auto [Number, S] : llvm::enumerate(V.Subscripts)) {
         const Poly &Value = Ref.Subscripts[Number].Value;
-        Ref.Offsets[Number] = describe(Plan, Value, S);
+        Ref.Offsets[Number] = describe(Plan, inTermsOfLevels(Plan, A, Value), S);
         for (const Poly &Part : {S.Scale, S.Low, S.High, S.Operand, S.From.value_or(0), S.To.value_or(0),
                                  S.ElseScale, S.ElseOffset, S.Stride})
             Usable &= isAvailableEarly(*Plan.N, A, Part);
@@ -179,6 +180,10 @@ bool describeSubscripts(const Kernel &Plan, View &V) {
             Usable &= Number > 0 && !MayBeRemote && !(V.Flags & HPF_FLAT);
         Linear &= !Value.any(
             [](const Atom *Part) { return Part->Kind != Atom::Index && !Poly(Part).isInvariant(); });
+    }
+    if (feederAround(Plan, A)) {
+        V.Flags |= HPF_GUARDED;
+        return Usable;
     }
     bool InHull = llvm::any_of(Plan.Levels, [](const Level &L) { return L.Hull.has_value(); });
     V.Flags |= A.IsConditional || A.Escapes || InHull || A.In->Depth >= Plan.Levels.size()

@@ -54,6 +54,36 @@ static void one_cell_a_trip(double a[n][m]) {
         }
 }
 
+static void across_owners(double a[n][m], double b[n][m]) {
+    static double slope[MOST], pair[2][MOST];
+    int i;
+    for (int j = 0; j < m; j++) {
+        for (i = 0; i < n; i++) {
+            const double square = b[i][j] * b[i][j];
+            slope[i + 1] = square / 3;
+            for (int k = 0; k < 2; k++)
+                pair[k][i] = square + k;
+        }
+        for (i = n - 2; i >= 1; i--)
+            a[i][j] += slope[i + 2] - pair[0][i - 1] / (2 + pair[1][i]);
+    }
+    // This one overwrites what its first loop reads.
+    for (int j = 0; j < m; j++) {
+        for (i = n - 1; i >= 0; i--)
+            slope[i] = a[i][j] / 2;
+        for (i = 1; i < n - 1; i++)
+            a[i][j] = slope[i - 1] + slope[i + 1];
+    }
+#pragma hpf independent
+    for (int j = 0; j < m; j++) {
+        double own[MOST];
+        for (int k = n - 1; k >= 0; k--)
+            own[k] = a[k][j] / 2;
+        for (int k = 0; k < n - 2; k++)
+            b[k][j] += own[k + 2];
+    }
+}
+
 static void near_misses(double a[n][m], double *w, const double *same) {
     double own[MOST] = {1};
     for (int i = 0; i < n; i++) {
@@ -111,6 +141,7 @@ int main(int argc, char **argv) {
     show("line", line, sizeof line);
     eliminate(a, w);
     show("factor", w, m * sizeof *w);
+    across_owners(a, b);
     one_cell_a_trip(b);
     show("exported", exported, sizeof exported);
     show("a", a, n * sizeof *a);
