@@ -4,6 +4,8 @@ foreach(seed RANGE 1 3)
                  --stencils ${seed})
     hpf_add_test(random/sweeps-${seed} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --bin ${hpf_bin}
                  --sweeps ${seed})
+    hpf_add_test(random/imperfect-${seed} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --bin ${hpf_bin}
+                 --imperfect ${seed} --layouts "openmp:3+ mpi:3+ mpi:4 hybrid:2x2+")
     hpf_add_test(random/tables-${seed} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --bin ${hpf_bin}
                  --tables ${seed} --layouts "openmp:3+ mpi:3+ mpi:4 mpi:2!")
 endforeach()

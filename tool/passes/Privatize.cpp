@@ -149,7 +149,7 @@ static bool isOnlyScratch(const Nest &N, const VarDecl *Array) {
     return isNeverPointedTo(U, Array) && llvm::all_of(U.namesOf(Array), [&](const Stmt *Name) {
                if (llvm::any_of(Fillers, [&](const Stmt *For) { return U.isWithin(Name, For); }))
                    return true;
-               for (const Stmt *S = Name; S; S = U.parentOf(S))
+               for (const Stmt *S = Name; S && !U.isWithin(N.Mark.Loop, S); S = U.parentOf(S))
                    if (isa<ForStmt>(S) && !N.P.Marks.count(cast<ForStmt>(S)) && fills(cast<ForStmt>(S))) {
                        Fillers.push_back(S);
                        return true;

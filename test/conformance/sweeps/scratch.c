@@ -84,6 +84,20 @@ static void across_owners(double a[n][m], double b[n][m]) {
     }
 }
 
+static void read_by_next_nest(double a[n][m]) {
+    double own[MOST];
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < n; i++) {
+            for (int j = 0; j < m; j++)
+                own[j] = a[i][j] + i;
+            for (int j = 0; j < m; j++)
+                a[i][j] = own[m - 1 - j] / 2;
+        }
+        for (int i = 0; i < n; i++)
+            a[i][0] += own[0];
+    }
+}
+
 static void near_misses(double a[n][m], double *w, const double *same) {
     double own[MOST] = {1};
     for (int i = 0; i < n; i++) {
@@ -142,6 +156,7 @@ int main(int argc, char **argv) {
     eliminate(a, w);
     show("factor", w, m * sizeof *w);
     across_owners(a, b);
+    read_by_next_nest(a);
     one_cell_a_trip(b);
     show("exported", exported, sizeof exported);
     show("a", a, n * sizeof *a);
