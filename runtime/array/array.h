@@ -44,10 +44,18 @@ typedef struct hpf_array {
     struct hpf_edition *edition;
     struct hpf_plain_copy *copy; /* at `address`; NULL until one is wanted */
 
+    /* A layout that loops have wished for, and the nanoseconds that it would lately have saved them. */
+    struct {
+        hpf_index kind;
+        double balance;
+    } wish;
+
     /* Only array/ and mapping/ change the rest. */
     /* The directive in force. Its extents are the shape, which the layout's may exceed. Its tables and its
      * target may be gone, and are not read again. */
     hpf_mapping how;
+    /* While the array is displaced, to suit its loops: the layout that its directive gives. Else NULL. */
+    const hpf_layout *declared;
     size_t bytes;    /* that the program asked for */
     size_t reserved; /* addresses that belong to the array alone; 0 if they are ordinary memory */
     bool registered;
@@ -64,6 +72,11 @@ typedef struct hpf_array {
     bool is_provisional;       /* hpf_map or hpf_complete may still give it another shape */
     TAILQ_ENTRY(hpf_array) by_age;
 } hpf_array;
+
+/* The layout that the program sees. */
+static inline const hpf_layout *hpf_declared_layout(const hpf_array *array) {
+    return array->declared ? array->declared : array->layout;
+}
 
 /* The array that holds the address or ends at it, or NULL. Any thread may call this. With processes off, an
  * end pointer finds nothing, since it may be the start of another object. */

@@ -78,6 +78,7 @@ void hpf_array_destroy(hpf_array *array) {
         hpf_arena_release(array);
     hpf_storage_destroy(array->section.storage, array->section.storage_size);
     hpf_layout_release(array->layout);
+    hpf_layout_release(array->declared);
     free(array->shadow_state);
     free(array->edition);
     free(array->rows);

@@ -197,7 +197,8 @@ static bool is_unset(uintptr_t entry) {
 
 static bool visit_level(const hpf_entries *entries, int level, const void *table, hpf_index index[],
                         hpf_rows_visitor *visit, void *context) {
-    const hpf_range range = entries->is_sure ? entries->box[level] : within_table(table, entries->box[level]);
+    const hpf_range range = entries->is_sure || entries->is_whole ? entries->box[level]
+                                                                  : within_table(table, entries->box[level]);
     if (hpf_range_is_empty(range))
         return true;
     if (range.begin <= -HPF_FAR || range.end >= HPF_FAR || !exists(entries, level, table, range.begin) ||
@@ -231,7 +232,8 @@ static bool rows_follow(const uintptr_t rows[], hpf_range range, const hpf_index
         zero += (uintptr_t)index[level] * (uintptr_t)p->order->strides[level];
     const uintptr_t size = (uintptr_t)p->order->strides[p->last];
     for (hpf_index row = range.begin; row < range.end; row++)
-        if (rows[row] != zero + (uintptr_t)row * size && !is_unset((uintptr_t)&rows[row]))
+        if ((uintptr_t)load((uintptr_t)&rows[row]) != zero + (uintptr_t)row * size &&
+            !is_unset((uintptr_t)&rows[row]))
             return false;
     return true;
 }

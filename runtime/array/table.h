@@ -13,7 +13,8 @@ typedef struct {
     const void *table;
     int depth;
     hpf_range box[HPF_MAX_RANK];
-    bool is_sure; /* the program reads them all */
+    bool is_sure;  /* the program reads them all */
+    bool is_whole; /* all that can be read are visited, without asking where their tables end */
 } hpf_entries;
 
 /* All entries that a table may have. */

@@ -130,7 +130,9 @@ static void measure(hpf_deferred *deferred) {
 }
 
 static bool plan_deferred(hpf_deferred *deferred) {
-    int home = hpf_bind(&deferred->nest, deferred->targets);
+    int home = hpf_bind_in_place(&deferred->nest, deferred->targets);
+    if (hpf_targets_are_displaced(&deferred->nest, deferred->targets))
+        return false;
     for (int v = 0; v < deferred->nest.hpf_view_count; v++)
         if (!bind_view(deferred, v))
             return false;

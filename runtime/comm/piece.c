@@ -59,7 +59,14 @@ typedef struct {
 
 HPF_INLINE void store_changes(char *restrict to, const char *restrict from, const char *restrict original,
                               size_t size) {
-    for (size_t i = 0; i < size; i++)
+    typedef signed char bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    size_t i = 0;
+    for (; i + sizeof(bytes) <= size; i += sizeof(bytes)) {
+        const bytes returned = *(const bytes *)(from + i),
+                    is_same = returned == *(const bytes *)(original + i);
+        *(bytes *)(to + i) = (*(bytes *)(to + i) & is_same) | (returned & ~is_same);
+    }
+    for (; i < size; i++)
         to[i] = from[i] != original[i] ? from[i] : to[i];
 }
 

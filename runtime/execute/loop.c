@@ -124,7 +124,7 @@ static void start_round(hpf_loop *loop, hpf_index round) {
     SET_IF_DIFFERENT(loop->fetching, fetching && plan->overlaps);
 }
 
-static int home_of(hpf_loop *loop) { return hpf_bind(loop->nest, loop->targets.items); }
+static int home_of(hpf_loop *loop) { return hpf_bind_in_place(loop->nest, loop->targets.items); }
 
 /* For a nest whose executor cannot run. */
 static hpf_plan *find_general_plan(hpf_loop *loop) {
@@ -133,11 +133,31 @@ static hpf_plan *find_general_plan(hpf_loop *loop) {
     return hpf_plans_find(&general, loop->targets.items, home_of(loop));
 }
 
-static bool is_declined(hpf_loop *loop, hpf_plan *plan, hpf_region *region) {
+/* Only a counted loop that is free to run anywhere takes its arrays as they lie, and may displace them. */
+static hpf_plan *find_plan(hpf_loop *loop, const hpf_region *region, hpf_outlook *outlook) {
+    const hpf_nest *nest = loop->nest;
+    hpf_target *targets = loop->targets.items;
+    *outlook = HPF_LAYOUTS_STAY;
+    if (hpf_process_count() == 1 || !region || region->hpf_site->hpf_flags & HPF_ONLY_TIMED ||
+        nest->hpf_flags & HPF_INSPECTED)
+        return hpf_plans_find(nest, targets, hpf_bind(nest, targets));
+    for (;;) {
+        const int home = home_of(loop);
+        hpf_plan *plan = hpf_plans_find(nest, targets, home);
+        if (!hpf_plan_is_all_counted(plan) && hpf_targets_are_displaced(nest, targets))
+            return hpf_plans_find(nest, targets, hpf_bind(nest, targets));
+        if (*outlook == HPF_LAYOUTS_CHANGED ||
+            (*outlook = hpf_plan_remap(plan, targets, home, region)) != HPF_LAYOUTS_CHANGED)
+            return plan;
+    }
+}
+
+static bool is_declined(hpf_loop *loop, hpf_plan *plan, hpf_region *region, hpf_outlook outlook) {
     loop->past = region ? hpf_region_past(region) : NULL;
     if (!region)
         return false;
-    const hpf_loop_cost cost = hpf_cost_of_plan(region, plan, loop->targets.items, loop->past);
+    hpf_loop_cost cost = hpf_cost_of_plan(region, plan, loop->targets.items, loop->past);
+    cost.may_fall |= outlook != HPF_LAYOUTS_STAY;
     return hpf_region_declines(region, &cost);
 }
 
@@ -149,8 +169,9 @@ static hpf_loop *begin_divided(const hpf_nest *nest, hpf_region *region) {
     HPF_COVER(&loop->targets, nest->hpf_view_count);
     loop->nest = nest;
     loop->finished = loop->has_inspected = loop->may_stop = false;
-    hpf_plan *plan = hpf_plans_find(nest, loop->targets.items, home_of(loop));
-    if (is_declined(loop, plan, region)) {
+    hpf_outlook outlook;
+    hpf_plan *plan = find_plan(loop, region, &outlook);
+    if (is_declined(loop, plan, region, outlook)) {
         hpf_plans_trim();
         hpf_team_gather();
         loop->is_declined = true;
@@ -291,8 +312,10 @@ static void wait_for_rest(hpf_loop *loop, runner *self, int thread) {
 
 static void next_round(hpf_loop *loop, runner *self, int thread) {
     thread_barrier(loop);
-    if (thread == 0)
+    if (thread == 0) {
+        hpf_traffic_return(loop->plan);
         start_round(loop, loop->plan->round + 1);
+    }
     thread_barrier(loop);
     self->next_block = 0;
 }

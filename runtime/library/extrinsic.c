@@ -4,6 +4,7 @@
 #include "array/acquire.h"
 #include "io/io.h"
 #include "library/arguments.h"
+#include "mapping/mapping.h"
 #include <fenv.h>
 #include <hpf/profile.h>
 #include <malloc.h>
@@ -156,6 +157,8 @@ void *hpf_extrinsic_pass(hpf_extrinsic *call, const hpf_actual *argument, size_t
     if (!call || !address)
         return address;
     hpf_array *array = hpf_array_find(address);
+    if (array && hpf_in_step())
+        hpf_array_restore(array);
     const bool is_local = call->kind == HPF_EXTRINSIC_LOCAL;
     if (!array) {
         bind_plain(call, argument, size, is_written);

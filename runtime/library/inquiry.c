@@ -54,7 +54,7 @@ int hpf_inquire_owner(const volatile void *address, int is_array, unsigned long 
         return 0;
     if (!is_whole)
         hpf_fail(&site, "'hpf_owner' needs a whole array, but got a part of '%s'", array->name);
-    const hpf_layout *layout = array->layout;
+    const hpf_layout *layout = hpf_declared_layout(array);
     int count = 0;
     while (index[count] != HPF_END_OF_INDICES)
         count++;

@@ -1,6 +1,7 @@
 /* Finding the arrays that a nest's views point into. This runs for every run of a nest. */
 #include "array/table.h"
 #include "loop/plan.h"
+#include "mapping/mapping.h"
 #include <hpf/access.h>
 
 static bool is_plain(const volatile void *address) {
@@ -60,8 +61,54 @@ static hpf_entries entries_of(const hpf_nest *nest, const hpf_view *view) {
     return entries;
 }
 
+/* Entries that were found to be in order while one nest was bound. Its views mostly name the same ones. */
+enum { REMEMBERED = 8 };
+typedef struct {
+    int count;
+    struct {
+        hpf_entries entries;
+        uintptr_t zero;
+        hpf_index stride;
+    } items[REMEMBERED];
+} memo;
+
+static bool is_remembered(const memo *known, const hpf_entries *entries, const hpf_table_order *order) {
+    for (int k = 0; k < known->count; k++) {
+        const hpf_entries *tested = &known->items[k].entries;
+        bool holds = tested->table == entries->table && tested->depth == entries->depth &&
+                     known->items[k].zero == order->zero && known->items[k].stride == order->strides[0];
+        for (int level = 0; holds && level < entries->depth; level++)
+            holds = hpf_range_holds(tested->box[level], entries->box[level]);
+        if (holds)
+            return true;
+    }
+    return false;
+}
+
+/* Tries the entries with their neighbors first, for the sake of the other views of a stencil. */
+static bool are_in_order(const hpf_entries *entries, const hpf_table_order *order, memo *known) {
+    enum { MARGIN = 2 };
+    if (is_remembered(known, entries, order))
+        return true;
+    hpf_entries around = *entries;
+    around.is_sure = false;
+    around.is_whole = true;
+    for (int level = 0; level < entries->depth; level++) {
+        const hpf_range own = entries->box[level];
+        const hpf_index margin = hpf_range_size(own) > MARGIN ? MARGIN : 0;
+        around.box[level] =
+            hpf_range_meet((hpf_range){own.begin - margin, own.end + margin}, order->rows[level]);
+        around.is_whole &= hpf_range_holds(order->rows[level], own);
+    }
+    if (!around.is_whole || !hpf_entries_follow(&around, order))
+        return hpf_entries_follow(entries, order);
+    if (known->count < REMEMBERED)
+        known->items[known->count++] = (__typeof__(*known->items)){around, order->zero, order->strides[0]};
+    return true;
+}
+
 /* A table whose entries are the consecutive rows of an array is just another way to name that array. */
-static hpf_target bind_table(const hpf_nest *nest, const hpf_view *view, bool counted) {
+static hpf_target bind_table(const hpf_nest *nest, const hpf_view *view, bool counted, memo *known) {
     hpf_entries entries = entries_of(nest, view);
     hpf_table_order order;
     if (!hpf_entries_locate(&entries, view->hpf_rank - entries.depth, &order))
@@ -73,14 +120,14 @@ static hpf_target bind_table(const hpf_nest *nest, const hpf_view *view, bool co
      * cannot go. */
     const bool may_miss =
         order.array->size != order.array->bytes && view->hpf_subscripts[entries.depth].hpf_flags & HPF_ANY;
-    target.usable = target.usable && counted && !may_miss && hpf_entries_follow(&entries, &order);
+    target.usable = target.usable && counted && !may_miss && are_in_order(&entries, &order, known);
     return target;
 }
 
-static hpf_target bind_view(const hpf_nest *nest, int number) {
+static hpf_target bind_view(const hpf_nest *nest, int number, memo *known) {
     const hpf_view *view = &nest->hpf_views[number];
     if (view->hpf_flags & HPF_TABLE && view->hpf_root)
-        return bind_table(nest, view, nest->hpf_flags & HPF_USES_VIEWS);
+        return bind_table(nest, view, nest->hpf_flags & HPF_USES_VIEWS, known);
     return bind_pointer(view, view->hpf_root);
 }
 
@@ -93,11 +140,13 @@ static bool is_distributed(const hpf_array *array) {
     return false;
 }
 
-int hpf_bind(const hpf_nest *nest, hpf_target targets[]) {
+int hpf_bind_in_place(const hpf_nest *nest, hpf_target targets[]) {
+    memo known;
+    known.count = 0;
     bool all = nest->hpf_flags & HPF_USES_VIEWS || HPF_PROCESSES;
     for (int number = 0; all && number < nest->hpf_view_count; number++) {
         hpf_target *target = &targets[number];
-        *target = bind_view(nest, number);
+        *target = bind_view(nest, number, &known);
         target->twin = target->array ? 0 : number;
         while (targets[target->twin].array != target->array)
             target->twin++;
@@ -105,11 +154,28 @@ int hpf_bind(const hpf_nest *nest, hpf_target targets[]) {
     for (int k = 0; k < nest->hpf_home_count; k++) {
         int number = nest->hpf_homes[k];
         if (!all)
-            targets[number] = bind_view(nest, number);
+            targets[number] = bind_view(nest, number, &known);
         if (is_distributed(targets[number].array))
             return number;
     }
     return -1;
+}
+
+bool hpf_targets_are_displaced(const hpf_nest *nest, const hpf_target targets[]) {
+    for (int number = 0; HPF_PROCESSES && number < nest->hpf_view_count; number++)
+        if (targets[number].array && targets[number].array->declared)
+            return true;
+    return false;
+}
+
+int hpf_bind(const hpf_nest *nest, hpf_target targets[]) {
+    const int home = hpf_bind_in_place(nest, targets);
+    if (!hpf_targets_are_displaced(nest, targets))
+        return home;
+    for (int number = 0; number < nest->hpf_view_count; number++)
+        if (targets[number].array)
+            hpf_array_restore(targets[number].array);
+    return hpf_bind_in_place(nest, targets);
 }
 
 static bool has_no_plain_row(const uintptr_t rows[], hpf_range range, const hpf_index index[],
@@ -135,12 +201,14 @@ static bool names_plain_row(hpf_entries entries) {
 /* Entries that the program never set differ between processes, so these have to agree on the answer. */
 static bool stores_to_plain_rows(const hpf_nest *nest, const hpf_root *root) {
     bool viewed = false, regular = true, plain = false;
+    memo known;
+    known.count = 0;
     for (const hpf_view *view = nest->hpf_views; view < nest->hpf_views + nest->hpf_view_count; view++) {
         if (view->hpf_root != root->hpf_pointer ||
             !(view->hpf_flags & HPF_TABLE && view->hpf_flags & HPF_WRITES))
             continue;
         viewed = true;
-        if (bind_table(nest, view, true).usable)
+        if (bind_table(nest, view, true, &known).usable)
             continue;
         regular = false;
         plain |= names_plain_row(entries_of(nest, view));

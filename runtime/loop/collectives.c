@@ -5,15 +5,6 @@
 /* Up to here, messages are as fast, share a route with other views, and do not make anyone wait. */
 enum { FEW_PROCESSES = 4 };
 
-/* Whether some processes run only part of the level. */
-static bool is_divided(const hpf_part *part, int level) {
-    const hpf_home *home = &part->home;
-    for (int dim = 0; home->layout && dim < home->layout->rank; dim++)
-        if (hpf_dim_is_divided(home->layout, dim) && (home->shared[dim] || home->dims[dim].level == level))
-            return true;
-    return !home->layout;
-}
-
 static bool keeps_most_busy(const hpf_part *part) {
     hpf_index busy = part->home.layout ? 1 : hpf_range_size(part->box[0]);
     for (int axis = 0; part->home.layout && axis < part->home.layout->axis_count; axis++)
@@ -40,7 +31,7 @@ bool hpf_collective_suits(const hpf_use *use) {
         hpf_term term = use->dims[dim];
         hpf_index size = hpf_range_size(hpf_use_indices(use, dim, use->part->box));
         if (size == 0 || use->orders[dim] != HPF_BY_INDEX || (dim < spread && size > 1) ||
-            (term.level >= 0 && (hpf_abs(term.scale) > 1 || is_divided(part, term.level))))
+            (term.level >= 0 && (hpf_abs(term.scale) > 1 || hpf_level_is_divided(part, term.level))))
             return false;
     }
     /* Each owner must have one stretch of the buffer. */

@@ -1,13 +1,17 @@
 /* Pricing a plan: its busiest share, starts, gathered bytes, accessors, inspectors and shared stores. */
 #include "loop/cost.h"
 #include "access/access.h"
+#include "array/copy.h"
 #include "base/hash.h"
+#include "loop/traffic.h"
 
 /* Of each run: calling the runtime, starting or meeting the threads, one round of messages, and a new plan.
  */
 static const double per_call = 250, per_team = 1000, per_exchange = 1000, per_plan = 3000;
-/* Of a buffer: filling it, and sending back what was stored to it. */
-static const double per_byte = 0.25, per_byte_returned = 1;
+/* Of a buffer: filling it or sending it back, and finding what was stored to it. */
+static const double per_byte = 0.25, per_byte_compared = 0.5;
+/* Of remapping an array, into fresh memory. */
+static const double per_move = 20000, per_byte_moved = 0.45;
 /* Accessors cost more in a divided loop than in step, since each owner must be found, and some asked. */
 static const double in_loop = 3;
 
@@ -92,22 +96,48 @@ static void measure_shares(hpf_plan *plan) {
     }
 }
 
+static double cost_of_bytes(double bytes, hpf_intent intent) {
+    return bytes * (intent == HPF_UPDATED    ? 2 * per_byte + per_byte_compared
+                    : intent == HPF_REPLACED ? 2 * per_byte
+                                             : per_byte);
+}
+
+double hpf_cost_of_window(double bytes, hpf_intent intent) {
+    return cost_of_bytes(bytes, intent) +
+           (intent == HPF_UPDATED || intent == HPF_REPLACED ? 2 : 1) * per_exchange;
+}
+
+double hpf_cost_of_move(const hpf_array *array) {
+    return per_move + per_byte_moved * (double)array->size / hpf_process_count();
+}
+
 /* Buffers keep what they have gathered while its arrays stay the same. */
 static double traffic_of(const hpf_plan *plan, const hpf_target targets[], hpf_loop_past *past) {
     uint64_t gathered = plan->id;
     bool returns = false;
+    double time = 0;
     HPF_EACH_USE(use, plan) {
         const hpf_array *array = targets[use->view].array;
         if (use->place != HPF_GATHERED)
             continue;
         gathered = hpf_mix(hpf_mix(gathered, array->id), array->version);
         returns |= hpf_use_is_written(use);
+        time += cost_of_bytes((double)use->moved, hpf_use_intent(use, plan));
     }
     const bool is_kept = gathered == past->gathered && plan->rounds == 1 && !returns;
     past->gathered = gathered;
-    return is_kept
-               ? 0
-               : (per_byte + (returns ? per_byte_returned : 0)) * (double)plan->weight * (double)plan->rounds;
+    return is_kept ? 0 : time;
+}
+
+static bool spares_copies(const hpf_plan *plan, const hpf_target targets[]) {
+    if (plan->serves || plan->flags & HPF_INSPECTED || plan->scatters || hpf_hold_count() > 0)
+        return false;
+    for (int v = 0; v < plan->view_count && hpf_copy_oldest(); v++) {
+        const hpf_array *array = targets[v].array;
+        if (array && array->copy && array->copy->demand > 0 && hpf_use_is_written(&plan->parts->uses[v]))
+            return false;
+    }
+    return true;
 }
 
 /* An inspection is an investment. It is made once running as written has forgone as much. */
@@ -144,6 +174,7 @@ hpf_loop_cost hpf_cost_of_plan(const hpf_region *region, hpf_plan *plan, const h
         charge(&result, traffic_of(plan, targets, past), true, &much_traffic);
     if (plan->flags & HPF_INSPECTED && !past->failed && hpf_process_count() > 1)
         charge_inspector(&result, region, share, past);
+    result.cost.spares_copies = spares_copies(plan, targets);
     return result.cost;
 }
 

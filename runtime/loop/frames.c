@@ -44,7 +44,7 @@ static void frame_in_section(hpf_use *use, const hpf_section *section) {
 void hpf_plan_frames(const hpf_plan *plan, const hpf_target targets[]) {
     HPF_EACH_USE(use, plan) {
         if (use->place == HPF_GATHERED)
-            frame_at(use, use->buffer, use->strides);
+            frame_at(use, hpf_use_holder(use)->buffer, use->strides);
         else if (use->place != HPF_UNUSED && use->layout && plan->distributed)
             frame_in_section(use, &targets[use->view].array->section);
         else if (use->place != HPF_UNUSED)

@@ -41,6 +41,23 @@ bool hpf_levels_have_hull(const hpf_level levels[], int depth) {
     return false;
 }
 
+bool hpf_level_is_divided(const hpf_part *part, int level) {
+    const hpf_home *home = &part->home;
+    for (int dim = 0; home->layout && dim < home->layout->rank; dim++)
+        if (hpf_dim_is_divided(home->layout, dim) && (home->shared[dim] || home->dims[dim].level == level))
+            return true;
+    return !home->layout;
+}
+
+bool hpf_level_is_dense(const hpf_part *part, int level) {
+    const hpf_home *home = &part->home;
+    for (int dim = 0; home->layout && dim < home->layout->rank; dim++)
+        if (home->dims[dim].level == level && hpf_dim_is_divided(home->layout, dim) &&
+            !hpf_dim_is_contiguous(home->layout, dim))
+            return false;
+    return true;
+}
+
 hpf_trips hpf_trips_copy(const hpf_trips *from, int depth) {
     hpf_trips result = {0};
     for (int level = 0; level < depth; level++)

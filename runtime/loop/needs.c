@@ -16,12 +16,16 @@ typedef struct {
     const hpf_index *strides; /* of its section; NULL if it is another process */
 } owner;
 
-size_t hpf_use_shape(const hpf_use *use, const hpf_trips *trips, hpf_index starts[], hpf_index strides[]) {
+/* For the use alone, or with those that share its window. */
+static size_t shape(const hpf_use *use, bool is_shared, const hpf_trips *trips, hpf_index starts[],
+                    hpf_index strides[]) {
     hpf_range box[HPF_MAX_RANK];
     hpf_trips_box(trips, use->part->depth, box);
     hpf_index size = 1;
     for (int dim = use->layout->rank - 1; dim >= 0; dim--) {
         hpf_range hull = hpf_use_indices(use, dim, box);
+        for (const hpf_use *other = is_shared ? use->next : NULL; other; other = other->next)
+            hull = hpf_range_hull(hull, hpf_use_indices(other, dim, box));
         starts[dim] = hull.begin;
         strides[dim] = use->orders[dim] == HPF_BY_OTHER ? 0 : size;
         if (use->orders[dim] == HPF_BY_INDEX)
@@ -30,6 +34,15 @@ size_t hpf_use_shape(const hpf_use *use, const hpf_trips *trips, hpf_index start
             size *= hpf_min(hpf_runs_size(&trips->levels[use->dims[dim].level]), HPF_FAR / size);
     }
     return (size_t)(size * use->element);
+}
+
+size_t hpf_use_shape(const hpf_use *use, const hpf_trips *trips, hpf_index starts[], hpf_index strides[]) {
+    return shape(hpf_use_holder(use), true, trips, starts, strides);
+}
+
+size_t hpf_use_size(const hpf_use *use, const hpf_trips *trips) {
+    hpf_index starts[HPF_MAX_RANK], strides[HPF_MAX_RANK];
+    return shape(use, false, trips, starts, strides);
 }
 
 static bool follows_trips(const hpf_use *use, int dim) {
@@ -103,7 +116,7 @@ static void gathered_piece(const hpf_use *use, const reader *to, const owner *fr
     }
 }
 
-/* The hull of the owner's elements that the reader's references name. */
+/* Widens the box by the owner's elements that the reader's references name. */
 static void shadow_box(const hpf_use *use, const reader *to, const owner *from, hpf_range box[]) {
     const hpf_layout *layout = use->layout;
     for (int r = 0; r < use->references; r++) {
@@ -129,7 +142,8 @@ typedef struct {
 static void shadow_piece(const planner *self, const reader *to, const owner *from, hpf_piece *piece) {
     const hpf_layout *layout = self->use->layout;
     hpf_range box[HPF_MAX_RANK] = {0};
-    shadow_box(self->use, to, from, box);
+    HPF_EACH_SHARER(use, self->use)
+    shadow_box(use, to, from, box);
     piece->rank = layout->rank;
     for (int dim = 0; dim < layout->rank; dim++) {
         int coordinate = hpf_dim_coordinate(layout, dim, self->as_owner.coordinates);
@@ -201,6 +215,8 @@ static void add_receives(const planner *self) {
 }
 
 void hpf_use_schedule(const hpf_use *use, const hpf_endpoint *endpoint) {
+    if (use->is_carried)
+        return;
     planner self = {use, endpoint, .as_owner.strides = endpoint->strides};
     const bool owns = hpf_layout_covers(use->layout, endpoint->processor, self.as_owner.coordinates);
     add_receives(&self);

@@ -102,6 +102,7 @@ bool hpf_subscript_resolve(const hpf_subscript *subscript, const hpf_level level
 /* The search for the next cut of one level. */
 typedef struct {
     const hpf_nest *nest;
+    const hpf_pivots *pivots;
     int level;
     hpf_index trip, next;
 } search;
@@ -154,6 +155,9 @@ static void cut_where_view_leaves(search *s, const hpf_view *view, const hpf_tar
 }
 
 static hpf_index next_cut(search s, const hpf_plan *plan, const hpf_target targets[], int home) {
+    HPF_EACH(pivot, s.pivots)
+        if (pivot->level == s.level)
+            cut_at_ends(&s, pivot->trips);
     for (int v = 0; v < s.nest->hpf_view_count; v++) {
         const hpf_view *view = &s.nest->hpf_views[v];
         for (int k = 0; (v == home || v < plan->view_count) && k < view->hpf_rank; k++)
@@ -176,7 +180,8 @@ static void put_largest_first(hpf_plan *plan) {
         }
 }
 
-void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home) {
+void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home,
+                  const hpf_pivots *pivots) {
     hpf_index cuts[HPF_MAX_RANK][MOST_PIECES + 1];
     int pieces[HPF_MAX_RANK];
     plan->part_count = 1;
@@ -188,8 +193,9 @@ void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets
         int n = 0;
         for (cuts[level][0] = 0; cuts[level][n] < trips; n++)
             cuts[level][n + 1] =
-                n + 1 == most ? trips
-                              : next_cut((search){nest, level, cuts[level][n], trips}, plan, targets, home);
+                n + 1 == most
+                    ? trips
+                    : next_cut((search){nest, pivots, level, cuts[level][n], trips}, plan, targets, home);
         pieces[level] = n;
         plan->part_count *= n;
     }

@@ -58,8 +58,8 @@ static void make_general(hpf_part *part, const hpf_plan *plan) {
 }
 
 static void create_parts(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home,
-                         int processors) {
-    hpf_plan_cut(plan, nest, targets, home);
+                         int processors, const hpf_pivots *pivots) {
+    hpf_plan_cut(plan, nest, targets, home, pivots);
     hpf_use *uses = plan->view_count > 0 ? hpf_new((size_t)hpf_plan_use_count(plan), sizeof *uses) : NULL;
     bool may_count = !(plan->flags & (HPF_GENERAL_ONLY | HPF_OUTER_ONLY)) &&
                      (plan->flags & (HPF_USES_VIEWS | HPF_INSPECTED) || !plan->distributed);
@@ -74,12 +74,21 @@ static void create_parts(hpf_plan *plan, const hpf_nest *nest, const hpf_target 
             part->limits[level] = HPF_INDEX_MAX;
         if (home >= 0)
             find_home(part, plan, &nest->hpf_views[home], &targets[home]);
-        if (home >= 0 && plan->levels[0].hpf_flags & HPF_MOVABLE && is_lopsided(part))
+        if (home >= 0 && !plan->distributed && plan->levels[0].hpf_flags & HPF_MOVABLE && is_lopsided(part))
             part->home = (hpf_home){0};
         part->counted = may_count && create_uses(part, plan, nest, targets);
         if (!part->counted)
             make_general(part, plan);
     }
+}
+
+static void destroy_parts(hpf_plan *plan) {
+    HPF_EACH_USE(use, plan) {
+        hpf_use_release(use);
+        free(use->marks);
+    }
+    free(plan->parts[0].uses);
+    free(plan->parts);
 }
 
 bool hpf_plan_is_all_counted(const hpf_plan *plan) {
@@ -113,9 +122,17 @@ hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int 
     plan->view_count = hpf_nest_counted_views(nest);
     plan->distributed = distributed;
     plan->rounds = 1;
+    for (int root = 0; root < nest->hpf_root_count; root++)
+        plan->scatters |= (nest->hpf_roots[root].hpf_flags & HPF_SCATTER) != 0;
     memcpy(plan->levels, nest->hpf_levels, (size_t)plan->depth * sizeof *plan->levels);
     retain_layouts(plan, targets, home);
-    create_parts(plan, nest, targets, home, processors);
+    HPF_AUTO hpf_pivots pivots = {0};
+    create_parts(plan, nest, targets, home, processors, &pivots);
+    hpf_plan_find_pivots(plan, &pivots);
+    if (pivots.count > 0) {
+        destroy_parts(plan);
+        create_parts(plan, nest, targets, home, processors, &pivots);
+    }
 
     if ((plan->flags & HPF_DEFERS && !hpf_plan_is_all_counted(plan)) || !hpf_plan_old_values(plan, targets)) {
         for (int p = 0; p < plan->part_count; p++)
@@ -126,6 +143,8 @@ hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int 
                                    !hpf_plan_is_all_counted(plan));
     HPF_EACH_USE(use, plan)
         plan->travels |= use->place > HPF_LOCAL;
+    if (plan->travels)
+        hpf_plan_merge_windows(plan);
     hpf_plan_tiles(plan);
     plan->overlaps =
         plan->travels && !plan->serves && !plan->copies_first && !plan->fenced && plan->rounds == 1;
@@ -134,15 +153,10 @@ hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int 
 
 void hpf_plan_destroy(hpf_plan *plan) {
     hpf_plan_unshare(plan);
-    HPF_EACH_USE(use, plan) {
-        hpf_use_release(use);
-        free(use->marks);
-    }
+    destroy_parts(plan);
     HPF_EACH(layout, &plan->layouts)
         hpf_layout_release(*layout);
     HPF_FREE(&plan->layouts);
     free(plan->widths);
-    free(plan->parts[0].uses);
-    free(plan->parts);
     free(plan);
 }

@@ -6,6 +6,7 @@
  *     uses.c        subscripts -> indices in the array's dimensions
  *     windows.c     each view of a part -> in place, or gathered; each part -> counted, or general
  *     old_values.c  reads of a forall -> copies
+ *     sharing.c     views of one array -> one window, whose elements travel once
  *     tiling.c      sizes of tiles and rounds
  *     share.c       this process's iterations (iterations.c) and buffers (needs.c) -> blocks for each thread
  * All but the last use only what every process knows, so all decide alike without a message. None of them
@@ -53,7 +54,13 @@ typedef enum {
 } hpf_copy_kind;
 
 /* Why a use travels. */
-typedef enum { HPF_STAYS, HPF_READ, HPF_UPDATED, HPF_OVERWRITTEN } hpf_intent;
+typedef enum {
+    HPF_STAYS,
+    HPF_READ,
+    HPF_UPDATED,    /* it is fetched, and its owners take what has changed */
+    HPF_REPLACED,   /* it is fetched, and its owners take all of it back */
+    HPF_OVERWRITTEN /* it is only sent to its owners */
+} hpf_intent;
 
 /* One subscript of a view within a part. */
 typedef struct {
@@ -74,7 +81,7 @@ typedef struct {
 } hpf_frame;
 
 /* A view within a part. */
-typedef struct {
+typedef struct hpf_use {
     struct hpf_part *part; /* these two are set in a plan's uses */
     int view;
     int flags, twin;
@@ -87,7 +94,7 @@ typedef struct {
     /* The subscripts add up to an offset in the array, of which the window holds whole rows. */
     bool flat;
     hpf_index shifts[HPF_MAX_RANK]; /* index - subscript */
-    hpf_term dims[HPF_MAX_RANK];    /* the indices of all references */
+    hpf_term dims[HPF_MAX_RANK];    /* the indices of all references, and of the uses that it carries */
 
     bool array_is_written; /* by any view of the nest */
     hpf_place place;
@@ -98,6 +105,12 @@ typedef struct {
     hpf_range safe;    /* plain memory: elements, counted from the root, that are known to exist */
     uint64_t *marks;   /* HPF_SHADOWED: names for the shadows that each reference needs */
     int mark_count;
+    /* Uses that share a window form a list. Its first, the holder, has the buffer. Null if there is no other.
+     */
+    struct hpf_use *holder, *next;
+    bool is_carried;   /* its elements travel with another use of the list */
+    bool is_exclusive; /* nothing but this process's window stores to its elements */
+    size_t moved;      /* the bytes that a typical process gathers for it, in all rounds */
 
     /* From here on, about this process alone. */
     hpf_index starts[HPF_MAX_RANK];  /* the index at place 0, where the order is by index */
@@ -156,6 +169,7 @@ typedef struct {
     HPF_VECTOR(const hpf_layout *) layouts; /* retained */
     bool distributed;                       /* processors are processes, with windows of their own */
     bool serves;                            /* accessors may reach other processes */
+    bool scatters;                          /* it reduces into an array */
     bool travels;                           /* some view is shadowed or gathered */
     bool overlaps;                          /* tiles run while its messages travel */
     bool fenced;                            /* all threads finish the first part before any starts another */
@@ -173,14 +187,26 @@ typedef struct {
     hpf_traffic *traffic;
 } hpf_plan;
 
-/* bind.c. Fills in the targets of the views that matter, and returns the home view or -1. */
+/* bind.c. Fills in the targets of the views that matter, and returns the home view or -1. The first, which is
+ * collective, also gives displaced arrays their declared layouts back. */
 int hpf_bind(const hpf_nest *nest, hpf_target targets[]);
+int hpf_bind_in_place(const hpf_nest *nest, hpf_target targets[]);
+bool hpf_targets_are_displaced(const hpf_nest *nest, const hpf_target targets[]);
 /* Collective. Whether the nest stores through a pointer to plain memory in ways that the runtime cannot
  * follow. */
 bool hpf_has_opaque_stores(const hpf_nest *nest);
 
-/* parts.c. Cuts the nest at the places where the subscripts of the counted views or of the home change. */
-void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home);
+/* The few trips at which two views of a written array may name one element, as a[i][j] and a[k][j] do. */
+typedef struct {
+    int level;
+    hpf_range trips;
+} hpf_pivot;
+typedef HPF_VECTOR(hpf_pivot) hpf_pivots;
+
+/* parts.c. Cuts the nest at the places where the subscripts of the counted views or of the home change, and
+ * around the pivots. */
+void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home,
+                  const hpf_pivots *pivots);
 /* The subscript over the box. Returns false if it is not affine there; the term is then meaningless. */
 bool hpf_subscript_resolve(const hpf_subscript *subscript, const hpf_level levels[], const hpf_range box[],
                            hpf_term *result);
@@ -222,6 +248,9 @@ void hpf_keep_owned_trips(hpf_runs *trips, const hpf_layout *layout, int dim, in
                           hpf_range domain, bool roughly);
 /* The first round's trips of a processor that is likely to have a full share of the part. */
 hpf_trips hpf_part_typical_trips(const hpf_part *part);
+/* Whether some processes may run only part of the level, and whether each runs consecutive trips of it. */
+bool hpf_level_is_divided(const hpf_part *part, int level);
+bool hpf_level_is_dense(const hpf_part *part, int level);
 /* How many iterations there are. */
 double hpf_trips_volume(const hpf_trips *trips, int depth);
 double hpf_box_volume(const hpf_range box[], int depth);
@@ -246,11 +275,23 @@ void hpf_use_gather(hpf_use *use);
 /* old_values.c. Arranges for HPF_OLD views to read the old values; returns false if that is not possible. */
 bool hpf_plan_old_values(hpf_plan *plan, const hpf_target targets[]);
 
+/* sharing.c. Gives one buffer to the uses of a part through which an iteration could otherwise miss its own
+ * store. Returns false if that is not possible. */
+bool hpf_part_join_windows(hpf_part *part, const hpf_plan *plan);
+/* Adds the trips without which those would need no common buffer. */
+void hpf_plan_find_pivots(const hpf_plan *plan, hpf_pivots *pivots);
+/* Once all places are final. Lets uses carry others, and finds those that are exclusive. */
+void hpf_plan_merge_windows(hpf_plan *plan);
+/* Whether some view must see the values from before the nest's stores. */
+bool hpf_plan_reads_old_values(const hpf_plan *plan);
+
 /* tiling.c. Limits the tiles, and divides large gathers in rounds. */
 void hpf_plan_tiles(hpf_plan *plan);
 
 /* needs.c. The shape of the buffer in which a gathered use serves the trips: returns its size in bytes. */
 size_t hpf_use_shape(const hpf_use *use, const hpf_trips *trips, hpf_index starts[], hpf_index strides[]);
+/* The bytes that it names at the trips, or a few more. */
+size_t hpf_use_size(const hpf_use *use, const hpf_trips *trips);
 
 /* Adds what a processor sends and receives for one use. Its section has the given strides, and is window
  * number `section`; the use's buffer is window `buffer`. */
@@ -295,6 +336,10 @@ void hpf_use_release(hpf_use *use);
 
 static inline bool hpf_use_is_written(const hpf_use *use) { return (use->flags & HPF_WRITES) != 0; }
 
+static inline const hpf_use *hpf_use_holder(const hpf_use *use) { return use->holder ? use->holder : use; }
+#define HPF_EACH_SHARER(sharer, use)                                                                         \
+    for (const hpf_use *sharer = hpf_use_holder(use); sharer; sharer = sharer->next)
+
 /* The uses of all parts, by number or in a loop. Those of general parts are HPF_UNUSED. */
 static inline int hpf_plan_use_count(const hpf_plan *plan) { return plan->part_count * plan->view_count; }
 static inline hpf_use *hpf_plan_use(const hpf_plan *plan, int n) { return plan->parts[0].uses + n; }
@@ -329,6 +374,8 @@ int hpf_nest_threads(const hpf_nest *nest);
 
 /* After the loop. Frees the buffers of the last plan found, if they are too large to keep on a guess. */
 void hpf_plans_trim(void);
+/* Frees them in any case. */
+void hpf_plans_release(void);
 
 void hpf_plans_unload(hpf_module library);
 

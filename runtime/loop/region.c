@@ -13,6 +13,11 @@ static const double margin = 0.8, margin_beyond_pool = 0.6;
  * need. */
 static const double patience = 200000, per_need = 25;
 
+/* This part of what divided loops have saved pays for the losses of others. So the short loops of a program
+ * that gains on the whole stay divided, and bring no copies into its memory. */
+static const double share_of_savings = 1.0 / 16;
+static double allowance;
+
 /* A loop that runs as written is planned again once in so many runs. */
 enum { RUNS_PER_PLAN = 16 };
 
@@ -95,22 +100,63 @@ static bool defend(hpf_region *region, const hpf_wanted *wanted, double loss) {
     return true;
 }
 
-/* Opens the region if that beats the other form, which takes so long, for that reason. */
-static bool choose(hpf_region *region, double other, bool is_divided, const hpf_obstacle *why) {
+/* What the as-written form gains over one that takes so long. */
+static double gain_over(const hpf_region *region, double other) {
+    return margin * other - region->hpf_work - per_need * region->hpf_need_count;
+}
+
+/* A loop that has been given up is not taken back, which would cost it its copies. */
+static bool is_affordable(const hpf_region *region, double loss) {
+    return loss <= allowance && history_of(region)->lost < patience;
+}
+
+/* Books a divided run, and returns what is left of the gain. */
+static double after_allowance(const hpf_region *region, double other, double gain) {
+    if (other < region->hpf_work && region->hpf_site->hpf_flags & HPF_IS_PARALLEL)
+        allowance += share_of_savings * (region->hpf_work - other);
+    if (gain <= 0 || !is_affordable(region, gain))
+        return gain;
+    allowance -= gain;
+    return 0;
+}
+
+/* For a divided loop that has nothing to gain from the as-written form itself. */
+static bool give_way(hpf_region *region, const hpf_loop_cost *cost, double loss) {
+    const int flags = region->hpf_site->hpf_flags;
+    if (!HPF_PROCESSES || !cost->is_divided || !(flags & HPF_IS_PARALLEL) || cost->spares_copies ||
+        !hpf_demand_exists())
+        return false;
+    const hpf_wanted *wanted = hpf_needs_resolve(region);
+    if (!(flags & HPF_OPEN_ENDED))
+        return defend(region, wanted, loss);
+    hpf_demand_cancel(wanted);
+    return false;
+}
+
+static double time_of(const hpf_region *region, const hpf_loop_cost *cost) {
+    return cost->fixed + cost->factor * region->hpf_work;
+}
+
+/* Opens the region if that beats the other form, which has this cost. */
+static bool choose(hpf_region *region, const hpf_loop_cost *cost) {
     const policy asked = current_policy();
-    double gain = margin * other - region->hpf_work - per_need * region->hpf_need_count;
     if (asked == NEVER || region->hpf_site->hpf_flags & HPF_ONLY_TIMED)
         return false;
-    const bool may_defend = HPF_PROCESSES && is_divided && region->hpf_site->hpf_flags & HPF_IS_PARALLEL &&
-                            !(region->hpf_site->hpf_flags & HPF_OPEN_ENDED);
-    if (asked == AUTO && gain <= 0 && !(may_defend && hpf_demand_exists()))
-        return false;
+    const bool is_divided = cost->is_divided;
+    const double other = time_of(region, cost),
+                 loss = other < region->hpf_work ? region->hpf_work - other : 0;
+    double gain = gain_over(region, other);
+    gain = is_divided ? after_allowance(region, other, gain) : gain;
+    if (asked == AUTO && gain <= 0)
+        return give_way(region, cost, loss);
     history *own = history_of(region);
     const hpf_wanted *wanted = hpf_needs_resolve(region);
     if (wanted->size > HPF_COPY_POOL && is_divided)
         gain -= (margin - margin_beyond_pool) * other;
     if (asked == AUTO && gain <= 0)
-        return may_defend && defend(region, wanted, other < region->hpf_work ? region->hpf_work - other : 0);
+        return give_way(region, cost, loss);
+    const bool may_defend = HPF_PROCESSES && is_divided && region->hpf_site->hpf_flags & HPF_IS_PARALLEL &&
+                            !(region->hpf_site->hpf_flags & HPF_OPEN_ENDED);
     own->lost += gain;
     if (asked == AUTO && ((is_divided && own->lost < patience) || !hpf_demand_add(wanted, gain, own->line)))
         return may_defend && defend(region, wanted, 0);
@@ -122,7 +168,7 @@ static bool choose(hpf_region *region, double other, bool is_divided, const hpf_
     HPF_EACH(hold, wanted)
         if (!largest || hpf_range_size(hold->pages) > hpf_range_size(largest->pages))
             largest = hold;
-    hpf_slow_describe(own->line, HPF_SLOW_LOOP, why, largest ? largest->array->name : NULL,
+    hpf_slow_describe(own->line, HPF_SLOW_LOOP, cost->why, largest ? largest->array->name : NULL,
                       largest ? (size_t)hpf_range_size(largest->pages) : 0);
     open_as_written(region, wanted, own->line);
     return true;
@@ -138,15 +184,12 @@ static bool begin_sequential(hpf_region *region, const hpf_obstacle *why) {
         }
         return true;
     }
-    if (choose(region, (region->hpf_work + region->hpf_elements) / margin, false, why))
+    if (choose(region,
+               &(hpf_loop_cost){.fixed = (region->hpf_work + region->hpf_elements) / margin, .why = why}))
         return true;
     hpf_slow_describe(line, HPF_SLOW_SEQUENTIAL_ELEMENTS, why, NULL, 0);
     start_timing(region, line);
     return false;
-}
-
-static double time_of(const hpf_region *region, const hpf_loop_cost *cost) {
-    return cost->fixed + cost->factor * region->hpf_work;
 }
 
 static bool begin_parallel(hpf_region *region) {
@@ -158,10 +201,11 @@ static bool begin_parallel(hpf_region *region) {
     cost.fixed += own->testing;
     own->testing *= 0.98; /* the indices may have come to rest, so the loop is tried again in time */
     /* The plan will tell more. */
-    if (flags & HPF_TRIES && margin * time_of(region, &cost) <= region->hpf_work &&
-        current_policy() != ALWAYS)
+    const double excess = margin * time_of(region, &cost) - region->hpf_work;
+    if (flags & HPF_TRIES && (excess <= 0 || is_affordable(region, excess)) && current_policy() != ALWAYS)
         return false;
-    return choose(region, time_of(region, &cost), true, cost.why);
+    cost.spares_copies = false;
+    return choose(region, &cost);
 }
 
 int hpf_region_begin(hpf_region *region, const hpf_obstacle *hindered) {
@@ -178,7 +222,7 @@ bool hpf_region_declines(hpf_region *region, const hpf_loop_cost *cost) {
     history *own = history_of(region);
     if (!cost->is_divided)
         return begin_sequential(region, cost->why);
-    if (choose(region, time_of(region, cost), true, cost->why)) {
+    if (choose(region, cost)) {
         own->cost = *cost;
         own->unplanned = cost->may_fall ? 0 : RUNS_PER_PLAN;
         return true;

@@ -78,7 +78,8 @@ static void locate_in_section(hpf_use *use, const hpf_plan *plan, share *own) {
 static void locate_uses(const hpf_part *part, const hpf_plan *plan, share *own) {
     for (hpf_use *use = part->uses; use < part->uses + plan->view_count; use++) {
         if (use->place == HPF_GATHERED) {
-            use->buffer_size = hpf_use_shape(use, &own->trips, use->starts, use->strides);
+            const size_t size = hpf_use_shape(use, &own->trips, use->starts, use->strides);
+            use->buffer_size = hpf_use_holder(use) == use ? size : 0;
             own->interior[0] = (hpf_range){0, 0};
         } else if (use->place != HPF_UNUSED && use->layout) {
             locate_in_section(use, plan, own);

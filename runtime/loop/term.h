@@ -22,6 +22,13 @@ static inline bool hpf_terms_move_alike(hpf_term a, hpf_term b) {
     return a.level == b.level && a.scale == b.scale && a.divisor == b.divisor;
 }
 
+/* The least term that has the values of two which move alike. */
+static inline hpf_term hpf_term_hull(hpf_term term, hpf_term other) {
+    term.low = hpf_min(term.low, other.low);
+    term.high = hpf_max(term.high, other.high);
+    return term;
+}
+
 static inline hpf_term hpf_term_shift(hpf_term term, hpf_index by) {
     term.low += by * term.divisor;
     term.high += by * term.divisor;

@@ -6,7 +6,9 @@ enum {
     TRANSPOSED_TILE = 128 << 10, /* bytes */
     CACHE_WAY = 512,             /* rows at a multiple of this many bytes crowd into a few cache sets */
     ROUND_SIZE = 1 << 20,        /* bytes */
-    ROUND_TRIPS = 32             /* fewer would pick rows of a transposed array in crumbs */
+    ROUND_TRIPS = 32,            /* fewer would pick rows of a transposed array in crumbs */
+    LONG_PIECE = 1024,           /* bytes that are no crumb */
+    THREAD_TRIPS = 4             /* of a round, which keep its threads evenly busy */
 };
 
 static void limit(hpf_part *part, int level, hpf_index trips) {
@@ -86,27 +88,60 @@ static bool is_quick_to_plan(const hpf_layout *layout) {
     return true;
 }
 
-/* Whether a slice of level 0 needs just a slice of all that travels, whenever it is fetched. */
+/* The last dimension in which each trip of level 0 names a slice of its own, or -1. */
+static int sliced_dim(const hpf_use *use) {
+    int dim = use->layout->rank - 1;
+    for (; dim >= 0; dim--) {
+        const hpf_term term = use->dims[dim];
+        if (term.level == 0 && term.divisor == 1 && term.high - term.low < hpf_abs(term.scale))
+            break;
+    }
+    return dim;
+}
+
+static bool takes_slices(const hpf_use *use) {
+    const hpf_use *holder = hpf_use_holder(use);
+    const int dim = sliced_dim(use);
+    return use->place == HPF_GATHERED && !use->collective && is_quick_to_plan(use->layout) && dim >= 0 &&
+           hpf_terms_move_alike(use->dims[dim], holder->dims[dim]);
+}
+
+/* Whether a slice of level 0 needs just a slice of all that travels, whenever it is fetched. A nest whose
+ * stores travel is no sweep, so unless it is a forall, no round reads what another stores. */
 static bool can_take_rounds(const hpf_plan *plan) {
+    bool returns = false, sources_change = false;
     HPF_EACH_USE(use, plan) {
         if (use->place <= HPF_LOCAL)
             continue;
-        bool sliced = false;
-        for (int dim = 0; dim < use->layout->rank; dim++)
-            sliced |= use->dims[dim].level == 0 && hpf_term_is_exact(use->dims[dim]);
-        if (!sliced || use->collective || use->place != HPF_GATHERED || use->array_is_written ||
-            !is_quick_to_plan(use->layout))
+        if (!takes_slices(use))
             return false;
+        returns |= hpf_use_is_written(use);
+        sources_change |= use->array_is_written;
     }
     return plan->part_count == 1 && !plan->serves && !plan->copies_first &&
-           is_quick_to_plan(plan->parts->home.layout);
+           is_quick_to_plan(plan->parts->home.layout) &&
+           (!sources_change || (returns && !hpf_plan_reads_old_values(plan)));
+}
+
+/* The fewest trips of level 0 in a round. */
+static hpf_index shortest_round(const hpf_plan *plan) {
+    hpf_index trips = hpf_thread_count() > 1 ? THREAD_TRIPS * hpf_thread_count() : 1;
+    HPF_EACH_USE(use, plan) {
+        if (use->place <= HPF_LOCAL)
+            continue;
+        hpf_index piece = use->element;
+        for (int dim = sliced_dim(use) + 1; dim < use->layout->rank; dim++)
+            piece *= hpf_max(hpf_range_size(hpf_use_indices(use, dim, use->part->box)), 1);
+        trips = hpf_max(trips, hpf_min(hpf_ceil_div(LONG_PIECE, piece), ROUND_TRIPS));
+    }
+    return trips;
 }
 
 /* The bytes in the buffers of a typical processor, and its trips of level 0. */
 static size_t weigh(const hpf_part *part, const hpf_plan *plan, hpf_index *outer_trips) {
     size_t weight = 0;
     HPF_AUTO_TRIPS hpf_trips trips = {0};
-    for (const hpf_use *use = part->uses; use < part->uses + plan->view_count; use++) {
+    for (hpf_use *use = part->uses; use < part->uses + plan->view_count; use++) {
         hpf_index starts[HPF_MAX_RANK], strides[HPF_MAX_RANK];
         if (use->copy == HPF_WHOLE_COPY)
             weight += hpf_whole_copy_lay_out(use, &(hpf_frame){0});
@@ -114,7 +149,9 @@ static size_t weigh(const hpf_part *part, const hpf_plan *plan, hpf_index *outer
             continue;
         if (trips.levels[0].count == 0)
             trips = hpf_part_typical_trips(part);
-        weight += hpf_use_shape(use, &trips, starts, strides);
+        if (hpf_use_holder(use) == use)
+            weight += hpf_use_shape(use, &trips, starts, strides);
+        use->moved = use->is_carried ? 0 : hpf_use_size(use, &trips);
     }
     *outer_trips = hpf_runs_size(&trips.levels[0]);
     return weight;
@@ -136,7 +173,8 @@ void hpf_plan_tiles(hpf_plan *plan) {
         return;
     }
     if (plan->distributed && plan->weight > 4 * (size_t)ROUND_SIZE && can_take_rounds(plan)) {
-        hpf_index rounds = hpf_min((hpf_index)(plan->weight / ROUND_SIZE), outer_trips / ROUND_TRIPS);
+        hpf_index rounds =
+            hpf_min((hpf_index)(plan->weight / ROUND_SIZE), outer_trips / shortest_round(plan));
         plan->rounds = plan->parts[0].rounds = hpf_max(rounds, 1);
         plan->weight /= (size_t)plan->rounds;
     }

@@ -1,8 +1,8 @@
 /* All views that travel for the same reason share one route, and so one message for each partner. */
 #include "loop/traffic.h"
 
-/* A run uses up to three routes. The others remember which views were still valid in earlier runs. */
-enum { ROUTES = 6, MOST_MARKS = 64 };
+/* A run uses up to four routes. The others remember which views were still valid in earlier runs. */
+enum { ROUTES = 7, MOST_MARKS = 64 };
 
 typedef struct {
     bool *carries; /* for each use */
@@ -11,7 +11,7 @@ typedef struct {
 
 struct hpf_traffic {
     route *routes[ROUTES]; /* the most recently used first */
-    route *reading, *updating, *overwriting;
+    route *reading, *updating, *replacing, *overwriting;
     char **bases;                       /* the section of each view, then the buffer of each use */
     hpf_index (*strides)[HPF_MAX_RANK]; /* of each view's section, as the routes assume them */
 };
@@ -39,12 +39,13 @@ static bool claim_shadows(const hpf_use *use, hpf_array *array) {
         state->count = 0;
     state->version = array->version;
     bool valid = true;
-    for (int k = 0; k < use->mark_count; k++) {
-        if (has_mark(state, use->marks[k]))
+    HPF_EACH_SHARER(sharer, use)
+    for (int k = 0; k < sharer->mark_count; k++) {
+        if (has_mark(state, sharer->marks[k]))
             continue;
         valid = false;
         state->count %= MOST_MARKS;
-        state->marks[state->count++] = use->marks[k];
+        state->marks[state->count++] = sharer->marks[k];
     }
     return valid;
 }
@@ -61,10 +62,12 @@ static bool overwrites_window(const hpf_use *use, const hpf_plan *plan) {
 }
 
 hpf_intent hpf_use_intent(const hpf_use *use, const hpf_plan *plan) {
-    if (use->place <= HPF_LOCAL)
+    if (use->place <= HPF_LOCAL || use->is_carried)
         return HPF_STAYS;
     if (hpf_use_is_written(use) && !(plan->flags & HPF_SWEPT))
-        return overwrites_window(use, plan) ? HPF_OVERWRITTEN : HPF_UPDATED;
+        return overwrites_window(use, plan) ? HPF_OVERWRITTEN
+               : use->is_exclusive          ? HPF_REPLACED
+                                            : HPF_UPDATED;
     return HPF_READ;
 }
 
@@ -182,7 +185,7 @@ static bool assign_intents(const hpf_plan *plan, const hpf_target targets[]) {
     char **buffer = plan->traffic->bases + plan->view_count;
     bool sources_change = false;
     HPF_EACH_USE(use, plan) {
-        *buffer++ = use->buffer;
+        *buffer++ = hpf_use_holder(use)->buffer;
         use->intent = intent_of(use, targets[use->view].array, plan);
         sources_change |= use->intent == HPF_READ && use->array_is_written;
     }
@@ -207,10 +210,15 @@ bool hpf_traffic_fetch(hpf_plan *plan, const hpf_target targets[]) {
     bool sources_change = assign_intents(plan, targets);
     traffic->overwriting = find_route(plan, HPF_OVERWRITTEN);
     traffic->updating = find_route(plan, HPF_UPDATED);
+    traffic->replacing = find_route(plan, HPF_REPLACED);
     traffic->reading = find_route(plan, HPF_READ);
     if (traffic->updating) {
         hpf_schedule_begin(&traffic->updating->schedule, traffic->bases, HPF_CHANGES_RETURN);
         hpf_schedule_end(&traffic->updating->schedule);
+    }
+    if (traffic->replacing) {
+        hpf_schedule_begin(&traffic->replacing->schedule, traffic->bases, HPF_SOURCES_STAY);
+        hpf_schedule_end(&traffic->replacing->schedule);
     }
     if (traffic->reading)
         hpf_schedule_begin(&traffic->reading->schedule, traffic->bases,
@@ -232,6 +240,8 @@ void hpf_traffic_return(hpf_plan *plan) {
     hpf_traffic *traffic = plan->traffic;
     if (traffic->updating)
         hpf_schedule_return(&traffic->updating->schedule, traffic->bases, HPF_STORE_CHANGES);
+    if (traffic->replacing)
+        hpf_schedule_return(&traffic->replacing->schedule, traffic->bases, HPF_STORE_ALL);
     if (traffic->overwriting)
         hpf_schedule_return(&traffic->overwriting->schedule, traffic->bases, HPF_STORE_ALL);
 }

@@ -11,12 +11,6 @@ static hpf_index offset_of(const hpf_use *use, int reference, int slot) {
     return use->offsets ? use->offsets[reference * use->slot_count + slot] : 0;
 }
 
-static hpf_term widen(hpf_term term, hpf_term other) {
-    term.low = hpf_min(term.low, other.low);
-    term.high = hpf_max(term.high, other.high);
-    return term;
-}
-
 /* A subscript that is not affine counts as HPF_ANY, which is enough to find a home. */
 static bool resolve_slots(hpf_use *use, const hpf_view *view, const hpf_level levels[],
                           const hpf_range box[]) {
@@ -38,7 +32,7 @@ static bool resolve_slots(hpf_use *use, const hpf_view *view, const hpf_level le
             slot->value = hpf_term_constant(unbounded);
         slot->reach = hpf_term_shift(slot->value, offset_of(use, 0, k));
         for (int r = 1; r < use->references; r++)
-            slot->reach = widen(slot->reach, hpf_term_shift(slot->value, offset_of(use, r, k)));
+            slot->reach = hpf_term_hull(slot->reach, hpf_term_shift(slot->value, offset_of(use, r, k)));
     }
     return affine;
 }
@@ -210,7 +204,7 @@ bool hpf_use_create(hpf_use *use, const hpf_view *view, const hpf_target *target
         hpf_term dims[HPF_MAX_RANK];
         hpf_use_reference(use, r, box, dims);
         for (int dim = 0; dim < use->layout->rank; dim++)
-            use->dims[dim] = widen(use->dims[dim], dims[dim]);
+            use->dims[dim] = hpf_term_hull(use->dims[dim], dims[dim]);
     }
     return usable || !used;
 }

@@ -102,7 +102,9 @@ static hpf_place place_along(const pairing *p, hpf_range coordinates) {
         return HPF_LOCAL;
     if (!hpf_dim_is_contiguous(p->layout, p->dim) || !hpf_dim_is_contiguous(home->layout, p->home_dim))
         return HPF_GATHERED;
-    if (run_parallel(p)) {
+    /* Longer steps may happen to end where the blocks do. */
+    if (run_parallel(p) &&
+        (hpf_abs(lead.scale) <= lead.divisor || hpf_range_size(coordinates) > MOST_COMPARED)) {
         hpf_range owned = hpf_dim_hull(p->layout, p->dim, (int)coordinates.begin);
         hpf_range needed = {owned.begin + hpf_floor_div(p->term.low - lead.low, lead.divisor),
                             owned.end + hpf_ceil_div(p->term.high - lead.low, lead.divisor)};
@@ -161,16 +163,6 @@ static hpf_place place_of(const hpf_part *part, const hpf_layout *layout, const 
     return place;
 }
 
-/* Whether each process runs consecutive trips of the level. */
-static bool is_dense(const hpf_part *part, int level) {
-    const hpf_home *home = &part->home;
-    for (int dim = 0; home->layout && dim < home->layout->rank; dim++)
-        if (home->dims[dim].level == level && hpf_dim_is_divided(home->layout, dim) &&
-            !hpf_dim_is_contiguous(home->layout, dim))
-            return false;
-    return true;
-}
-
 static bool goes_by_trip(const hpf_use *use, int dim) {
     for (int k = 0; k < use->slot_count; k++)
         if (use->slots[k].dim == dim)
@@ -187,7 +179,7 @@ static hpf_ordering buffer_order(const hpf_use *use, int dim) {
     for (int later = dim + 1; later < use->layout->rank; later++)
         if (use->dims[later].level == term.level && hpf_term_is_exact(use->dims[later]))
             return HPF_BY_OTHER;
-    bool has_holes = hpf_abs(term.scale) > 1 || !is_dense(use->part, term.level);
+    bool has_holes = hpf_abs(term.scale) > 1 || !hpf_level_is_dense(use->part, term.level);
     return has_holes && (goes_by_trip(use, dim) || term.level < use->part->depth - 1) ? HPF_BY_ORDINAL
                                                                                       : HPF_BY_INDEX;
 }
@@ -222,19 +214,8 @@ static void mark_shadows(hpf_use *use, const hpf_part *part) {
     }
 }
 
-/* Stores go back as differences from what was sent, so each element of the shadows travels only once. */
-static bool may_store_in_shadows(const hpf_use *use, const hpf_part *part, const hpf_plan *plan) {
-    for (const hpf_use *other = part->uses; other < use; other++)
-        if (other->twin == use->twin && other->place == HPF_SHADOWED && hpf_use_is_written(other))
-            return false;
-    return plan->part_count == 1;
-}
-
-static void place_use(hpf_use *use, const hpf_part *part, const hpf_plan *plan) {
+static void place_use(hpf_use *use, const hpf_part *part) {
     use->place = place_of(part, use->layout, use->dims);
-    if (use->place == HPF_SHADOWED && hpf_use_is_written(use) && !(plan->flags & HPF_SWEPT) &&
-        !may_store_in_shadows(use, part, plan))
-        use->place = HPF_GATHERED;
     for (int dim = 0; dim < use->layout->rank; dim++)
         if (hpf_dim_is_divided(use->layout, dim) && !hpf_dim_is_contiguous(use->layout, dim)) {
             use->orders[dim] = use->dims[dim].level < 0 ? HPF_BY_INDEX : HPF_BY_POSITION;
@@ -247,39 +228,15 @@ static void place_use(hpf_use *use, const hpf_part *part, const hpf_plan *plan) 
         mark_shadows(use, part);
 }
 
-/* Whether no iteration names one element through both uses, which are of the same array. */
-static bool are_apart(const hpf_use *one, const hpf_use *other, const hpf_range box[]) {
-    for (int dim = 0; dim < one->layout->rank; dim++) {
-        hpf_term a = one->dims[dim], b = other->dims[dim];
-        if (hpf_range_is_empty(hpf_range_meet(hpf_term_in(a, box), hpf_term_in(b, box))) ||
-            (hpf_terms_move_alike(a, b) && (a.high + a.divisor <= b.low || b.high + a.divisor <= a.low)))
-            return true;
-    }
-    return false;
-}
-
-/* Whether an iteration could miss its own store to `written`, or have its stores applied out of order. */
-static bool splits_an_element(const hpf_use *written, const hpf_part *part, const hpf_plan *plan) {
-    for (const hpf_use *use = part->uses; use < part->uses + plan->view_count; use++)
-        if (use != written && use->place != HPF_UNUSED && use->twin == written->twin &&
-            (use->place == HPF_GATHERED || written->place == HPF_GATHERED) &&
-            use->flags & (HPF_WRITES | HPF_AFTER_STORE) && !are_apart(use, written, part->box))
-            return true;
-    return false;
-}
-
 bool hpf_part_place(hpf_part *part, const hpf_plan *plan) {
     hpf_use *end = part->uses + plan->view_count;
     for (hpf_use *use = part->uses; use < end; use++)
         if (use->place != HPF_UNUSED && use->layout)
-            place_use(use, part, plan);
-    for (const hpf_use *use = part->uses; use < end; use++) {
-        bool written = use->place != HPF_UNUSED && hpf_use_is_written(use);
+            place_use(use, part);
+    for (const hpf_use *use = part->uses; use < end; use++)
         if (use->place > HPF_LOCAL &&
-            plan->flags & (written ? HPF_IRREGULAR_READS | HPF_IRREGULAR_WRITES : HPF_IRREGULAR_WRITES))
+            plan->flags &
+                (hpf_use_is_written(use) ? HPF_IRREGULAR_READS | HPF_IRREGULAR_WRITES : HPF_IRREGULAR_WRITES))
             return false;
-        if (written && use->layout && splits_an_element(use, part, plan))
-            return false;
-    }
-    return true;
+    return hpf_part_join_windows(part, plan);
 }

@@ -175,7 +175,7 @@ void *hpf_remap_argument(const hpf_mapping *how, const void *address, void *hand
         return NULL;
     scope *entered = enter_scope(&innermost, handle, array);
     entered->target = hpf_stamp_of(array->target);
-    entered->layout = hpf_layout_retain(array->layout);
+    entered->layout = hpf_layout_retain(hpf_declared_layout(array));
     entered->how = array->how;
     hpf_array_remap(array, how);
     return NULL;

@@ -163,7 +163,7 @@ const hpf_layout *hpf_directive_layout(const hpf_mapping *how, const hpf_index e
         return distribute_in_blocks(how, extents);
     if (strict && target->how.hpf_kind != HPF_PENDING)
         check_alignment(how, target);
-    return hpf_layout_align(how->hpf_rank, extents, target->layout, how->hpf_alignments);
+    return hpf_layout_align(how->hpf_rank, extents, hpf_declared_layout(target), how->hpf_alignments);
 }
 
 const hpf_layout *hpf_directive_resize(const hpf_array *array, const hpf_mapping *how,
@@ -172,9 +172,9 @@ const hpf_layout *hpf_directive_resize(const hpf_array *array, const hpf_mapping
         return hpf_directive_layout(how, extents, array->target, false);
     const hpf_format *format = &how->hpf_formats[0];
     if (format->hpf_kind == HPF_WHOLE || hpf_format_has_table(format))
-        return hpf_layout_resize(array->layout, extents);
+        return hpf_layout_resize(hpf_declared_layout(array), extents);
     hpf_index rows = dealt_extent(format, how->hpf_extents[0], extents[0]);
-    return resized(hpf_layout_deal_rows(array->layout, rows, format), extents);
+    return resized(hpf_layout_deal_rows(hpf_declared_layout(array), rows, format), extents);
 }
 
 hpf_array *hpf_directive_target(const hpf_mapping *how) {

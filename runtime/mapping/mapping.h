@@ -41,6 +41,10 @@ void hpf_array_copy_values(hpf_array *to, hpf_array *from);
 /* Collective. Takes over the reference to a layout of the same extents, and moves the array and its
  * followers. */
 void hpf_array_move(hpf_array *array, const hpf_layout *layout);
+/* Collective. The same for the array alone, and behind the program's back. The second undoes that, if need
+ * be. */
+void hpf_array_displace(hpf_array *array, const hpf_layout *layout);
+void hpf_array_restore(hpf_array *array);
 /* Collective. Moves the followers of an array whose layout has changed. */
 void hpf_array_lead(hpf_array *array);
 /* Collective. Gives the array the directive's mapping, and keeps its shape. */

@@ -40,7 +40,8 @@ void hpf_array_copy_values(hpf_array *to, hpf_array *from) {
     hpf_commit_all();
 }
 
-void hpf_array_move(hpf_array *array, const hpf_layout *layout) {
+static void change_layout(hpf_array *array, const hpf_layout *layout) {
+    array->wish.balance = 0;
     if (layout == array->layout) {
         hpf_layout_release(layout);
         return;
@@ -56,7 +57,33 @@ void hpf_array_move(hpf_array *array, const hpf_layout *layout) {
     }
     hpf_layout_release(old.layout);
     hpf_commit_move(array);
-    hpf_array_lead(array);
+}
+
+static void forget_declared(hpf_array *array) {
+    hpf_layout_release(array->declared);
+    array->declared = NULL;
+}
+
+void hpf_array_move(hpf_array *array, const hpf_layout *layout) {
+    const bool is_new = layout != hpf_declared_layout(array);
+    change_layout(array, layout);
+    forget_declared(array);
+    if (is_new)
+        hpf_array_lead(array);
+}
+
+void hpf_array_displace(hpf_array *array, const hpf_layout *layout) {
+    HPF_LOCK_ARRAYS(error);
+    if (!array->declared)
+        array->declared = hpf_layout_retain(array->layout);
+    change_layout(array, layout);
+    if (array->layout == array->declared)
+        forget_declared(array);
+}
+
+void hpf_array_restore(hpf_array *array) {
+    if (array->declared)
+        hpf_array_displace(array, hpf_layout_retain(array->declared));
 }
 
 void hpf_array_lead(hpf_array *array) {
@@ -145,6 +172,7 @@ static void reshape(hpf_array *array, hpf_array *model) {
 }
 
 void hpf_array_become(hpf_array *array, hpf_array *model) {
+    hpf_array_restore(array);
     model->is_template = array->is_template;
     array->is_provisional = false;
     /* A shape whose rows are much longer than the whole allocation does not fit, and is of no use. */

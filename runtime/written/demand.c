@@ -56,6 +56,12 @@ bool hpf_demand_add(const hpf_wanted *wanted, double gain, hpf_slow_line *line) 
     return pays;
 }
 
+void hpf_demand_cancel(const hpf_wanted *wanted) {
+    HPF_EACH(hold, wanted)
+        if (hold->writes && hold->array->copy && 2 * (size_t)hpf_range_size(hold->pages) > hold->array->size)
+            hold->array->copy->demand = 0;
+}
+
 bool hpf_demand_defends(const hpf_array *array) {
     return array->copy && array->copy->demand > 0 && array->copy->valid.count > 0 &&
            array->copy->losses >= HPF_LOSSES_BEFORE_DEFENSE;

@@ -38,6 +38,10 @@ bool hpf_demand_add(const hpf_wanted *wanted, double gain, hpf_slow_line *line);
  * should run as written all the same, or NULL. `regret` is the loop's own, and starts as 0. */
 hpf_slow_line *hpf_demand_spend(const hpf_wanted *wanted, double loss, double *regret);
 
+/* For a parallel loop whose loss has no bound. A copy of what it mostly overwrites cannot outlast it, so the
+ * demand for that counts no longer. */
+void hpf_demand_cancel(const hpf_wanted *wanted);
+
 /* Whether there is any demand to spend, and whether the array's would be defended. */
 bool hpf_demand_exists(void);
 bool hpf_demand_defends(const hpf_array *array);

@@ -1,6 +1,7 @@
 // Splits flat subscripts into one for each dimension, by dividing them by the coefficients of their indices.
 #include "dependence/Dependences.h"
 #include "dependence/Overlaps.h"
+#include "dependence/Rows.h"
 #include <numeric>
 
 namespace hpf {
@@ -69,6 +70,22 @@ static void addStrides(const Access &A, std::vector<Poly> &Strides, bool IsExact
     }
 }
 
+/// The length of a row, for an access that stays in one row of each plane, and so shows only the planes'
+/// stride. It is a factor of that, and about what the access spans.
+static std::optional<Poly> guessRow(const Nest &N, const Access &A, const Poly &Plane) {
+    constexpr int64_t MostGhosts = 8;
+    Poly Rest = A.Place.Subscripts[0].Value;
+    takeMultiples(Rest, Plane);
+    const std::optional<Poly> Low = extreme(N, Rest, false), High = extreme(N, Rest, true);
+    for (int64_t Ghosts = 0; Low && High && !(*High - *Low).constant() && Ghosts <= MostGhosts; ++Ghosts) {
+        const Poly Row = *High - *Low + 1 + Ghosts;
+        Poly Left = Plane;
+        if (Row.Terms.begin()->second > 0 && !takeMultiples(Left, Row).constant() && Left == 0)
+            return Row;
+    }
+    return std::nullopt;
+}
+
 std::vector<Poly> Dependences::guessStrides(const Access &A) const {
     auto Known = llvm::find_if(StridesByRoot, [&](const auto &Entry) { return Entry.first == A.Place.Base; });
     if (Known == StridesByRoot.end()) {
@@ -82,6 +99,9 @@ std::vector<Poly> Dependences::guessStrides(const Access &A) const {
     for (const Poly &Stride : Known->second)
         if (!llvm::is_contained(Strides, Stride))
             Strides.push_back(Stride);
+    if (Strides.size() == 1 && A.Hint.Rank > 2)
+        if (const std::optional<Poly> Row = guessRow(N, A, Strides[0]))
+            Strides.push_back(*Row);
     return Strides;
 }
 
@@ -99,6 +119,15 @@ static Delinearized split(const Access &A, std::vector<Poly> Strides, unsigned R
         Subscripts.back() = {takeMultiples(Rest, Stride)};
         Subscripts.push_back({Rest});
     }
+    // The row before the first is the last of the plane before.
+    for (size_t Dim = 1; Dim < Strides.size(); ++Dim) {
+        Poly Rest = Strides[Dim - 1];
+        const Poly Extent = takeMultiples(Rest, Strides[Dim]);
+        if (Rest == 0 && Subscripts[Dim].Value.constant().value_or(0) < 0) {
+            Subscripts[Dim].Value = Subscripts[Dim].Value + Extent;
+            Subscripts[Dim - 1].Value = Subscripts[Dim - 1].Value - 1;
+        }
+    }
     return Result;
 }
 
@@ -109,6 +138,26 @@ Delinearized Dependences::delinearize(const Access &A) const {
     return split(A, Mapped.empty() ? guessStrides(A) : Mapped, A.Hint.Rank ? A.Hint.Rank : MaxRank);
 }
 
+/// The extents of the dimensions after the first whose subscripts provably stay within them.
+static std::vector<Poly> sureExtents(const Nest &N, const Delinearized &Flat) {
+    const std::vector<Poly> &Strides = Flat.Strides;
+    std::vector<Poly> Extents;
+    for (auto [Dim, S] :
+         llvm::enumerate(llvm::ArrayRef(Flat.Split.Place.Subscripts).take_back(Strides.size()))) {
+        Poly Rest = Strides[Dim];
+        const Poly Extent = takeMultiples(Rest, Dim + 1 < Strides.size() ? Strides[Dim + 1] : 1);
+        const std::optional<Poly> Low = extreme(N, S.Value, false), High = extreme(N, S.Value, true);
+        if (Rest == 0 && Low && High && !S.Value.isInvariant() && Low->constant() >= 0 &&
+            (Extent - *High).constant() > 0)
+            Extents.push_back(Extent);
+    }
+    return Extents;
+}
+
+bool staysInRows(const Nest &N, const Delinearized &Flat) {
+    return sureExtents(N, Flat).size() == Flat.Strides.size();
+}
+
 Delinearized Dependences::delinearizeSurely(const Access &A) const {
     std::vector<Poly> Strides;
     if (A.Place.Subscripts.size() == 1 && !A.Escapes)
@@ -116,18 +165,28 @@ Delinearized Dependences::delinearizeSurely(const Access &A) const {
     for (;; Strides.erase(Strides.begin())) {
         Delinearized Result = split(A, Strides, MaxRank);
         Strides = Result.Strides;
-        for (auto [Dim, S] :
-             llvm::enumerate(llvm::ArrayRef(Result.Split.Place.Subscripts).take_back(Strides.size()))) {
-            Poly Rest = Strides[Dim];
-            const Poly Extent = takeMultiples(Rest, Dim + 1 < Strides.size() ? Strides[Dim + 1] : 1);
-            const std::optional<Poly> Low = extreme(N, S.Value, false), High = extreme(N, S.Value, true);
-            if (Rest == 0 && Low && High && !S.Value.isInvariant() && Low->constant() >= 0 &&
-                (Extent - *High).constant() > 0)
-                Result.Extents.push_back(Extent);
-        }
+        Result.Extents = sureExtents(N, Result);
         if (Result.Extents.size() == Strides.size())
             return Result;
     }
+}
+
+std::optional<std::pair<Access, Access>> splitAlike(const Nest &N, const Access &A, const Access &B) {
+    if (A.Place.Subscripts.size() != 1 || B.Place.Subscripts.size() != 1 || A.Escapes || B.Escapes)
+        return std::nullopt;
+    std::vector<Poly> Strides;
+    addStrides(A, Strides, true);
+    addStrides(B, Strides, true);
+    if (const std::optional<Poly> Row =
+            Strides.size() == 1 && A.Hint.Rank > 2 ? guessRow(N, A, Strides[0]) : std::nullopt)
+        Strides.push_back(*Row);
+    while (llvm::any_of(Strides, [](const Poly &Stride) { return !Stride.constant(); })) {
+        const Delinearized One = split(A, Strides, MaxRank), Other = split(B, Strides, MaxRank);
+        if (staysInRows(N, One) && staysInRows(N, Other))
+            return std::pair(One.Split, Other.Split);
+        Strides.assign(One.Strides.begin() + 1, One.Strides.end());
+    }
+    return std::nullopt;
 }
 
 } // namespace hpf

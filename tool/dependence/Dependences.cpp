@@ -1,6 +1,7 @@
 // States questions about accesses as systems of constraints. Pairs that differ only in what cancels out give
 // the same system, and so share its answer.
 #include "dependence/Dependences.h"
+#include "dependence/Rows.h"
 
 using namespace clang;
 
@@ -231,7 +232,10 @@ bool Dependences::mayConflict(const Access &A, const Access &B, const Loop &Carr
     if (plainlyStayApart(A, B, Carrier) || !Q.coincide(A, B))
         return false;
     Q.differ(Carrier, Ordered);
-    return !Solve.isEmpty(Q.System);
+    if (Solve.isEmpty(Q.System))
+        return false;
+    const std::optional<std::pair<Access, Access>> Rows = splitAlike(N, A, B);
+    return !Rows || mayConflict(Rows->first, Rows->second, Carrier, Ordered);
 }
 
 bool Dependences::mayOverlap(const Access &A, const Access &B, const Loop *Shared) const {

@@ -32,11 +32,14 @@ static std::optional<Poly> extremeOfAll(const Nest &N, llvm::ArrayRef<Poly> Valu
 static std::optional<Poly> extremeOfChoice(const Nest &N, const Atom &A, bool Upper, const Loop *Kept) {
     // Either arm bounds a minimum from above, and a maximum from below.
     Poly Gap = A.Operands[0] + (A.Operands[1] - A.Operands[2]) * (Upper ? 1 : -1);
-    if (A.Kind == Atom::IfPositive && (Gap == 0 || Gap == -1) && Kept) {
+    if (A.Kind == Atom::IfPositive && (Gap == 0 || Gap == -1)) {
         std::optional<Poly> Then = extreme(N, A.Operands[1], Upper, Kept),
                             Else = extreme(N, A.Operands[2], Upper, Kept);
         if (Then && Else && !(*Then - *Else).isInvariant())
             return Then->isInvariant() ? Else : Then;
+        for (const Poly &Arm : llvm::ArrayRef(A.Operands).drop_front())
+            if (Arm.isInvariant())
+                return Arm;
     }
     return extremeOfAll(N, llvm::ArrayRef(A.Operands).drop_front(), Upper, Kept);
 }

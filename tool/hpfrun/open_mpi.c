@@ -56,6 +56,9 @@ static void tune(const hpf_place *place) {
     if (place->local_count == place->count) { /* on one machine, looking for networks only delays the start */
         setenv("OMPI_MCA_pml", "ob1", 0);
         setenv("OMPI_MCA_btl", "self,vader", 0);
+        /* Up to here, copying a message twice is faster than agreeing on one copy, and the sender need not
+         * wait. */
+        setenv("OMPI_MCA_btl_vader_eager_limit", "32768", 0);
     }
     if (place->crowded)
         setenv("OMPI_MCA_mpi_yield_when_idle", "1", 0);

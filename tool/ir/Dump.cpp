@@ -180,8 +180,9 @@ private:
                     ": " + describeHome(Plan, [&](const Expr *E) { return spell(E); }));
         guards(4, Plan.Guards);
         for (const Level &L : Plan.Levels)
-            line(4,
-                 "level " + nameOf(*L.L) + (L.IsDense ? "" : ", scattered") + (L.Hull ? ", in a hull" : ""));
+            line(4, "level " + nameOf(*L.L) + (L.IsDense ? "" : ", scattered") +
+                        (L.Hull ? ", in a hull" : "") +
+                        (L.MayLeaveHome && Plan.N->U.Opts.Model.Processes ? ", may remap" : ""));
         for (const Distance &D : Plan.Sweep ? Plan.Sweep->Distances : std::set<Distance>())
             line(4, llvm::formatv("dependence at ({0:$[, ]})", llvm::make_range(D.begin(), D.end())).str());
         for (const View &V : Plan.Views) {

@@ -1,6 +1,7 @@
 // The order of the passes.
 #include "passes/Passes.h"
 #include "analysis/Unmarked.h"
+#include "passes/Remapping.h"
 #include "program/ThreadState.h"
 
 using namespace clang;
@@ -49,6 +50,7 @@ const Pass Passes[] = {
     {"team", planTeams, nullptr},
     {"as-written", planRegions, nullptr},
     {"defer", planChains, nullptr},
+    {"remap", planRemapping, nullptr},
     {"build", nullptr, buildTrees},
     {"feed", nullptr, clipFeeders},
     {"interchange", nullptr, interchange},

@@ -3,6 +3,8 @@
 #include "dependence/Dependences.h"
 #include "dependence/Overlaps.h"
 #include "passes/Feeders.h"
+#include "dependence/Rows.h"
+#include "passes/Prover.h"
 #include <numeric>
 
 using namespace clang;
@@ -73,7 +75,8 @@ std::optional<View> shapeOf(const Nest &N, const Access &A) {
         V.Subscripts.resize(Values.size(), V.Subscripts[0]);
         for (auto [S, Stride] : llvm::zip(V.Subscripts, Flat.Strides))
             S.Stride = Stride;
-        V.Flags |= HPF_FLAT;
+        V.Flags =
+            !A.Reach && !Place.Tables && staysInRows(N, Flat) ? V.Flags & ~HPF_FLAT : V.Flags | HPF_FLAT;
     } else if (Values.size() == 1 && A.Hint.Rank != 1) {
         V.Flags |= HPF_FLAT;
     }
@@ -230,6 +233,15 @@ static void widenToBlock(const Kernel &Plan, View &V) {
         }
 }
 
+/// As the last subscript of `a[i][2 * j]`. A body that knows such a stride can be vectorized, and a window
+/// that keeps the gaps is hardly dearer.
+static bool takesShortSteps(const Access &A, const SubscriptPlan &S, const Level &L) {
+    constexpr int64_t LongestStep = 4;
+    const int64_t Step = (S.Scale * L.L->Step).constant().value_or(0);
+    return !(A.Hint.Distributed & 1) && A.Hint.Mapped && !L.Hull && !S.Flags && Step > 1 &&
+           Step <= LongestStep;
+}
+
 static void chooseForms(const Kernel &Plan, View &V) {
     const Reference &Ref = V.References.front();
     for (auto [Number, S] : llvm::enumerate(V.Subscripts)) {
@@ -242,8 +254,9 @@ static void chooseForms(const Kernel &Plan, View &V) {
             bool Diagonal = llvm::count_if(V.Subscripts, [&](const SubscriptPlan &Other) {
                                 return Other.Level == Shared;
                             }) > 1;
-            bool Consecutive =
-                L.IsDense && S.Scale == 1 && (L.Hull || L.L->Step == 1 || L.L->Step == -1) && !Diagonal;
+            bool Consecutive = L.IsDense && !Diagonal &&
+                               ((S.Scale == 1 && (L.Hull || L.L->Step == 1 || L.L->Step == -1)) ||
+                                (IsLast && !(Plan.Flags & HPF_DEFERS) && takesShortSteps(*Ref.Of, S, L)));
             ByTrip = !Consecutive || (S.Flags & (HPF_MODULO | HPF_SELECT));
             Unit = IsLast && Consecutive && (!ByTrip || L.L->direction() > 0);
         }
@@ -251,8 +264,22 @@ static void chooseForms(const Kernel &Plan, View &V) {
     }
 }
 
+/// As `a[i][2 * j]` and `a[i][2 * j + 1]`, if the nest stores to both. Through one pointer, that vectorizes.
+static bool interleave(const Kernel &Plan, const Reference &One, const Reference &Other,
+                       ArrayRef<int64_t> Offsets) {
+    auto isStored = [&](const Access &A) {
+        return llvm::any_of(Plan.N->Accesses, [&](const Access &Writer) {
+            return Writer.Store && Writer.Place.Base == A.Place.Base && isSamePlace(Writer.Place, A.Place);
+        });
+    };
+    return !(Plan.Flags & HPF_DEFERS) && !(One.Of->Hint.Distributed & 1) &&
+           !Other.Subscripts.back().Value.isInvariant() &&
+           ArrayRef(One.Offsets).drop_back() == Offsets.drop_back() && isStored(*One.Of) &&
+           isStored(*Other.Of);
+}
+
 /// The constants by which the view's one reference differs from `Into`, if they can share a window.
-static std::optional<std::vector<int64_t>> distance(const View &Into, const View &V) {
+static std::optional<std::vector<int64_t>> distance(const Kernel &Plan, const View &Into, const View &V) {
     constexpr int64_t Near = 8;
     if (!(Into.Base == V.Base) || Into.Rows != V.Rows || Into.Subscripts.size() != V.Subscripts.size() ||
         !Into.isAccessed() || !V.isAccessed() || tablesIn(Into.Flags) != tablesIn(V.Flags) ||
@@ -277,8 +304,9 @@ static std::optional<std::vector<int64_t>> distance(const View &Into, const View
         Offset += *Shift;
     }
     // What is written must be told from what is only read.
-    if (((Into.Flags | V.Flags) & HPF_WRITES) &&
-        llvm::any_of(Into.References, [&](const Reference &R) { return R.Offsets != Offsets; }))
+    if (((Into.Flags | V.Flags) & HPF_WRITES) && llvm::any_of(Into.References, [&](const Reference &R) {
+            return R.Offsets != Offsets && !interleave(Plan, R, V.References.front(), Offsets);
+        }))
         return std::nullopt;
     return Offsets;
 }
@@ -296,7 +324,7 @@ std::optional<unsigned> addView(Kernel &Plan, View V, bool MayPrint) {
             }))
             return std::nullopt;
     for (auto [Number, Into] : llvm::enumerate(Plan.Views)) {
-        std::optional<std::vector<int64_t>> Offsets = distance(Into, V);
+        std::optional<std::vector<int64_t>> Offsets = distance(Plan, Into, V);
         if (!Offsets)
             continue;
         bool WasFlat = llvm::any_of(Into.References,
