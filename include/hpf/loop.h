@@ -74,7 +74,10 @@ enum {
      * of (the subscript's value) * stride. Then hpf_low equals hpf_high, there is no division, and all
      * references have offset 0 here. */
     HPF_BY_TRIP = 16,
-    HPF_UNIT = 32 /* the counted body takes the stride to be 1; last subscript only */
+    HPF_UNIT = 32, /* the counted body takes the stride to be 1; last subscript only */
+    /* The counted body, or a function that it calls, takes the stride to be hpf_stride. So the window holds
+     * the later dimensions whole. */
+    HPF_AS_DECLARED = 64
 };
 
 /* The stride of a subscript that names `hpf_item`. */

@@ -39,6 +39,7 @@ int hpf_rows_are_in_order(const volatile void *hpf_table, int hpf_depth, hpf_byt
 typedef struct {
     int hpf_flags;
     int hpf_innermost; /* the level that the body runs innermost */
+    int hpf_weight;    /* an iteration takes as long as so many of a simple stencil */
     /* In trips, from an iteration to a later one that touches the same element: [hpf_count][depth]. */
     int hpf_count;
     const int *hpf_distances;

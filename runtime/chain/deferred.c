@@ -74,7 +74,8 @@ static bool can_delay(hpf_deferred *deferred, const hpf_part *part) {
     int levels = 0;
     for (int k = 0; k < stored->slot_count; k++) {
         const hpf_slot *slot = &stored->slots[k];
-        if (deferred->subscripts[deferred->delayed][k].hpf_flags & ~(HPF_BY_TRIP | HPF_UNIT) ||
+        if (deferred->subscripts[deferred->delayed][k].hpf_flags &
+                ~(HPF_BY_TRIP | HPF_UNIT | HPF_AS_DECLARED) ||
             !hpf_term_is_exact(slot->reach) ||
             !hpf_range_holds(hpf_dim_range(stored->layout, slot->dim),
                              hpf_term_in(stored->dims[slot->dim], part->box)))

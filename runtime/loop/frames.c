@@ -85,7 +85,8 @@ bool hpf_use_can_stride(const hpf_use *use, int level, hpf_run trips) {
             continue;
         hpf_index memory_step = places_of(use, slot, trips).step * use->frame.strides[k];
         hpf_index term_step = slot->by_trip ? 1 : slot->value.scale * trips.step;
-        if (slot->unit ? memory_step != term_step : memory_step % term_step != 0)
+        if (slot->unit || slot->as_declared ? memory_step != term_step * (slot->unit ? 1 : slot->stride)
+                                            : memory_step % term_step != 0)
             return false;
     }
     return true;
@@ -112,7 +113,9 @@ void hpf_use_window(const hpf_use *use, const hpf_frame *frame, const hpf_run ti
         }
         /* A reference's offset is part of the value that the body multiplies. */
         hpf_term term = slot->reach;
-        window->hpf_strides[k] = trips.count == 1 ? 1 : at.step * stride / (term.scale * trips.step);
+        window->hpf_strides[k] = slot->as_declared  ? slot->stride
+                                 : trips.count == 1 ? 1
+                                                    : at.step * stride / (term.scale * trips.step);
         base = advance(base, -(term.scale * trips.first + term.low), window->hpf_strides[k], use);
     }
     window->hpf_base = (void *)base;

@@ -69,7 +69,7 @@ typedef struct {
     hpf_index stride; /* in the whole array */
     int dim;          /* -1 in plain memory and in a flat use */
     int level;        /* as the body has it, although the value may be constant in this part */
-    bool any, by_trip, unit;
+    bool any, by_trip, unit, as_declared;
 } hpf_slot;
 
 /* Where a use's elements lie in this run. Subscripts ordered by index add value * stride elements to `base`;
@@ -219,6 +219,9 @@ bool hpf_use_create(hpf_use *use, const hpf_view *view, const hpf_target *target
 static inline hpf_index hpf_stride_by_position(const hpf_layout *layout, int count, int k) {
     return hpf_layout_stride(layout, (int)hpf_max(layout->rank - count, 0) + k);
 }
+/* The first dimension that the window must have as the array does, because of an HPF_AS_DECLARED subscript
+ * before it; or the rank. */
+int hpf_use_whole_from(const hpf_use *use);
 /* The indices that one reference names. */
 void hpf_use_reference(const hpf_use *use, int reference, const hpf_range box[], hpf_term dims[]);
 /* The values of a subscript at which the counted body can use it, whatever the others are. */

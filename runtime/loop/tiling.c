@@ -42,7 +42,8 @@ static bool can_stage(const hpf_use *use, const hpf_plan *plan) {
         use->place == HPF_GATHERED || !(use->layout || hpf_use_names_its_hull(use, plan)))
         return false;
     for (int k = 0; k < use->slot_count; k++)
-        if (use->slots[k].any || (use->slots[k].dim >= 0 && use->orders[use->slots[k].dim] != HPF_BY_INDEX))
+        if (use->slots[k].any || use->slots[k].as_declared ||
+            (use->slots[k].dim >= 0 && use->orders[use->slots[k].dim] != HPF_BY_INDEX))
             return false;
     return true;
 }

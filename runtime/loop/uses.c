@@ -23,7 +23,8 @@ static bool resolve_slots(hpf_use *use, const hpf_view *view, const hpf_level le
                            .level = (int)subscript->hpf_level,
                            .any = subscript->hpf_flags & HPF_ANY,
                            .by_trip = subscript->hpf_flags & HPF_BY_TRIP,
-                           .unit = subscript->hpf_flags & HPF_UNIT};
+                           .unit = subscript->hpf_flags & HPF_UNIT,
+                           .as_declared = subscript->hpf_flags & HPF_AS_DECLARED};
         if (!slot->any && !hpf_subscript_resolve(subscript, levels, box, &slot->value)) {
             slot->any = true;
             affine = false;
@@ -139,6 +140,13 @@ static hpf_term flat_row(const hpf_use *use, int reference, const hpf_range box[
     return sum.scale == 0 ? hpf_term_constant(hpf_term_over(sum, (hpf_range){0, 1})) : sum;
 }
 
+int hpf_use_whole_from(const hpf_use *use) {
+    for (int k = 0; k < use->slot_count; k++)
+        if (use->slots[k].as_declared && use->slots[k].dim >= 0)
+            return use->slots[k].dim + 1;
+    return use->layout->rank;
+}
+
 void hpf_use_reference(const hpf_use *use, int reference, const hpf_range box[], hpf_term dims[]) {
     for (int dim = 0; dim < use->layout->rank; dim++) {
         hpf_index shift = use->shifts[dim];
@@ -155,6 +163,8 @@ void hpf_use_reference(const hpf_use *use, int reference, const hpf_range box[],
             slot->any ? hpf_term_constant(hpf_dim_range(use->layout, slot->dim))
                       : hpf_term_shift(slot->value, offset_of(use, reference, k) + use->shifts[slot->dim]);
     }
+    for (int dim = hpf_use_whole_from(use); dim < use->layout->rank; dim++)
+        dims[dim] = hpf_term_constant(hpf_dim_range(use->layout, dim));
 }
 
 static void make_flat(hpf_use *use) {

@@ -216,6 +216,9 @@ static void mark_shadows(hpf_use *use, const hpf_part *part) {
 
 static void place_use(hpf_use *use, const hpf_part *part) {
     use->place = place_of(part, use->layout, use->dims);
+    for (int dim = hpf_use_whole_from(use); dim < use->layout->rank; dim++)
+        if (use->layout->dims[dim].axis >= 0)
+            use->place = HPF_GATHERED;
     for (int dim = 0; dim < use->layout->rank; dim++)
         if (hpf_dim_is_divided(use->layout, dim) && !hpf_dim_is_contiguous(use->layout, dim)) {
             use->orders[dim] = use->dims[dim].level < 0 ? HPF_BY_INDEX : HPF_BY_POSITION;

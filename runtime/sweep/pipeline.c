@@ -2,7 +2,7 @@
 #include "sweep/pipeline.h"
 
 enum {
-    SHORTEST_TILE = 4096, /* iterations */
+    SHORTEST_TILE = 4096, /* iterations of a simple stencil */
     COST_OF_A_CUT = 64,   /* starting anew in the middle of a row takes as long as this many iterations */
     BAND = 4,             /* the rows that a body interleaves */
     LONG_ROW = 768        /* threads that share shorter parts of a row slow each other down */
@@ -80,7 +80,8 @@ static int free_level(const hpf_pipeline *pipeline, const hpf_sweep *sweep, cons
                       int threads) {
     for (int level = 0; level < pipeline->depth; level++)
         if (levels[level].free &&
-            levels[level].trips / threads >= (level == sweep->hpf_innermost ? LONG_ROW : 1))
+            levels[level].trips / threads >=
+                (level == sweep->hpf_innermost ? hpf_ceil_div(LONG_ROW, sweep->hpf_weight) : 1))
             return level;
     return -1;
 }
@@ -113,9 +114,10 @@ static void cut_stages(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_s
         across =
             hpf_min(across * (level == cut ? 1 : hpf_min(levels[level].trips, SHORTEST_TILE)), INT32_MAX);
     /* Filling the pipeline takes handoffs * width trips, and the cuts take cost * trips / width. */
+    const hpf_index weight = sweep->hpf_weight;
     hpf_index cost = cut == sweep->hpf_innermost ? COST_OF_A_CUT : 1, width = BAND;
-    while (width * width * handoffs < cost * levels[cut].trips ||
-           width * across < (hpf_index)SHORTEST_TILE * plan->threads)
+    while (width * width * handoffs < hpf_ceil_div(cost * levels[cut].trips, weight) ||
+           width * across < hpf_ceil_div((hpf_index)SHORTEST_TILE * plan->threads, weight))
         width += (width / BAND / 8 + 1) * BAND;
     pipeline->width = grain > 0 ? width : hpf_min(width, hpf_ceil_div(levels[cut].trips, 3));
     pipeline->stages = hpf_ceil_div(

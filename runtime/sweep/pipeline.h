@@ -72,6 +72,10 @@ void hpf_faces_send(hpf_faces *faces, hpf_index stage);
 /* Waits until all that was sent has left. Accepts NULL. */
 void hpf_faces_destroy(hpf_faces *faces);
 
+/* fresh.c. Local, and the same on all processes. Keeps the plan from fetching shadows of which the faces
+ * bring every element that is read. The first process then need not wait for the others before it starts. */
+void hpf_sweep_spare_fetches(const hpf_pipeline *pipeline, const hpf_plan *plan);
+
 /* blocks.c. Moving a sweep's arrays into blocks, for the time of the sweep, if they lie so that no pipeline
  * can run. */
 

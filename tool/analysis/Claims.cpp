@@ -41,7 +41,7 @@ static void reportDependence(const Nest &N, const Loop &Carrier, const Access &W
 /// A store whose place is the same in all iterations is right only if one iteration at most gets there.
 static void checkFixedStore(const Nest &N, const Access &Writer) {
     const Unit &U = N.U;
-    const Address &Place = Writer.Place;
+    const Address Place = withoutReach(Writer);
     auto moves = [&](const Poly &Value) {
         return Value.any([&](const Atom *A) {
             return A->Kind == Atom::Opaque || (A->Of && (!A->Of->Parent || !A->Of->isRectangular()));

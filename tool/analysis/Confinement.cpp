@@ -72,5 +72,6 @@ private:
 } // namespace
 
 bool staysInElement(const Unit &U, const VarDecl *Parameter) { return Confiner(U).holds(Parameter, false); }
+bool staysInArray(const Unit &U, const VarDecl *Parameter) { return Confiner(U).holds(Parameter, true); }
 
 } // namespace hpf

@@ -13,6 +13,8 @@ int64_t elementsUsedByLibrary(const clang::ASTContext &Context, const clang::Cal
 /// Follows the parameter through local copies, pointers to members and calls of any depth, as in
 /// `uint64_t *s = generator->words`. Nothing may keep its value, or compare it with another address.
 bool staysInElement(const Unit &U, const clang::VarDecl *Parameter);
+/// The same, but it may have any subscripts and offsets.
+bool staysInArray(const Unit &U, const clang::VarDecl *Parameter);
 
 } // namespace hpf
 

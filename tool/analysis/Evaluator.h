@@ -19,9 +19,6 @@ public:
     Address lvalue(const clang::Expr *E) const;
     /// `Then` where the condition holds and `Else` where it does not.
     Poly choose(const clang::Expr *Condition, const Poly &Then, const Poly &Else) const;
-    /// How far from a pointer argument the callee may touch elements, if that can be bounded and it keeps no
-    /// pointer.
-    std::optional<Poly> reach(const clang::CallExpr *Call, unsigned Number) const;
     /// See CallUse::SeenReads. A subscript has a source only if the callee's own loops change it.
     std::vector<Access> readsOf(const clang::CallExpr *Call) const;
     /// Whether a copy of the function just before the nest's own would mean the same.
@@ -30,6 +27,12 @@ public:
     /// points to the same type as its argument.
     Evaluator enter(const clang::CallExpr *Call) const;
     bool takesAsItIs(const clang::CallExpr *Call, unsigned Number) const;
+    /// The callee's body, unless calls are nested too deeply.
+    const clang::FunctionDecl *definitionOf(const clang::CallExpr *Call) const;
+    /// Visits the parts of a callee's body in their order, and stops when `Visit` returns false. Follows only
+    /// variables that never change, and the indices of counted loops.
+    bool visitCallee(const clang::Stmt *S, const clang::Stmt *Body,
+                     llvm::function_ref<bool(const clang::Stmt *)> Visit);
     /// Opaque, if the value has grown too large to work with.
     Poly bounded(const Poly &Value) const;
     /// What `Place[Offset]` names; an array then decays when the next subscript is added.
@@ -61,13 +64,6 @@ private:
 
     /// For a copy of a pointer, whose references do not spell the subscripts that it has so far.
     static Address unspelt(Address Place);
-    bool addReach(const clang::CallExpr *Call, unsigned Number, const Poly &Start,
-                  std::vector<Poly> &Offsets) const;
-    bool visitCallee(const clang::Stmt *S, const clang::Stmt *Body,
-                     llvm::function_ref<bool(const clang::Stmt *)> Visit);
-    bool addUse(const PointerUse &Use, Poly Offset, std::vector<Poly> &Offsets) const;
-    /// The callee's body, unless calls are nested too deeply.
-    const clang::FunctionDecl *definitionOf(const clang::CallExpr *Call) const;
     const Writes &writesOf(const clang::Stmt *S) const;
     /// `integer`, with every number taken modulo 2^64.
     Poly modular(const clang::Expr *E) const;

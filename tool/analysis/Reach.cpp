@@ -1,217 +1,243 @@
-// Bounds the elements that a function touches through its pointer parameters, or by name.
+// The elements that a function touches behind a pointer become one access, whose subscripts span them:
+//
+//     solve(cell[i][1]), with a parameter `double m[5][5]`      -->      cell[i][1][0 .. 4][0 .. 4]
+#include "analysis/Reach.h"
 #include "analysis/Confinement.h"
-#include "analysis/Evaluator.h"
-#include "source/Lines.h"
+#include "analysis/Tracer.h"
+#include "dependence/Overlaps.h"
+#include "program/LibraryTable.h"
 
 using namespace clang;
 
 namespace hpf {
 
-std::optional<Poly> Evaluator::reach(const CallExpr *Call, unsigned Number) const {
-    std::vector<Poly> Offsets;
-    if (!addReach(Call, Number, 0, Offsets))
-        return std::nullopt;
-    return llvm::all_of(Offsets, [](const Poly &Offset) { return Offset == 0; })
-               ? Poly()
-               : bounded(N.Pool.opaque(Current, Offsets));
+static bool hasIndex(const Poly &Value) {
+    return Value.any([](const Atom *A) { return A->Kind == Atom::Index; });
 }
 
-bool Evaluator::takesAsItIs(const CallExpr *Call, unsigned Number) const {
-    const ParmVarDecl *Parameter = Call->getDirectCallee()->getDefinition()->getParamDecl(Number);
-    QualType Given = Call->getArg(Number)->IgnoreParenImpCasts()->getType();
-    if (Given->isArrayType())
-        Given = U.Context.getArrayDecayedType(Given);
-    if (!Given->isPointerType() || !Parameter->getType()->isPointerType())
-        return false;
-    Qualifiers Ignored;
-    return U.Context.typesAreCompatible(
-        U.Context.getUnqualifiedArrayType(Parameter->getType()->getPointeeType(), Ignored),
-        U.Context.getUnqualifiedArrayType(Given->getPointeeType(), Ignored));
+/// Whether it is made of the nest's indices and of invariants alone.
+static bool isPlain(const Poly &Value) {
+    return !Value.any([](const Atom *A) { return A->Kind != Atom::Index && A->varies(); });
 }
 
-/// If the pointer's only change is one `++` in each iteration of a counted loop that runs once: that loop.
-static Loop loopThatSteps(const Unit &U, ArrayRef<const Stmt *> Changes) {
-    std::vector<const Stmt *> Loops;
-    const auto *Step = Changes.size() == 1 ? dyn_cast<UnaryOperator>(Changes[0]) : nullptr;
-    for (const Stmt *S = Step; S; S = U.parentOf(S))
-        if (isLoop(S))
-            Loops.push_back(S);
-    const Loop L = countedLoop(U, Loops.size() == 1 ? Loops[0] : nullptr);
-    return L.Head.Index && !L.Head.Step && Step->isIncrementOp() &&
-                   (U.isWithin(Step, L.For->getBody()) || U.isWithin(Step, L.For->getInc()))
-               ? L
-               : Loop();
+static Poly plainPart(const Poly &Value) {
+    Poly Result;
+    for (const auto &[Product, Factor] : Value.Terms)
+        if (const Poly Term(Product, Factor); isPlain(Term))
+            Result = Result + Term;
+    return Result;
 }
 
-/// The most steps that the pointer has made when it is used.
-static Poly stepsBefore(const Unit &U, const Evaluator &Values, Loop L, const Stmt *Step, const Stmt *Use) {
-    L.Bound = Values.integer(L.Head.Bound);
-    const Poly Trips = (L.limit() - Values.integer(L.Head.First)) * L.direction() + 1;
-    const Stmt *Statement = Step;
-    while (isa<Expr>(U.parentOf(Statement)))
-        Statement = U.parentOf(Statement);
-    const bool IsEarlier = U.isWithin(Use, Step) ||
-                           (U.isWithin(Use, L.For->getBody()) &&
-                            (Statement == L.For->getInc() ||
-                             U.Log.position(Use->getBeginLoc()) < U.Log.position(Statement->getBeginLoc())));
-    return IsEarlier ? Trips - 1 : Trips;
-}
+namespace {
 
-bool Evaluator::addReach(const CallExpr *Call, unsigned Number, const Poly &Start,
-                         std::vector<Poly> &Offsets) const {
-    if (const int64_t Count = elementsUsedByLibrary(U.Context, Call, Number)) {
-        Offsets.insert(Offsets.end(), {Start, Start + (Count - 1)});
-        return true;
+class Spanner {
+public:
+    Spanner(Nest &N, const Access &Passed)
+        : N(N), Passed(Passed), Written(asWritten(Passed.Source)),
+          BlockRank(arrayRank(subscripted(Written->getType(), 1))) {}
+
+    bool areBounded(ArrayRef<TouchedElement> All) const {
+        constexpr size_t Largest = 64;
+        return llvm::all_of(All, [&](const TouchedElement &Each) {
+            return Each.Offsets.size() == BlockRank + 1 &&
+                   llvm::all_of(Each.Offsets, [&](const Poly &Offset) {
+                       return Offset.size() <= Largest && extreme(N, Offset, false) &&
+                              extreme(N, Offset, true);
+                   });
+        });
     }
-    const FunctionDecl *Callee = definitionOf(Call);
-    if (!Callee || Callee->isVariadic() || !takesAsItIs(Call, Number) ||
-        Callee->getParamDecl(Number)->getType()->getPointeeType()->isArrayType())
-        return false;
-    const VarDecl *Pointer = Callee->getParamDecl(Number);
-    if (staysInElement(U, Pointer)) {
-        Offsets.push_back(Start);
-        return true;
+
+    /// For subscripts that come from data, as a pivot's do: all of the argument, if that is one of many
+    /// arrays and the parameter is declared with its size.
+    std::optional<std::vector<TouchedElement>> declaredBlock(const CallExpr *Call, unsigned Number) const {
+        const FunctionDecl *Callee = definitionCalledBy(Call);
+        if (!Callee || Callee->getNumParams() != Call->getNumArgs() ||
+            !Written->getType()->isConstantArrayType() || !Written->getType()->isConstantSizeType() ||
+            Passed.Place.IsFlat || !Passed.Place.anySubscript(hasIndex))
+            return std::nullopt;
+        const ParmVarDecl *Parameter = Callee->getParamDecl(Number);
+        if (!N.U.Context.hasSameUnqualifiedType(Parameter->getOriginalType(), Written->getType()) ||
+            !staysInArray(N.U, Parameter))
+            return std::nullopt;
+        TouchedElement Whole{{}, Passed.Store != nullptr};
+        for (QualType Type = Written->getType(); Type->isArrayType(); Type = subscripted(Type, 1))
+            Whole.Offsets.push_back(between(0, N.U.Context.getAsConstantArrayType(Type)->getSExtSize() - 1));
+        return std::vector{Whole};
     }
-    if (anyPart(Callee->getBody(), llvm::IsaPred<LabelStmt>))
-        return false;
-    std::vector<const Stmt *> Changes;
-    for (const Stmt *Name : U.namesOf(Pointer))
-        if (!loadedBy(U.userOf(Name)))
-            Changes.push_back(U.userOf(Name));
-    const Loop Steps = loopThatSteps(U, Changes);
-    if (!Changes.empty() && !Steps.Head.Index)
-        return false;
-    Evaluator Inner = enter(Call);
-    return Inner.visitCallee(Callee->getBody(), Callee->getBody(), [&](const Stmt *S) {
-        if (variableAt(S) != Pointer)
-            return true;
-        const auto *Value = cast<Expr>(U.userOf(S));
-        Poly Offset = Start + (operandOf(Value, UO_PreInc) ? 1 : 0);
-        if (Steps.Head.Index)
-            Offset = Offset + N.Pool.opaque(Current, {0, stepsBefore(U, Inner, Steps, Changes[0], S)});
-        bool IsBounded = true;
-        if (!storedBy(Value) || !U.isDiscarded(Value))
-            forEachUse(U, Value,
-                       [&](const PointerUse &Use) { IsBounded &= Inner.addUse(Use, Offset, Offsets); });
-        return IsBounded;
-    });
-}
 
-/// Whether the types of its parameters can be spelt before the caller.
-static bool isDeclaredBefore(const Unit &U, const FunctionDecl *Callee, unsigned Caller) {
-    const FunctionDecl *First = Callee->getFirstDecl();
-    const std::string Type = Callee->getType().getCanonicalType().getAsString();
-    return First->hasWrittenPrototype() && !First->isLocalExternDecl() &&
-           U.Log.position(First->getLocation()) < Caller && !StringRef(Type).contains("(unnamed") &&
-           !StringRef(Type).contains("(anonymous");
-}
+    Access spanning(ArrayRef<TouchedElement> All) const {
+        Access Result = Passed;
+        std::vector<Subscript> &Values = Result.Place.Subscripts;
+        const size_t Own = Values.size() - 1;
+        Values.resize(Values.size() + BlockRank);
+        const std::vector<Subscript> Pointer = Values;
+        for (size_t Dim = 0; Dim <= BlockRank && !All.empty(); ++Dim)
+            Values[Own + Dim].Value = Values[Own + Dim].Value + hull(All, Dim);
+        Result.Place.IsFlat = StartsFlat;
+        for (size_t Dim = Values.size() - 1; Dim > 0; --Dim)
+            if (Values[Dim].Value != Pointer[Dim].Value)
+                Result.Place.IsFlat |= !keepInRow(Values, Dim);
+        Result.BlockRank = BlockRank;
+        Result.Reach.emplace();
+        for (const auto &[Touched, Start] : llvm::zip(Values, Pointer))
+            Result.Reach->push_back(Touched.Value - Start.Value);
+        return Result;
+    }
 
-/// The copy stands before the caller, or after a function that is defined later.
-bool Evaluator::canCopy(const FunctionDecl *Callee) const {
-    const TokenRange Own = U.Log.range(Callee->getSourceRange());
-    const unsigned Caller = U.Log.position(N.Mark.Function->getLocation());
-    if (Own.End == 0 || !Callee->hasWrittenPrototype() || !Callee->getFunctionTypeLoc() ||
-        Callee->isVariadic() || Callee->param_empty() || holdsPointer(Callee->getReturnType()) ||
-        N.P.hasDirectives(Callee))
-        return false;
-    if (Own.Begin > Caller)
-        return isDeclaredBefore(U, Callee, Caller) &&
-               !holdsLine(U.Log, Own, {"define", "undef", "include", "pragma pop_macro"});
-    if (Own.End > Caller || U.Log[Own.Begin].File != U.Log[Caller].File)
-        return false;
-    for (unsigned K = Own.Begin; K < Own.End; ++K)
-        if (U.Log[K].Tok.is(tok::identifier) && U.Log[K].Tok.getIdentifierInfo()->hadMacroDefinition())
-            return false;
-    return !holdsLine(U.Log, {Own.Begin, Caller + 1}, {"undef", "include", "pragma pop_macro"});
-}
-
-/// Programs pass `a[0]` or `*a` for all elements of the array, as they do `&a[0][0]`.
-static Address asPassed(Address Start, const ParmVarDecl *Parameter) {
-    Start.IsFlat |= !Start.Tables && Start.Subscripts.size() > 1 &&
-                    !Parameter->getType()->getPointeeType()->isArrayType() &&
-                    llvm::all_of(Start.Subscripts, [](const Subscript &Each) { return Each.Value == 0; });
-    return Start;
-}
-
-std::vector<Access> Evaluator::readsOf(const CallExpr *Call) const {
-    const FunctionDecl *Callee = definitionOf(Call);
-    if (!Callee || anyPart(Call, storedBy))
-        return {};
-    Evaluator Inner = enter(Call);
-    for (auto [Number, Parameter] : llvm::enumerate(Callee->parameters()))
-        if (takesAsItIs(Call, Number) && !changes(Callee->getBody(), Parameter))
-            Inner.Known.Pointers[Parameter] = asPassed(unspelt(pointer(Call->getArg(Number))), Parameter);
-    std::vector<Access> Reads;
-    // Only the copy names such a variable, and a later function's copy stands where it is visible.
-    auto isPlainData = [&](const VarDecl *Variable) {
-        return U.Log.position(Callee->getLocation()) > U.Log.position(Call->getBeginLoc()) &&
-               U.Context.getBaseElementType(Variable->getType())->isArithmeticType() &&
-               !N.P.Maps.arrayOf(Variable);
-    };
-    auto follows = [&](const Stmt *S) {
-        const VarDecl *Variable = variableAt(S);
-        if (Variable && Variable->hasGlobalStorage())
-            return !Variable->isStaticLocal() &&
-                   (U.isVisibleIn(Variable, N.Mark.Function) || isPlainData(Variable));
-        if (const auto *Further = dyn_cast<CallExpr>(S))
-            return !N.P.Calls.of(Further).ReadsMapped && !N.P.Calls.of(Further).WritesMapped;
-        const Expr *Lvalue = accessedBy(S);
-        if (!Lvalue || !N.P.Pointers.mayBeMapped(Lvalue))
-            return !isa<LabelStmt>(S);
-        Address Place = Inner.lvalue(Lvalue);
-        if (Place.IsPrivate)
-            return true;
-        for (Subscript &Each : Place.Subscripts)
-            if (!Each.Value.any(
-                    [](const Atom *A) { return A->Kind == Atom::Opaque || A->Kind == Atom::Residue; }))
-                Each.Source = nullptr;
-        Reads.push_back(
-            {Lvalue, nullptr, Place, N.P.Pointers.hint(pointerOf(Lvalue)), Current, true, false, true});
-        return !storedBy(S) && Place.Element && !Lvalue->getType().isVolatileQualified();
-    };
-    return Inner.visitCallee(Callee->getBody(), Callee->getBody(), follows) ? Reads : std::vector<Access>();
-}
-
-/// Stops when `Visit` returns false. Follows only variables that never change, and the indices of counted
-/// loops.
-bool Evaluator::visitCallee(const Stmt *S, const Stmt *Body, llvm::function_ref<bool(const Stmt *)> Visit) {
-    if (!Visit(S))
-        return false;
-    Loop L = countedLoop(U, S);
-    for (const Stmt *Part : evaluatedChildren(S)) {
-        const bool Bounds = L.Head.Index && Part == L.For->getBody();
-        if (Bounds) {
-            L.Bound = integer(L.Head.Bound);
-            Known.Integers[L.Head.Index] = N.Pool.opaque(Current, {integer(L.Head.First), L.limit()});
+    /// One for all the stores, and one for the loads from each cell: from each place along the dimensions in
+    /// which the nest's indices move.
+    std::vector<Access> partsOf(ArrayRef<TouchedElement> All) const {
+        constexpr size_t Most = 32;
+        std::vector<std::vector<Poly>> Cells;
+        std::vector<std::vector<TouchedElement>> Groups(1);
+        for (const TouchedElement &Each : All) {
+            const std::vector<Poly> Cell = cellOf(Each);
+            const size_t Number = llvm::find(Cells, Cell) - Cells.begin();
+            if (Number == Cells.size()) {
+                Cells.push_back(Cell);
+                Groups.emplace_back();
+            }
+            Groups[Each.Stores ? 0 : Number + 1].push_back(Each);
         }
-        if (!visitCallee(Part, Body, Visit))
-            return false;
-        if (Bounds)
-            Known.Integers.erase(L.Head.Index);
+        std::vector<Access> Parts;
+        for (const std::vector<TouchedElement> &Group : Groups)
+            if (!Group.empty() && Cells.size() > 1 && Cells.size() <= Most)
+                Parts.emplace_back(spanning(Group)).Store = Group.front().Stores ? Passed.Store : nullptr;
+        return Parts;
     }
-    for (const VarDecl *Variable : variablesDeclaredBy(S))
-        if (!changes(Body, Variable))
-            assign(Variable, Variable->getInit());
-    return true;
+
+    bool StartsFlat = true; ///< The pointer itself may have left its row.
+
+private:
+    Poly between(int64_t Low, int64_t High) const {
+        return Low == High ? Low : N.Pool.opaque(Passed.In, {Low, High});
+    }
+
+    std::optional<std::pair<int64_t, int64_t>> constantRange(const Poly &Value) const {
+        const std::optional<Poly> Low = extreme(N, Value, false), High = extreme(N, Value, true);
+        if (!Low || !High || !Low->constant() || !High->constant())
+            return std::nullopt;
+        return std::pair(Low->constantTerm(), High->constantTerm());
+    }
+
+    std::vector<Poly> cellOf(const TouchedElement &Each) const {
+        std::vector<Poly> Cell;
+        for (const auto &[Dim, Offset] : llvm::enumerate(Each.Offsets))
+            Cell.push_back(hasIndex(Offset) || (Dim == 0 && hasIndex(Passed.Place.Subscripts.back().Value))
+                               ? plainPart(Offset)
+                               : 0);
+        return Cell;
+    }
+
+    /// The terms that all offsets of a dimension have in common, and an opaque value for the rest.
+    Poly hull(ArrayRef<TouchedElement> All, size_t Dim) const {
+        Poly Common;
+        const Poly First = plainPart(All.front().Offsets[Dim]);
+        for (const auto &Term : First.Terms)
+            if (llvm::all_of(All, [&](const TouchedElement &Each) {
+                    return llvm::is_contained(Each.Offsets[Dim].Terms, Term);
+                }))
+                Common = Common + Poly(Term.first, Term.second);
+        std::vector<Poly> Rests;
+        int64_t Low = INT64_MAX, High = INT64_MIN;
+        for (const TouchedElement &Each : All) {
+            const Poly Rest = Each.Offsets[Dim] - Common;
+            if (const auto Range = hasIndex(Rest) ? std::nullopt : constantRange(Rest)) {
+                Low = std::min(Low, Range->first);
+                High = std::max(High, Range->second);
+            } else if (!llvm::is_contained(Rests, Rest)) {
+                Rests.push_back(Rest);
+            }
+        }
+        if (Rests.empty())
+            return Common + between(Low, High);
+        if (Low <= High)
+            Rests.insert(Rests.end(), {Low, High});
+        return Common + N.Pool.opaque(Passed.In, Rests);
+    }
+
+    /// Whether the subscript stays in its dimension. If it is known to run through whole rows, as behind
+    /// `&m[i][0][0]`, it hands those to the subscript before it.
+    bool keepInRow(std::vector<Subscript> &Values, size_t Dim) const {
+        const Address &Place = Passed.Place;
+        const ConstantArrayType *Row =
+            Place.Base && !Place.Base.TakesAddress && Dim > Place.Tables
+                ? N.U.Context.getAsConstantArrayType(subscripted(Place.Base.Value->getType(), Dim))
+                : nullptr;
+        const auto Range = constantRange(Values[Dim].Value);
+        const int64_t Length = Row ? Row->getSExtSize() : 0;
+        if (Length <= 0 || !Range || Range->first < 0)
+            return false;
+        if (Range->second < Length)
+            return true;
+        if (hasIndex(Values[Dim].Value))
+            return false;
+        Values[Dim].Value = between(0, Length - 1);
+        Values[Dim - 1].Value =
+            Values[Dim - 1].Value + between(Range->first / Length, Range->second / Length);
+        return true;
+    }
+
+    Nest &N;
+    const Access &Passed;
+    const Expr *const Written;
+    const unsigned BlockRank;
+};
+
+} // namespace
+
+/// For `f(&p[i].seed)` and `f(p[i].state)`: a function that stays in the member needs only `p[i]`.
+static void keepInMember(const Nest &N, const Evaluator &Values, ArrayRef<TouchedElement> All,
+                         Access &Passed) {
+    const Expr *Element = Values.pointer(Passed.Source).Element;
+    auto staysPut = [](const TouchedElement &Each) { return Each.Offsets.front() == 0; };
+    if (!Element || !N.U.isWithin(Element, Passed.Source) ||
+        (Passed.Place.Path.back().Member && !llvm::all_of(All, staysPut)))
+        return;
+    Passed.Reach.emplace(Passed.Place.Subscripts.size());
+    Passed.Place.Element = Element;
 }
 
-/// The pointer may be offset, and then be passed on, or lead to an element whose parts are only read or
-/// written.
-bool Evaluator::addUse(const PointerUse &Use, Poly Offset, std::vector<Poly> &Offsets) const {
-    ArrayRef<const Expr *> Path = Use.Path;
-    for (; const BinaryOperator *Sum = asBinary(Path.empty() ? nullptr : Path[0], BO_Add, BO_Sub);
-         Path = Path.drop_front())
-        Offset = Offset + integer(Sum->getLHS()->getType()->isPointerType() ? Sum->getRHS() : Sum->getLHS()) *
-                              (Sum->getOpcode() == BO_Sub ? -1 : 1);
-    if (Path.empty())
-        return Use.Kind == PointerUse::Passes &&
-               addReach(cast<CallExpr>(Use.User), Use.Number, Offset, Offsets);
-    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Path[0]))
-        Offset = Offset + integer(Element->getIdx());
-    if (!llvm::is_contained(Offsets, Offset))
-        Offsets.push_back(Offset);
-    return Use.accesses() && pointerOf(Path[0]) &&
-           llvm::all_of(Path.drop_front(), llvm::IsaPred<MemberExpr, ArraySubscriptExpr>);
+void addReach(Nest &N, const Evaluator &Values, const CallExpr *Call, unsigned Number, Access &Passed) {
+    const Expr *Written = asWritten(Passed.Source);
+    if (Passed.Place.Subscripts.empty() || leadsFurther(Written))
+        return;
+    std::optional<std::vector<TouchedElement>> Touched = touchesOf(N, Values, Call, Number);
+    if (!Passed.Place.Path.empty()) {
+        // A count of bytes may run on into the next element.
+        const QualType Member = Written->getType();
+        const bool Fits =
+            !Passed.Source->getType()->isVoidPointerType() || !Member->isArrayType() ||
+            (Member->isConstantArrayType() && constantExtent(Call, Number).value_or(INT64_MAX) <=
+                                                  N.U.Context.getTypeSizeInChars(Member).getQuantity());
+        if (Touched && Fits)
+            keepInMember(N, Values, *Touched, Passed);
+        return;
+    }
+    Spanner Hull(N, Passed);
+    if (const Expr *Object = Written->getType()->isArrayType() ? Written : operandOf(Written, UO_AddrOf))
+        Hull.StartsFlat = Values.lvalue(Object).IsFlat;
+    if (!Touched || !Hull.areBounded(*Touched))
+        Touched = Hull.declaredBlock(Call, Number);
+    if (!Touched)
+        return;
+    Access Whole = Hull.spanning(*Touched);
+    Whole.Parts = Hull.partsOf(*Touched);
+    Passed = std::move(Whole);
+}
+
+bool reachesBeyondArguments(const Program &P, const CallExpr *Call, const Effects &Does) {
+    auto leadsOn = [](const Expr *Argument) {
+        return !Argument->getType()->isFunctionPointerType() &&
+               (leadsFurther(asWritten(Argument)) || holdsPointer(subscripted(Argument->getType(), 1)));
+    };
+    return llvm::any_of(Call->arguments(), leadsOn) ||
+           llvm::any_of(Does.Statics,
+                        [&](const VarDecl *V) { return P.Maps.arrayOf(V) || holdsPointer(V->getType()); }) ||
+           llvm::any_of(Does.Members, [&](const ValueDecl *Member) {
+               const Mapping *M = P.Maps.of(Member);
+               return M && M->Form == Mapping::Array;
+           });
 }
 
 } // namespace hpf

@@ -1,5 +1,6 @@
 // Makes up the directive that a loop would need, and checks that it changes no result.
 #include "analysis/Unmarked.h"
+#include "analysis/Reach.h"
 #include "analysis/Rules.h"
 #include "program/LibraryTable.h"
 #include "source/Lines.h"
@@ -7,6 +8,21 @@
 using namespace clang;
 
 namespace hpf {
+
+/// Whether all that the call changes, and all mapped elements that it reads, lie behind its arguments. The
+/// dependence tests see those, but not a variable whose address it gets.
+static bool worksOnArguments(const Program &P, const ForStmt *For, const CallExpr *Call, Effects Does) {
+    auto setsOuterScalar = [&](unsigned Number) {
+        const VarDecl *Variable = variableOf(operandOf(Call->getArg(Number)->IgnoreParenCasts(), UO_AddrOf));
+        return Variable && Variable->getType()->isScalarType() && !P.U.isDeclaredWithin(Variable, For);
+    };
+    if (!P.U.isWithin(Call, For->getBody()) || Does.MappedStore || Does.UnboundedCopyIn ||
+        reachesBeyondArguments(P, Call, Does) || llvm::any_of(Does.WrittenParameters, setsOuterScalar))
+        return false;
+    Does.WrittenParameters.clear();
+    Does.WritesMapped = false;
+    return Does.isPure();
+}
 
 static std::string obstacleInCalls(const Program &P, const FunctionDecl *Function, const ForStmt *For) {
     auto mayChange = [&](const VarDecl *Variable) {
@@ -18,7 +34,8 @@ static std::string obstacleInCalls(const Program &P, const FunctionDecl *Functio
         if (!Call)
             return false;
         Effects Does = P.Calls.of(Call);
-        return !Does.isPure() || Does.MayStop || Does.ReadsMapped || !Does.Outside.empty() ||
+        return ((!Does.isPure() || Does.ReadsMapped) && !worksOnArguments(P, For, Call, Does)) ||
+               Does.MayStop || !Does.Outside.empty() ||
                (!P.U.isWithin(Call, For->getBody()) &&
                 (Does.ReadsMemory || llvm::any_of(Does.Statics, mayChange)));
     });

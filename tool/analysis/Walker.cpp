@@ -1,5 +1,6 @@
 // Walks the body of a marked loop in the order in which it runs.
 #include "analysis/Evaluator.h"
+#include "analysis/Reach.h"
 #include "analysis/Rules.h"
 
 using namespace clang;
@@ -265,38 +266,37 @@ private:
                    : Lvalue;
     }
 
-    /// For `f(&p[i].seed)` and `f(p[i].state)`: a function that stays in the member needs only `p[i]`.
-    static void keepInMember(Access &A, const Expr *Element, const std::optional<Poly> &Reach) {
-        if (!Reach || (*Reach != 0 && A.Place.Path.back().Member))
-            return;
-        A.Reach = 0;
-        A.Place.Element = Element;
+    /// As in `lap(u, i, j)`.
+    static bool subscriptsWholeArray(const Access &A) {
+        return A.BlockRank > 0 && llvm::any_of(*A.Reach, [](const Poly &Offset) {
+                   return Offset.any([](const Atom *Part) { return Part->Kind == Atom::Index; });
+               });
     }
 
     void call(const CallExpr *Call) {
         Effects Does = P.Calls.of(Call);
         // A forall has no sequential form to fall back on, so it is ready for whatever a pure function reads.
         Does.ReadsMapped |= N.isForall() && !Does.Outside.empty() && Does.ReadsMemory;
+        std::vector<Access> Seen = Does.ReadsMapped ? Values.readsOf(Call) : std::vector<Access>();
+        const bool IsCopied = !Seen.empty() && Values.canCopy(definitionCalledBy(Call));
         std::vector<Access> Passed;
         for (auto [Number, Argument] : llvm::enumerate(Call->arguments())) {
             if (!Argument->getType()->isPointerType() || Argument->getType()->isFunctionPointerType() ||
                 calleeName(Call).starts_with("hpf_"))
                 continue;
             Address Place = Values.pointer(Argument);
-            const Expr *Element = std::exchange(Place.Element, nullptr);
-            Passed.push_back({Argument, Does.WrittenParameters.count(Number) ? Call : nullptr, Place,
-                              Place.IsPrivate ? LayoutHint() : P.Pointers.hint(Argument), Open, true, true,
-                              Conditional});
-            Access &A = Passed.back();
-            if (A.Hint.Mapped && !Place.Subscripts.empty() && Place.Path.empty() &&
-                !Argument->getType()->getPointeeType()->isArrayType() &&
-                (A.Reach = Values.reach(Call, Number)))
-                A.Place.Subscripts.back().Value = Place.Subscripts.back().Value + *A.Reach;
-            else if (A.Hint.Mapped && Element && !Place.Path.empty() && U.isWithin(Element, Argument))
-                keepInMember(A, Element, Values.reach(Call, Number));
+            Place.Element = nullptr;
+            const Access Pointer{Argument, Does.WrittenParameters.count(Number) ? Call : nullptr,
+                                 Place,    Place.IsPrivate ? LayoutHint() : P.Pointers.hint(Argument),
+                                 Open,     true,
+                                 true,     Conditional};
+            Access &A = Passed.emplace_back(Pointer);
+            if (A.Hint.Mapped)
+                addReach(N, Values, Call, Number, A);
+            // A view for each of its reads suits any layout.
+            if (IsCopied && !N.Implied && subscriptsWholeArray(A))
+                A = Pointer;
         }
-        std::vector<Access> Seen = Does.ReadsMapped ? Values.readsOf(Call) : std::vector<Access>();
-        const bool IsCopied = !Seen.empty() && Values.canCopy(definitionCalledBy(Call));
         std::vector<Poly> Numbers;
         for (const Expr *Argument : Call->arguments())
             Numbers.push_back(Argument->getType()->isIntegerType() ? Values.integer(Argument)

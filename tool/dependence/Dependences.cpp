@@ -45,9 +45,12 @@ Aliasing aliasing(const Access &A, const Access &B) {
     return Restricted ? Aliasing::None : Aliasing::IfNotApart;
 }
 
-/// Whether each names one element, by subscripts that can be compared.
+/// Whether the subscripts of each name its elements, and can be compared.
 static bool areComparable(const Access &A, const Access &B) {
-    return !A.Escapes && !B.Escapes && !A.Place.Subscripts.empty() &&
+    auto isKnown = [](const Access &Side) {
+        return !Side.Escapes || (Side.Reach && (!Side.Place.IsFlat || Side.Place.Subscripts.size() == 1));
+    };
+    return isKnown(A) && isKnown(B) && !A.Place.Subscripts.empty() &&
            A.Place.Subscripts.size() == B.Place.Subscripts.size();
 }
 
@@ -108,7 +111,12 @@ public:
         }
         for (auto [X, Y] : llvm::zip(A.Place.Subscripts, B.Place.Subscripts))
             require('a', X.Value, 'b', Y.Value, SumIs::Zero);
+        // A function need not touch all that it may, and may move within a member.
+        const bool IsPassed = A.Escapes || B.Escapes;
+        IsExact &= !IsPassed;
         for (auto [X, Y] : llvm::zip(A.Place.Path, B.Place.Path)) {
+            if (IsPassed && !X.Member)
+                break;
             if (X.Member != Y.Member) {
                 IsExact = false;
                 return !X.Member || !Y.Member || cast<RecordDecl>(X.Member->getDeclContext())->isUnion() ||
@@ -182,12 +190,27 @@ private:
         if (Product.size() == 1 && Product[0]->Kind == Atom::Index)
             return index(Side, *Product[0]->Of);
         const Poly Value(Product, 1);
+        if (varies(Value) && Product.size() > 1)
+            return std::nullopt;
         if (varies(Value))
-            return Product.size() == 1 ? remainder(Side, *Product[0]) : std::nullopt;
+            return Product[0]->Kind == Atom::Opaque ? ranging(Side, *Product[0])
+                                                    : remainder(Side, *Product[0]);
         std::string Name = "p";
         for (const Atom *A : Product)
             Name += "_" + std::to_string(A->Number);
         Parameters.try_emplace(Name, Value);
+        return Name;
+    }
+
+    /// A value between two constants, as the offsets that a function adds to a pointer are.
+    std::optional<std::string> ranging(char Side, const Atom &A) {
+        if (A.Operands.size() != 2 || !A.Operands[0].constant() || !A.Operands[1].constant())
+            return std::nullopt;
+        const int64_t One = A.Operands[0].constantTerm(), Other = A.Operands[1].constantTerm();
+        std::string Name = Side + ("o" + std::to_string(A.Number));
+        IsExact = false;
+        require(Side, 0, Side, std::min(One, Other), SumIs::NotNegative, {{Name, 1}});
+        require(Side, std::max(One, Other), Side, 0, SumIs::NotNegative, {{Name, -1}});
         return Name;
     }
 

@@ -3,6 +3,7 @@
 #include "emit/Operators.h"
 #include "emit/Parts.h"
 #include "emit/Tree.h"
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
 using namespace hpf::rt;
@@ -18,8 +19,9 @@ public:
         for (auto [Number, V] : llvm::enumerate(Plan.Views)) {
             for (const Reference &Ref :
                  Counted &&V.isAccessed() ? ArrayRef(V.References) : ArrayRef<Reference>()) {
-                Elements[Ref.Of->Place.Element ? Ref.Of->Place.Element : Ref.Of->Source] = {
-                    V.SharesWindow.value_or(Number), &Ref};
+                auto &Entry = Elements[Ref.Of->Place.Element ? Ref.Of->Place.Element : Ref.Of->Source];
+                if (!Entry.second || Entry.second->Of->Parts.empty()) // An argument prevails over its part.
+                    Entry = {V.SharesWindow.value_or(Number), &Ref};
                 Direct.insert(Ref.Of->Source);
             }
         }
@@ -57,12 +59,20 @@ private:
         return !(S.Flags & HPF_UNIT) && (!(S.Flags & HPF_BY_TRIP) || S.Level >= 0);
     }
 
+    std::string strideText(size_t Number, size_t Dim) const {
+        const View &V = Plan.Views[Number];
+        const QualType Item = subscripted(V.Base.Value->getType(), V.Subscripts[Dim].Stars);
+        if (!(V.Subscripts[Dim].Flags & HPF_AS_DECLARED) || !Item->isConstantSizeType())
+            return format("HPF_VIEW_STRIDE({0}, {1})", Number, Dim);
+        return std::to_string(U.Context.getConstantArrayElementCount(U.Context.getAsConstantArrayType(Item)));
+    }
+
     void declareView(size_t Number, const View &V, Code &To) const {
         std::string Strides;
         for (auto [Dim, S] : llvm::enumerate(V.Subscripts))
             if (hasStride(S))
-                Strides += format("{2} hpf_v{0}_stride{1} = HPF_VIEW_STRIDE({0}, {1})", Number, Dim,
-                                  Strides.empty() ? "const hpf_index" : ",");
+                Strides += format("{2} hpf_v{0}_stride{1} = {3}", Number, Dim,
+                                  Strides.empty() ? "const hpf_index" : ",", strideText(Number, Dim));
         To.line(format("__typeof__({0}) *const {1} = HPF_VIEW({2});",
                        dereferenced(V.ElementStars, grouped(verbatim(V.Base.Value))), viewName(Number),
                        Number));
@@ -74,7 +84,7 @@ private:
     std::string element(size_t Number, const Reference &Ref, decltype(PassedElement::Rest) *Rest = nullptr) {
         std::vector<std::string> Terms;
         for (auto [Dim, S, Value] : llvm::enumerate(Plan.Views[Number].Subscripts, Ref.Subscripts)) {
-            if ((S.Flags & HPF_BY_TRIP) && S.Level < 0)
+            if (S.Flags & HPF_BY_TRIP ? S.Level < 0 : Ref.Of->Reach && Value.Value == Ref.reachIn(Dim))
                 continue;
             if (Rest && Value.Source && !(S.Flags & HPF_BY_TRIP)) {
                 Rest->emplace_back(Value.Source,
@@ -83,7 +93,7 @@ private:
             }
             std::string Term = S.Flags & HPF_BY_TRIP ? format("hpf_t{0}", S.Level)
                                : Value.Source        ? text(Value.Source)
-                                                     : polyText(*this, N, Value.Value);
+                                                     : polyText(*this, N, Value.Value - Ref.reachIn(Dim));
             if (hasStride(S))
                 Term = format("{0} * hpf_v{1}_stride{2}", grouped(Term), Number, Dim);
             Terms.push_back(Terms.empty() || hasStride(S) ? Term : grouped(Term));
@@ -155,7 +165,8 @@ private:
             return Replaced->second;
         if (auto Viewed = Elements.find(E); Viewed != Elements.end()) {
             std::string Text = element(Viewed->second.first, *Viewed->second.second);
-            return E->isLValue() ? Text : "(&" + Text + ")";
+            const char *Cast = Viewed->second.second->Of->BlockRank > 0 ? "(void *)" : "";
+            return E->isLValue() ? Text : format("({0}&{1})", Cast, Text);
         }
         if (std::optional<std::string> Name = Private.nameOf(E))
             return Name;
@@ -173,6 +184,8 @@ private:
             return viewedCall(Call);
         if (const auto *Call = dyn_cast<CallExpr>(E); Counted && Plan.LocalCalls.count(Call))
             return definitionCalledBy(Call) ? callPlainCopy(Call) : withParts(Call);
+        // The functions of a nest without a directive may hold parallel loops, for their other callers.
+        llvm::SaveAndRestore Plain(IsPlain, IsPlain || (!Processes && N.Implied && isa<CallExpr>(E)));
         return Rewriter::rewrite(E);
     }
 

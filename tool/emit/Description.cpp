@@ -92,7 +92,8 @@ private:
         Fields F;
         F.set("stride", stride(V, Number));
         F.set("flags", flagsText(S.Flags, {HPF_FLAG(HPF_ANY), HPF_FLAG(HPF_DIVIDE), HPF_FLAG(HPF_MODULO),
-                                           HPF_FLAG(HPF_SELECT), HPF_FLAG(HPF_BY_TRIP), HPF_FLAG(HPF_UNIT)}));
+                                           HPF_FLAG(HPF_SELECT), HPF_FLAG(HPF_BY_TRIP), HPF_FLAG(HPF_UNIT),
+                                           HPF_FLAG(HPF_AS_DECLARED)}));
         F.set("level", std::to_string(S.Level))
             .set("scale", poly(S.Scale))
             .set("low", poly(S.Low))
@@ -252,7 +253,8 @@ void describeSweep(const Kernel &Plan, Code &Out) {
         Flags.emplace_back("HPF_RELAY");
     Out.line("static const hpf_sweep hpf_order = " +
              braced({Flags.empty() ? "0" : llvm::join(Flags, " | "), std::to_string(Sweep.Order.back()),
-                     std::to_string(Sweep.Distances.size()), Trips.empty() ? "0" : "hpf_distances"}) +
+                     std::to_string(Sweep.Weight), std::to_string(Sweep.Distances.size()),
+                     Trips.empty() ? "0" : "hpf_distances"}) +
              ";");
 }
 

@@ -167,6 +167,7 @@ private:
                (S.Flags & (HPF_DIVIDE | HPF_MODULO) ? spell(S.Operand) : "") +
                (S.Flags & HPF_SELECT ? ", or else " + spell(S.ElseOffset) : "") +
                (S.Stride == 1 ? "" : ", stride " + spell(S.Stride)) +
+               (S.Flags & HPF_AS_DECLARED ? ", as declared" : "") +
                (S.Level >= 0 && (S.Flags & HPF_BY_TRIP) ? ", by trip]" : "]");
     }
 

@@ -52,6 +52,12 @@ struct Reference {
     const Access *Of = nullptr;
     std::vector<Subscript> Subscripts;
     std::vector<int64_t> Offsets;
+
+    /// What a callee adds to one of the subscripts. If they were split from a flat one, the last has it all.
+    Poly reachIn(size_t Dim) const {
+        const size_t Later = Subscripts.size() - 1 - Dim;
+        return Of->Reach && Later < Of->Reach->size() ? (*Of->Reach)[Of->Reach->size() - 1 - Later] : 0;
+    }
 };
 
 /// One hpf_view.
@@ -102,6 +108,7 @@ struct SweepPlan {
     std::set<Distance> Distances;
     std::vector<unsigned> Order; ///< The levels as a tile nests them.
     bool MayRemap = false;
+    int Weight = 1; ///< An iteration takes as long as so many of a simple stencil.
 
     /// So many trips of the last level but one run in lockstep, each `Lag` trips of the last behind the one
     /// before it. Their chains of dependent operations then overlap.

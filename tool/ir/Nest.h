@@ -77,8 +77,12 @@ struct Access {
     bool Reads = false;
     bool Escapes = false; ///< A pointer to the place is handed to a function.
     bool IsConditional = false;
-    /// For a pointer whose callee we can follow: the offset that it adds, which the last subscript includes.
-    std::optional<Poly> Reach = std::nullopt;
+    /// For a pointer whose callee we can follow, the place is that of the elements which the callee touches.
+    /// This is what it adds to each subscript. The pointer itself lacks the last `BlockRank` of them.
+    std::optional<std::vector<Poly>> Reach = std::nullopt;
+    unsigned BlockRank = 0;
+    /// If the callee touches several cells, as a stencil does: the same in detail. Only the first may store.
+    std::vector<Access> Parts = {};
 
     /// The first subscripts of tables, as far as they never change. They lead to a root of its own.
     std::vector<Poly> fixedRows() const {
@@ -97,6 +101,16 @@ struct Access {
         return Rows;
     }
 };
+
+/// The place that a pointer argument itself has, without what the function adds to it.
+inline Address withoutReach(const Access &A) {
+    Address Place = A.Place;
+    if (A.Reach)
+        for (auto [Own, Added] : llvm::zip(Place.Subscripts, *A.Reach))
+            Own.Value = Own.Value - Added;
+    Place.Subscripts.resize(Place.Subscripts.size() - A.BlockRank);
+    return Place;
+}
 
 struct CallUse {
     const clang::CallExpr *Call;

@@ -88,6 +88,8 @@ private:
             const bool Counts = Other.Source != Passed.Source && (Passed.Store || Other.Store) &&
                                 !Other.Place.IsPrivate && !(Other.Escapes && slotOf(N, Other).IsFixed);
             Other.Escapes = false;
+            if (Other.BlockRank > 0)
+                Other.Place = withoutReach(Other);
             return Counts && Prove.Test.mustConflict(Other, Passed, N.outermost());
         });
     }

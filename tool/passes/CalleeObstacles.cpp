@@ -204,11 +204,22 @@ private:
         });
     }
 
+    /// A function is taken to use the start of a block, and the library the start of its bytes.
+    Access atStart(Access A) const {
+        if (A.Reach && (A.BlockRank > 0 || !definitionCalledBy(U.parentOf(A.Source)))) {
+            A.Place = withoutReach(A);
+            A.Reach.reset();
+        }
+        return A;
+    }
+
     /// Whether the claim is false for one element that a function gets or reads.
-    bool surelyDependsOnStore(Access Used) const {
+    bool surelyDependsOnStore(const Access &Element) const {
+        Access Used = atStart(Element);
         Used.Escapes = Used.IsConditional = false;
-        return llvm::any_of(N.Accesses, [&](Access Writer) {
-            Writer.Escapes &= Writer.Reach.has_value() && *Writer.Reach != 0;
+        return llvm::any_of(N.Accesses, [&](const Access &Each) {
+            Access Writer = atStart(Each);
+            Writer.Escapes &= Writer.Reach && Writer.Reach->back() != 0;
             return Writer.Store && !Writer.Place.IsPrivate &&
                    Prove.Test.mustConflict(Writer, Used, N.outermost());
         });

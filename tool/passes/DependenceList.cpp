@@ -1,6 +1,7 @@
 // Comparing subscripts proves something only if different subscripts name different elements. Where C does
 // not promise that, the run checks it.
 #include "passes/DependenceList.h"
+#include "analysis/Reach.h"
 #include "dependence/Overlaps.h"
 #include "passes/Views.h"
 
@@ -8,21 +9,39 @@ using namespace clang;
 
 namespace hpf {
 
+/// The least and the greatest difference between two values, which only what is inside the loop changes.
+static std::optional<std::pair<int64_t, int64_t>> gapBetween(const Nest &N, const Poly &X, const Poly &Y,
+                                                             const Loop &L) {
+    auto isOuter = [&](const Atom *A) { return A->Kind == Atom::Index && L.isWithin(A->Of); };
+    if (X.any(isOuter) || Y.any(isOuter))
+        return std::nullopt;
+    auto end = [&](bool Upper) {
+        const std::optional<Poly> One = extreme(N, X, Upper), Other = extreme(N, Y, !Upper);
+        return One && Other ? (*One - *Other).constant() : std::nullopt;
+    };
+    const std::optional<int64_t> Least = end(false), Most = end(true);
+    return Least && Most ? std::optional(std::pair(*Least, *Most)) : std::nullopt;
+}
+
+/// One subscript must tell: by `i - 1` and `i`, or by `3 * i - 3 + c` and `3 * i + c` for `c` up to 2.
 std::optional<int64_t> Dependence::distanceAlong(const Loop &L) const {
     constexpr int64_t Farthest = 64;
-    if (One.Place.Subscripts.size() != Two.Place.Subscripts.size() || Two.Escapes || !One.In->isWithin(&L) ||
-        !Two.In->isWithin(&L))
+    if (One.Place.Subscripts.size() != Two.Place.Subscripts.size() || (One.Escapes && !One.Reach) ||
+        (Two.Escapes && !Two.Reach) || !L.Head.Index || !One.In->isWithin(&L) || !Two.In->isWithin(&L))
         return std::nullopt;
-    for (auto [X, Y] : llvm::zip(One.Place.Subscripts, Two.Place.Subscripts))
-        if (const Poly Factor = X.Value.coefficient(L.Index.loneAtom()).value_or(0);
-            X.Value == Y.Value && Factor.constant().value_or(0) != 0 &&
-            (X.Value - L.Index * Factor).isInvariant())
-            return 0;
-    for (auto [X, Y] : llvm::zip(One.Place.Subscripts, Two.Place.Subscripts))
-        for (int64_t Scale : {1, -1})
-            if (std::optional<int64_t> Shift = (Y.Value - X.Value).constant();
-                Shift && std::abs(*Shift) <= Farthest && (X.Value - L.Index * Scale).isInvariant())
-                return -*Shift * Scale * L.direction();
+    for (auto [X, Y] : llvm::zip(One.Place.Subscripts, Two.Place.Subscripts)) {
+        const int64_t Scale = X.Value.coefficient(L.Index.loneAtom()).value_or(0).constant().value_or(0);
+        const int64_t Step = std::abs(Scale);
+        if (Step > 0 && X.Value == Y.Value && (X.Value - L.Index * Scale).isInvariant()) return 0;
+ if (Step == 0 || Step > Farthest) continue;
+        const auto Gap = gapBetween(*N, X.Value - L.Index * Scale, Y.Value - L.Index * Scale, L);
+        if (!Gap || Gap->first < -Farthest * Step || Gap->second > Farthest * Step)
+            continue;
+        // The one multiple of the step in the gap.
+        const int64_t Steps = (Gap->second + Farthest * Step) / Step - Farthest;
+        if (Steps * Step >= Gap->first && (Steps - 1) * Step < Gap->first)
+            return Steps * (Scale / Step) * L.direction();
+    }
     return std::nullopt;
 }
 
@@ -49,13 +68,17 @@ public:
             if (L.Head.Index && Step.includes(L.For) && !countsAsItSeems(L))
                 return "the signed " + quoted(L.Head.Index->getName()) +
                        " is compared with an unsigned bound";
+        for (const Access &A : N.Accesses)
+            if (A.Escapes && !A.Place.IsPrivate && (A.Store || A.Hint.Mapped) && !A.Reach &&
+                Step.includes(A.Source))
+                return "it is not known how far the function reaches behind " + U.quote(A.Source);
         for (const Access &Writer : N.Accesses) {
             if (!Writer.Store || Writer.Place.IsPrivate || !Step.includes(Writer.Source))
                 continue;
             if (!staysInArrays(Writer))
                 return U.quote(Writer.Source) + " may change a variable or the bound of the loop";
             for (const CallUse &Use : N.Calls)
-                if (Step.includes(Use.Call) && Prove.mayRead(Use, Writer))
+                if (Step.includes(Use.Call) && mayRead(Use, Writer))
                     return U.quote(Use.Call->getCallee()) + " may read " + U.quote(Writer.Source);
             for (const Access &Other : N.Accesses)
                 if (Step.includes(Other.Source) && !compare(Writer, Other))
@@ -71,6 +94,12 @@ private:
             llvm::any_of(Provided.NotNegative, [&](Poly &Known) { return absorbs(Known, NotNegative, -1); }))
             return;
         Provided.NotNegative.push_back(NotNegative);
+    }
+
+    /// The run checks that a store which may be to a mapped array is, so no plain array is in danger.
+    bool mayRead(const CallUse &Use, const Access &Writer) const {
+        return Prove.mayRead(Use, Writer) && (!Writer.Hint.Mapped || !Use.Does.Outside.empty() ||
+                                              reachesBeyondArguments(N.P, Use.Call, Use.Does));
     }
 
     bool countsAsItSeems(const Loop &L) {
@@ -177,8 +206,13 @@ private:
         if (M.One.Place.Subscripts.size() != 1 || M.One.Place.Base.TakesAddress ||
             rankOf(M.One.Place.Base, 0) != 1)
             return;
+        // An array that is mapped as one row may hold rows too, which isl sees only if their length is a
+        // constant.
+        const bool IsOneRow = M.One.Hint.Rank == 1;
+        for (Access *Side : {&M.One, &M.Two})
+            Side->Hint.Rank = IsOneRow ? 0 : Side->Hint.Rank;
         const Delinearized One = Prove.Test.delinearize(M.One), Two = Prove.Test.delinearize(M.Two);
-        if (One.Strides.empty() || One.Strides != Two.Strides)
+        if (One.Strides.empty() || One.Strides != Two.Strides || (IsOneRow && One.Strides.front().constant()))
             return;
         std::vector<Poly> Margins;
         for (size_t Dim = 1; Dim <= One.Strides.size(); ++Dim) {
@@ -203,14 +237,25 @@ private:
             if (A->Place.Tables && (A->Place.Subscripts.empty() || !hasOwnRow(*A)))
                 return false;
         if (Relation != Aliasing::Same)
-            return Prove.areApart(Writer, Other, Guards,
-                                  [&] { return !isSamePlace(Writer.Place, Other.Place); });
-        const bool HaveOneRank = Writer.Place.Subscripts.size() == Other.Place.Subscripts.size();
-        if (HaveOneRank && !staysInRows(Writer, Other))
+            return Prove.areApart(Writer, Other, Guards, [&] {
+                return !isSamePlace(Writer.Place, Other.Place) || (Other.Escapes && !Other.Reach);
+            });
+        auto partsOf = [](const Access &A) { return A.Parts.empty() ? ArrayRef(A) : ArrayRef(A.Parts); };
+        return llvm::all_of(partsOf(Other), [&](const Access &Two) {
+            return compareSubscripts(Writer, partsOf(Writer).front(), Other, Two);
+        });
+    }
+
+    /// `One` and `Two` are parts of the accesses before them.
+    bool compareSubscripts(const Access &Writer, const Access &One, const Access &Other, const Access &Two) {
+        const bool HaveOneRank = One.Place.Subscripts.size() == Two.Place.Subscripts.size();
+        if (HaveOneRank && !staysInRows(One, Two))
             return false;
-        if (differInConstants(Writer, Other))
+        if (differInConstants(One, Two))
             return true;
-        Dependence M{&Writer, &Other, Writer, Other};
+        Dependence M{&Writer, &Other, One, Two, &N};
+        for (Access *Side : {&M.One, &M.Two})
+            Side->Place.IsFlat &= !Side->Escapes;
         if (HaveOneRank)
             splitFlat(M);
         if (Prove.Test.mayOverlap(M.One, M.Two))

@@ -11,6 +11,7 @@ namespace hpf {
 struct Dependence {
     const Access *Writer, *Other;
     Access One, Two; ///< The same two, with a subscript for each dimension of a flat array.
+    const Nest *N;
 
     /// The trips of the loop from the writer's iteration to the other's, if that is a constant.
     std::optional<int64_t> distanceAlong(const Loop &L) const;

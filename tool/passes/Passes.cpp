@@ -51,6 +51,7 @@ const Pass Passes[] = {
     {"as-written", planRegions, nullptr},
     {"defer", planChains, nullptr},
     {"remap", planRemapping, nullptr},
+    {"fix-strides", nullptr, fixStrides},
     {"build", nullptr, buildTrees},
     {"feed", nullptr, clipFeeders},
     {"interchange", nullptr, interchange},

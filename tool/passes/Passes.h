@@ -20,6 +20,7 @@ void planRegions(const Program &P, Module &M);
 void planChains(const Program &P, Module &M);
 
 // These make and rewrite the trees of a kernel. A proof may add to the kernel's guards.
+void fixStrides(const Prover &Prove, Kernel &Plan);
 void buildTrees(const Prover &Prove, Kernel &Plan);
 void interchange(const Prover &Prove, Kernel &Plan);
 void vectorize(const Prover &Prove, Kernel &Plan);

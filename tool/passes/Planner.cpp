@@ -1,5 +1,6 @@
 // Chooses a pass's levels, home, views and roots.
 #include "passes/Planner.h"
+#include "analysis/Reach.h"
 #include "dependence/Overlaps.h"
 #include "directive/Placement.h"
 #include "ir/Magnitudes.h"
@@ -29,8 +30,11 @@ public:
         Plan.Flags =
             (Request.Defers ? HPF_DEFERS : 0) | (Request.GeneralOnly || U.Opts.Check ? HPF_GENERAL_ONLY : 0);
         for (const Access &A : N.Accesses)
-            if (Plan.includes(A.Source) && !A.Place.IsPrivate && !Request.Captured.count(&A))
+            if (Plan.includes(A.Source) && !A.Place.IsPrivate && !Request.Captured.count(&A)) {
+                if (storesApart(A))
+                    Shared.push_back(&A.Parts.front());
                 Shared.push_back(&A);
+            }
     }
 
     Kernel run() {
@@ -59,6 +63,10 @@ public:
     bool MayGainFromInspector = false;
 
 private:
+    /// Whether what a callee stores behind the pointer has a view of its own. Only in a sweep do the two
+    /// views surely lie in one window.
+    bool storesApart(const Access &A) const { return Request.Swept && A.Store && !A.Parts.empty(); }
+
     bool isLive(const VarDecl *Variable) const {
         return !U.isDeclaredWithin(Variable, N.Mark.Loop) &&
                N.P.Live.isReadAfter(N.Mark.Function, N.Mark.Loop, Variable);
@@ -310,8 +318,8 @@ private:
                                         : std::nullopt;
             if (!V || V->IsPositional)
                 continue;
-            V->Flags |= (A->Reads ? HPF_READS : 0) | (A->Store ? HPF_WRITES : 0) | (IsOld ? HPF_OLD : 0) |
-                        (!Request.Defers && mayFollowStore(*A) ? HPF_AFTER_STORE : 0);
+            V->Flags |= (A->Reads ? HPF_READS : 0) | (A->Store && !storesApart(*A) ? HPF_WRITES : 0) |
+                        (IsOld ? HPF_OLD : 0) | (!Request.Defers && mayFollowStore(*A) ? HPF_AFTER_STORE : 0);
             if (!describeSubscripts(Plan, *V))
                 continue;
             bool Overreaches = Processes && !A->Escapes && namesFewOfMany(*V);
@@ -332,30 +340,21 @@ private:
     /// Whether all the mapped memory that a call can reach is handed to it through views, and a second copy
     /// of the function would behave as the first.
     bool seesOnlyViews(const CallUse &Use) const {
-        auto isViewed = [&](const Expr *Argument) {
-            QualType Pointee = Argument->getType()->getPointeeType();
-            return !holdsPointer(Pointee.isNull() ? Argument->getType() : Pointee) &&
-                   llvm::none_of(Plan.Irregular, [&](const Access *A) { return A->Source == Argument; });
+        auto isIrregular = [&](const Access *A) {
+            return llvm::is_contained(Use.Call->arguments(), A->Source);
         };
+        if (llvm::any_of(Plan.Irregular, isIrregular) || reachesBeyondArguments(N.P, Use.Call, Use.Does))
+            return false;
         // An argument has a view only if the library's table bounds what the function does with it.
         if (hasEffect(Use.Call->getDirectCallee(), LibraryFunction::Computes))
             return llvm::all_of(Use.Call->arguments(), [&](const Expr *Argument) {
-                return isViewed(Argument) && !Argument->getType()->isFunctionPointerType();
+                return !Argument->getType()->isFunctionPointerType() ||
+                       (functionOf(Argument) && Use.Does.Outside.empty());
             });
         const FunctionDecl *Callee = definitionCalledBy(Use.Call);
-        if (!Callee || Callee->getReturnType()->isPointerType() || Callee == N.Mark.Function ||
-            U.Log.position(Callee->getFirstDecl()->getLocation()) >
-                U.Log.position(N.Mark.Function->getLocation()))
-            return false;
-        return llvm::all_of(Use.Call->arguments(), isViewed) &&
-               llvm::none_of(
-                   Use.Does.Statics,
-                   [&](const VarDecl *V) { return N.P.Maps.arrayOf(V) || holdsPointer(V->getType()); }) &&
-               llvm::none_of(Use.Does.Members,
-                             [&](const ValueDecl *Member) {
-                                 const Mapping *M = N.P.Maps.of(Member);
-                                 return M && M->Form == Mapping::Array;
-                             }) &&
+        return Callee && !Callee->getReturnType()->isPointerType() && Callee != N.Mark.Function &&
+               U.Log.position(Callee->getFirstDecl()->getLocation()) <=
+                   U.Log.position(N.Mark.Function->getLocation()) &&
                !N.P.hasDirectives(Callee);
     }
 

@@ -99,7 +99,8 @@ bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneBy
             });
         });
     for (const CallUse &Use : N.Calls)
-        if (Use.In->isWithin(&L) && (Use.Does.PlainStore || Use.Does.WritesMapped))
+        if (Use.In->isWithin(&L) && (Use.Does.PlainStore || Use.Does.MappedStore ||
+                                     (Use.Does.WritesMapped && !Use.Does.Outside.empty())))
             return false;
     std::set<const VarDecl *> Scratch;
     for (const Access &Writer : N.Accesses) {

@@ -13,13 +13,6 @@ std::optional<int64_t> Slot::bytes(const ASTContext &Context) const {
     return Count.constantTerm() * Context.getTypeSizeInChars(Type).getQuantity();
 }
 
-Address withoutReach(const Access &A) {
-    Address Place = A.Place;
-    if (A.Reach)
-        Place.Subscripts.back().Value = Place.Subscripts.back().Value - *A.Reach;
-    return Place;
-}
-
 const Access *accessFor(const Nest &N, const Expr *Argument) {
     auto Found =
         llvm::find_if(N.Accesses, [&](const Access &A) { return A.Escapes && A.Source == Argument; });

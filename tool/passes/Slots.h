@@ -23,9 +23,6 @@ struct Slot {
 
 Slot slotOf(const Nest &N, const Access &Passed);
 
-/// The place that the pointer itself has, without what the function adds to it.
-Address withoutReach(const Access &A);
-
 /// The nest's record of a pointer argument, or null.
 const Access *accessFor(const Nest &N, const clang::Expr *Argument);
 

@@ -3,6 +3,7 @@
 #include "passes/Sweeps.h"
 #include "passes/Planner.h"
 #include "passes/Privatize.h"
+#include <algorithm>
 #include <numeric>
 
 using namespace clang;
@@ -23,17 +24,47 @@ bool movesAlong(const Reference &Ref, const Loop &L, unsigned Dimensions) {
 
 bool followsOwnership(const Kernel &Plan) {
     const Reference *Home = homeOf(Plan);
-    return Home && llvm::all_of(llvm::enumerate(llvm::reverse(Plan.Views[Plan.Homes[0]].Subscripts)),
-                                [&](const auto &Dim) {
-                                    const SubscriptPlan &S = Dim.value();
-                                    return !(Home->Of->Hint.Distributed >> Dim.index() & 1) ||
-                                           (!(S.Flags & HPF_ANY) && (S.High - S.Low).constant() &&
-                                            (S.Level >= 0 || S.isExact()));
-                                });
+    // The rows of a flat array, as in `a[i * m + j]`, may end at the next owner, which no sweep allows.
+    auto isNarrow = [&](const SubscriptPlan &S) {
+        return (S.High - S.Low).constant() || (!Plan.Sweep && !S.Scale.constant());
+    };
+    return Home &&
+           llvm::all_of(llvm::enumerate(llvm::reverse(Plan.Views[Plan.Homes[0]].Subscripts)),
+                        [&](const auto &Dim) {
+                            const SubscriptPlan &S = Dim.value();
+                            return !(Home->Of->Hint.Distributed >> Dim.index() & 1) ||
+                                   (!(S.Flags & HPF_ANY) && isNarrow(S) && (S.Level >= 0 || S.isExact()));
+                        });
+}
+
+/// Roughly how many elements the statement loads and stores, with the functions that it calls.
+static double accessesIn(const Kernel &Step, const Stmt *S, unsigned Depth = 0) {
+    constexpr unsigned Deepest = 4;
+    constexpr double UsualTrips = 8;
+    if (!S || Step.Omitted.count(S))
+        return 0;
+    double Sum = accessedBy(S) && !variableOf(accessedBy(S)) ? 1 : 0;
+    for (const Stmt *Part : evaluatedChildren(S))
+        Sum += accessesIn(Step, Part, Depth);
+    if (const FunctionDecl *Callee = Depth < Deepest ? definitionCalledBy(S) : nullptr)
+        Sum += accessesIn(Step, Callee->getBody(), Depth + 1);
+    if (!isLoop(S))
+        return Sum;
+    const Unit &U = Step.N->U;
+    const Header Head = countedLoop(U, S).Head;
+    const std::optional<int64_t> First = Head.Index ? constantOf(Head.First, U.Context) : std::nullopt,
+                                 Bound = Head.Index ? constantOf(Head.Bound, U.Context) : std::nullopt;
+    return Sum * (First && Bound ? std::abs(static_cast<double>(*Bound) - static_cast<double>(*First))
+                                 : UsualTrips);
+}
+
+static int weightOf(const Kernel &Step, const Loop &Innermost) {
+    constexpr double InStencil = 8, Heaviest = 4096;
+    return static_cast<int>(
+        std::clamp(accessesIn(Step, Innermost.For->getBody()) / InStencil, 1.0, Heaviest));
 }
 
 namespace {
-
 class SweepPlanner {
 public:
     SweepPlanner(const Prover &Prove, const Kernel &Step, const std::vector<Dependence> &DependenceList)
@@ -66,6 +97,7 @@ public:
                 Sweep.Distances.insert(std::max(D, negated(D)));
         Sweep.Order.resize(Plan.Levels.size());
         std::iota(Sweep.Order.begin(), Sweep.Order.end(), 0);
+        Sweep.Weight = weightOf(Step, innermost());
         shareWindows();
         if (mayReorder()) {
             interchange();
@@ -174,8 +206,11 @@ private:
 
     /// The level that runs along the rows of the home goes inside the others.
     void interchange() {
-        auto AlongRows = llvm::find_if(
-            Sweep.Order, [&](unsigned K) { return movesAlong(*homeOf(Plan), *Plan.Levels[K].L, 1); });
+        auto AlongRows = Sweep.Order.end();
+        for (unsigned Bit = 0; Bit < MaxRank && AlongRows == Sweep.Order.end(); ++Bit)
+            AlongRows = llvm::find_if(Sweep.Order, [&](unsigned K) {
+                return movesAlong(*homeOf(Plan), *Plan.Levels[K].L, 1U << Bit);
+            });
         if (AlongRows != Sweep.Order.end() && llvm::all_of(Sweep.Distances, [](const Distance &D) {
                 return *std::min_element(D.begin(), D.end()) >= 0;
             }))
@@ -183,14 +218,14 @@ private:
     }
 
     void interleave() {
-        constexpr int64_t FewTrips = 16, LongestLag = 8;
+        constexpr int64_t FewTrips = 16, LongestLag = 8, Heaviest = 16;
         unsigned Row = Sweep.Order.end()[-2], Column = Sweep.Order.back();
         const Loop &Inner = *Plan.Levels[Column].L;
         int64_t Slope = 0;
         for (const Distance &D : Sweep.Distances)
             if (D[Row] > 0)
                 Slope = std::max(Slope, (D[Row] - 1 - D[Column]) / D[Row]);
-        if (!isRecurrence(Column) || Slope >= LongestLag ||
+        if (!isRecurrence(Column) || Sweep.Weight > Heaviest || Slope >= LongestLag ||
             std::abs((Inner.Bound - Inner.First).constant().value_or(FewTrips)) < FewTrips)
             return;
         // More rows would need more registers than there are, and could crowd into one set of the cache.

@@ -20,6 +20,22 @@ using namespace hpf::rt;
 namespace hpf {
 namespace {
 
+bool passesMapped(const Program &P, const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return Call && llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
+               return Argument->getType()->isPointerType() && P.Pointers.pointsToMapped(Argument);
+           });
+}
+
+/// Whether a function that gets a mapped array has loops of its own, which may be divided in their turn.
+bool leadsToLoops(const Program &P, const Stmt *For) {
+    return anyPart(For, [&](const Stmt *S) {
+        return passesMapped(P, S) && llvm::any_of(calleesOf(S), [](const FunctionDecl *Callee) {
+                   return anyPart(Callee->getBody(), isLoop);
+               });
+    });
+}
+
 struct Verdict {
     Construct Planned;    ///< Without versions if there is an obstacle.
     bool IsApt = false;   ///< No loop inside would divide better.
@@ -98,7 +114,7 @@ private:
         // A pipeline of threads takes longer to start than a parallel loop, and may be all that is gained.
         if (!U.Opts.Model.Processes && Plan.Sweep->Rows == 1 && !Plan.Sweep->isInterchanged() &&
             directivesOf(N).size() == 1)
-            Assumed.Provided.Discount = 16;
+            Assumed.Provided.Discount = std::max(16 / Plan.Sweep->Weight, 1);
         Result.IsApt = followsOwnership(Plan) && !isBetterStepByStep(Plan);
         add(std::move(Plan));
     }
@@ -141,6 +157,10 @@ public:
         Verdict Own =
             For && walksMappedArray(For) && !isBoundByPragma(For) ? judge(P, Function, For) : Verdict();
 
+        if (!Own.IsApt && !Own.Planned.Versions.empty() && leadsToLoops(P, For)) {
+            Own.Planned.Versions.clear();
+            Own.Obstacle = "its iterations do not follow a distributed dimension";
+        }
         size_t Said = Left.size();
         bool Divides = false;
         if (!Own.IsApt)
@@ -175,8 +195,9 @@ private:
             return isa<CallExpr>(S) && P.Calls.of(cast<CallExpr>(S)).InputOutput;
         };
         return Index && mentions(For->getBody(), Index) && !anyPart(For, talks) &&
-               anyPart(For->getBody(),
-                       [&](const Stmt *S) { return accessedBy(S) && P.Pointers.mayBeMapped(accessedBy(S)); });
+               anyPart(For->getBody(), [&](const Stmt *S) {
+                   return (accessedBy(S) && P.Pointers.mayBeMapped(accessedBy(S))) || passesMapped(P, S);
+               });
     }
 
     const Program &P;

@@ -67,7 +67,7 @@ std::optional<View> shapeOf(const Nest &N, const Access &A) {
     Values.erase(Values.begin(), Values.begin() + Fixed);
     V.Subscripts.erase(V.Subscripts.begin(), V.Subscripts.begin() + Fixed);
     V.Flags |= tableFlags(Place.Tables - V.Rows.size());
-    V.Flags |= Place.IsFlat || A.Reach ? HPF_FLAT : 0;
+    V.Flags |= Place.IsFlat ? HPF_FLAT : 0;
     if (const Delinearized Flat =
             V.ElementStars == 1 && !V.IsPositional ? dependencesOf(N).delinearize(A) : Delinearized();
         !Flat.Strides.empty()) {
@@ -246,8 +246,7 @@ static void chooseForms(const Kernel &Plan, View &V) {
     const Reference &Ref = V.References.front();
     for (auto [Number, S] : llvm::enumerate(V.Subscripts)) {
         bool IsLast = Number + 1 == V.Subscripts.size(),
-             ByTrip = S.isExact() && Ref.Offsets[Number] == 0 && !(IsLast && Ref.Of->Reach.value_or(0) != 0),
-             Unit = IsLast;
+             ByTrip = S.isExact() && Ref.Offsets[Number] == 0 && Ref.reachIn(Number) == 0, Unit = IsLast;
         if (ByTrip && S.Level >= 0) {
             const Level &L = Plan.Levels[S.Level];
             int Shared = S.Level;
@@ -314,12 +313,11 @@ static std::optional<std::vector<int64_t>> distance(const Kernel &Plan, const Vi
 std::optional<unsigned> addView(Kernel &Plan, View V, bool MayPrint) {
     widenToBlock(Plan, V);
     chooseForms(Plan, V);
-    // A callee adds its part of the last subscript itself.
-    Subscript &Last = V.References.front().Subscripts.back();
-    Last.Value = Last.Value - (V.isAccessed() ? V.References.front().Of->Reach.value_or(0) : 0);
-    for (auto [S, Value] : llvm::zip(V.Subscripts, V.References.front().Subscripts))
+    // A callee adds its part of a subscript itself.
+    const Reference &Ref = V.References.front();
+    for (auto [Dim, S, Value] : llvm::enumerate(V.Subscripts, Ref.Subscripts))
         if (V.isAccessed() && !(S.Flags & HPF_BY_TRIP) && !Value.Source &&
-            Value.Value.any([&](const Atom *A) {
+            (Value.Value - Ref.reachIn(Dim)).any([&](const Atom *A) {
                 return !MayPrint || A->Kind == Atom::Opaque || A->Kind == Atom::Residue;
             }))
             return std::nullopt;
