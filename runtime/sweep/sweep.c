@@ -125,7 +125,7 @@ hpf_loop *hpf_sweep_begin(const hpf_nest *nest, const hpf_sweep *order) {
     const hpf_bytes held = hpf_flags_hold();
     if (!find_pipeline(nest, order))
         hpf_fail(&nest->hpf_site->hpf_at, "internal error: the arrays of a sweep have moved");
-    if (sweep.pipeline.exchanges)
+    if (sweep.pipeline.exchanges && sweep.pipeline.ahead == 0)
         hpf_sweep_spare_fetches(&sweep.pipeline, sweep.plan);
     hpf_flags_end_hiding(&held);
     hpf_loop *loop = hpf_loop_begin(&sweep.nest);

@@ -11,7 +11,8 @@ using Constants = std::map<size_t, int64_t>; // By dimension.
 static Constants trailingConstants(const Access &A) {
     const Address &Place = A.Place;
     Constants Found;
-    if (!Place.Base || Place.Base.TakesAddress || A.Escapes || Place.Subscripts.size() > MaxRank)
+    if (!Place.Base || Place.Base.TakesAddress || (A.Escapes && !A.Reach) ||
+        Place.Subscripts.size() > MaxRank)
         return Found;
     QualType Type = Place.Base.Value->getType();
     for (size_t Dim = 0, Rank = Place.Subscripts.size(); Dim < Rank && !Type.isNull(); ++Dim) {
@@ -32,12 +33,23 @@ static Constants trailingConstants(const Access &A) {
 
 using Group = std::vector<std::pair<Access *, Constants>>;
 
+/// Each argument has opaque values of its own for what its function adds.
+static bool haveOneRange(const Poly &X, const Poly &Y) {
+    const Atom *One = X.loneAtom(), *Other = Y.loneAtom();
+    return X == Y || (One && Other && One->Kind == Atom::Opaque && Other->Kind == Atom::Opaque &&
+                      !One->Operands.empty() && One->Operands == Other->Operands &&
+                      X.constantTerm() == Y.constantTerm());
+}
+
 static bool belongsTo(const Group &Others, const Access &A, const Constants &Own) {
     const auto &[First, Its] = Others.front();
-    if (!(First->Place.Base == A.Place.Base) || First->Place.Subscripts.size() != A.Place.Subscripts.size())
+    if (!(First->Place.Base == A.Place.Base) || First->Escapes != A.Escapes ||
+        First->Place.Subscripts.size() != A.Place.Subscripts.size())
         return false;
     for (auto [Dim, X, Y] : llvm::enumerate(First->Place.Subscripts, A.Place.Subscripts))
-        if (Own.count(Dim) ? !Its.count(Dim) : X.Value != Y.Value)
+        if (Own.count(Dim) ? !Its.count(Dim)
+            : A.Escapes    ? !haveOneRange(X.Value, Y.Value)
+                           : X.Value != Y.Value)
             return false;
     return Own.size() == Its.size();
 }
@@ -76,7 +88,8 @@ void findBlocks(Nest &N) {
         auto Known = llvm::find_if(Groups, [&](const Group &Each) { return belongsTo(Each, A, Own); });
         (Known == Groups.end() ? Groups.emplace_back() : *Known).emplace_back(&A, Own);
     }
-    // The elements that are only read make a block of their own, which need not be sent back.
+    // The elements that are only read make a block of their own, which need not be sent back. Arguments stay
+    // together, so that a compiler sees as well as in the plain program that they do not overlap.
     for (const Group &All : Groups) {
         std::set<Constants> Stored;
         for (const auto &[A, Own] : All)
@@ -84,7 +97,7 @@ void findBlocks(Nest &N) {
                 Stored.insert(Own);
         std::map<size_t, Group> Parts;
         for (const auto &Member : All)
-            Parts[Stored.count(Member.second)].push_back(Member);
+            Parts[Member.first->Escapes || Stored.count(Member.second)].push_back(Member);
         llvm::for_each(llvm::make_second_range(Parts), markBlock);
     }
 }

@@ -131,11 +131,34 @@ static Delinearized split(const Access &A, std::vector<Poly> Strides, unsigned R
     return Result;
 }
 
+/// `w[3 * (i * m + j) + c]` has rows of `3 * m`, as the range of `j` shows, or the cells of its mapping.
+static Poly withComponents(const Nest &N, const Access &A, const Poly &Stride, int64_t Cell) {
+    Poly Rest = A.Place.Subscripts[0].Value;
+    int64_t Content = 0;
+    const Poly Rows = takeMultiples(Rest, Stride);
+    for (const auto &[Product, Factor] : Rows.Terms)
+        Content = std::gcd(Content, Factor);
+    if (Stride.constant() || Content == 1)
+        return Stride;
+    if (std::optional<Poly> High = Cell > 1 ? std::nullopt : extreme(N, Rest, true)) {
+        const auto &[Lead, Factor] = *Stride.Terms.rbegin();
+        Cell = High->Terms.count(Lead) ? High->Terms.at(Lead) / Factor : 1;
+    }
+    return Cell > 1 && Content % Cell == 0 ? Stride * Cell : Stride;
+}
+
 Delinearized Dependences::delinearize(const Access &A) const {
     if (A.Place.Subscripts.size() != 1 || A.Hint.Rank == 1)
         return {A};
-    const std::vector<Poly> Mapped(A.Hint.Strides.begin(), A.Hint.Strides.end());
-    return split(A, Mapped.empty() ? guessStrides(A) : Mapped, A.Hint.Rank ? A.Hint.Rank : MaxRank);
+    std::vector<Poly> Strides(A.Hint.Strides.begin(), A.Hint.Strides.end());
+    // A shape tells only the strides that are constants.
+    const int64_t Cell = Strides.empty() ? 1 : *A.Hint.Strides.rbegin();
+    const bool HasConstants = !Strides.empty();
+    if (!HasConstants || Strides.size() + 1 < A.Hint.Rank)
+        for (const Poly &Guess : guessStrides(A))
+            if (const Poly Stride = withComponents(N, A, Guess, Cell); !HasConstants || Stride != Guess)
+                Strides.push_back(Stride);
+    return split(A, Strides, A.Hint.Rank ? A.Hint.Rank : MaxRank);
 }
 
 /// The extents of the dimensions after the first whose subscripts provably stay within them.
