@@ -102,7 +102,10 @@ bool Evaluator::visitCallee(const Stmt *S, const Stmt *Body, llvm::function_ref<
         const bool Bounds = L.Head.Index && Part == L.For->getBody();
         if (Bounds) {
             L.Bound = integer(L.Head.Bound);
-            Known.Integers[L.Head.Index] = N.Pool.opaque(Current, {integer(L.Head.First), L.limit()});
+            std::vector<Poly> Ends{integer(L.Head.First), L.limit()};
+            if (L.direction() < 0)
+                std::swap(Ends[0], Ends[1]);
+            Known.Integers[L.Head.Index] = N.Pool.opaque(Current, Ends);
         }
         if (!visitCallee(Part, Body, Visit))
             return false;

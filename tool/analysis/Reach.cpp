@@ -129,31 +129,44 @@ private:
         return Cell;
     }
 
-    /// The terms that all offsets of a dimension have in common, and an opaque value for the rest.
-    Poly hull(ArrayRef<TouchedElement> All, size_t Dim) const {
-        Poly Common;
+    /// The terms that all offsets of a dimension have in common. Those without an index stay with what the
+    /// callee's loops add, unless that starts at a constant: `n - 1 - k` lies in a row, and `k - n` above it.
+    Poly commonPart(ArrayRef<TouchedElement> All, size_t Dim) const {
         const Poly First = plainPart(All.front().Offsets[Dim]);
+        Poly Moving, Fixed;
         for (const auto &Term : First.Terms)
-            if (llvm::all_of(All, [&](const TouchedElement &Each) {
+            if (!Term.first.empty() && llvm::all_of(All, [&](const TouchedElement &Each) {
                     return llvm::is_contained(Each.Offsets[Dim].Terms, Term);
-                }))
-                Common = Common + Poly(Term.first, Term.second);
-        std::vector<Poly> Rests;
+                })) {
+                const Poly Own(Term.first, Term.second);
+                (hasIndex(Own) ? Moving : Fixed) = (hasIndex(Own) ? Moving : Fixed) + Own;
+            }
+        const bool StartAtConstants = llvm::all_of(All, [&](const TouchedElement &Each) {
+            const std::optional<Poly> Low = extreme(N, Each.Offsets[Dim] - Moving - Fixed, false);
+            return Low && Low->constant();
+        });
+        return StartAtConstants ? Moving + Fixed : Moving;
+    }
+
+    /// The common part, and an opaque value for the rest.
+    Poly hull(ArrayRef<TouchedElement> All, size_t Dim) const {
+        const Poly Common = commonPart(All, Dim);
+        std::vector<Poly> Ends;
         int64_t Low = INT64_MAX, High = INT64_MIN;
         for (const TouchedElement &Each : All) {
             const Poly Rest = Each.Offsets[Dim] - Common;
             if (const auto Range = hasIndex(Rest) ? std::nullopt : constantRange(Rest)) {
-                Low = std::min(Low, Range->first);
-                High = std::max(High, Range->second);
-            } else if (!llvm::is_contained(Rests, Rest)) {
-                Rests.push_back(Rest);
+                Low = std::min({Low, Range->first, Range->second});
+                High = std::max({High, Range->first, Range->second});
+            } else if (!llvm::is_contained(Ends, Rest)) {
+                Ends.insert(Ends.end(), {Rest, Rest});
             }
         }
-        if (Rests.empty())
+        if (Ends.empty())
             return Common + between(Low, High);
         if (Low <= High)
-            Rests.insert(Rests.end(), {Low, High});
-        return Common + N.Pool.opaque(Passed.In, Rests);
+            Ends.insert(Ends.end(), {Low, High});
+        return Common + N.Pool.opaque(Passed.In, Ends);
     }
 
     /// Whether the subscript stays in its dimension. If it is known to run through whole rows, as behind

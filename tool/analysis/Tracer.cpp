@@ -119,11 +119,12 @@ private:
         const auto *Value = cast<Expr>(U.userOf(S));
         Position At = Known->second.Start;
         At.back() = At.back() + (operandOf(Value, UO_PreInc) ? 1 : 0);
-        if (Known->second.Step)
-            At.back() =
-                At.back() +
-                N.Pool.opaque(Own.Values.Current,
-                              {0, stepsBefore(U, Own.Values, Known->second.Steps, Known->second.Step, S)});
+        if (const auto &[Start, Steps, Step] = Known->second; Step) {
+            std::vector<Poly> Made{0, stepsBefore(U, Own.Values, Steps, Step, S)};
+            // The loop may have no trips.
+            Made.resize(U.isWithin(S, Steps.For->getBody()) ? 2 : 4);
+            At.back() = At.back() + N.Pool.opaque(Own.Values.Current, Made);
+        }
         bool IsFollowed = true;
         if (!storedBy(Value) || !U.isDiscarded(Value))
             forEachUse(U, Value, [&](const PointerUse &Use) { IsFollowed &= used(Own, Use, At); });

@@ -141,7 +141,7 @@ static Poly withComponents(const Nest &N, const Access &A, const Poly &Stride, i
     if (Stride.constant() || Content == 1)
         return Stride;
     if (std::optional<Poly> High = Cell > 1 ? std::nullopt : extreme(N, Rest, true)) {
-        const auto &[Lead, Factor] = *Stride.Terms.rbegin();
+        const auto &[Lead, Factor] = *Stride.Terms.begin();
         Cell = High->Terms.count(Lead) ? High->Terms.at(Lead) / Factor : 1;
     }
     return Cell > 1 && Content % Cell == 0 ? Stride * Cell : Stride;

@@ -16,8 +16,11 @@ static bool isRestricted(const Address &Place) {
 static bool typesDiffer(const Access &A, const Access &B) {
     QualType One = A.Source->getType(), Other = B.Source->getType();
     // Mapped arrays hold no pointers.
-    if (!A.Escapes && !B.Escapes &&
-        ((A.Hint.Mapped && Other->isPointerType()) || (B.Hint.Mapped && One->isPointerType())))
+    auto avoidsPointer = [](const Access &Element, const Access &Pointer) {
+        return Element.Hint.Mapped && (!Element.Escapes || Element.Reach) && !Pointer.Escapes &&
+               Pointer.Source->getType()->isPointerType();
+    };
+    if (avoidsPointer(A, B) || avoidsPointer(B, A))
         return true;
     if (isInUnion(A.Source) || isInUnion(B.Source))
         return false;

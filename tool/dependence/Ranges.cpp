@@ -66,7 +66,10 @@ static std::optional<Poly> extremeOfAtom(const Nest &N, const Atom &A, bool Uppe
     case Atom::IfZero:
         return extremeOfChoice(N, A, Upper, Kept);
     default:
-        return extremeOfAll(N, A.Operands, Upper, Kept);
+        std::vector<Poly> Ends;
+        for (size_t Number = Upper ? 1 : 0; Number < A.Operands.size(); Number += 2)
+            Ends.push_back(A.Operands[Number]);
+        return extremeOfAll(N, Ends, Upper, Kept);
     }
 }
 
