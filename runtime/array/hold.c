@@ -4,8 +4,9 @@
 
 /* Each range of a copy is a mapping of its own, and Linux allows a process about 65,000. */
 enum { MOST_RANGES = 256 };
-/* An array that has streamed through the pool this often has earned a copy that stays. */
-enum { PASSES_TO_EARN = 3 };
+/* An array that has streamed through the pool this often has earned a copy that stays. Setting it up takes
+ * fewer passes. */
+enum { PASSES_TO_EARN = 6 };
 
 typedef struct {
     hpf_hold hold;

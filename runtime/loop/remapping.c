@@ -3,8 +3,8 @@
  * A pass that crosses the distribution gathers its elements and sends them back, which costs about as much as
  * two moves and needs little memory. Moving pays if the next passes want the same, and that is a rent-or-buy
  * choice. Each array has one wish. A loop adds to its balance what the wish would have saved, or takes away
- * what it would have cost. The array moves once the balance would pay for the way there and back, and it
- * stays until other loops have earned another move. */
+ * what it would have cost. The array moves once earlier runs would have paid for the way there and back, and
+ * it stays until other loops have earned another move. */
 #include "layout/create.h"
 #include "loop/cost.h"
 #include "loop/traffic.h"
@@ -185,8 +185,10 @@ static void book(const opinion *own) {
     }
 }
 
+/* The declared layout is likely to be the right one, so the way back is cheaper to earn. */
 static double surplus_of(const opinion *own) {
-    return own->array->wish.balance - 2 * hpf_cost_of_move(own->array);
+    const double price = hpf_cost_of_move(own->array);
+    return own->array->wish.balance - (own->kind == DECLARED ? price : 2 * price + own->amount);
 }
 
 /* The first index in the array that belongs to the iterations of a process. */

@@ -124,6 +124,14 @@ static bool can_take_rounds(const hpf_plan *plan) {
            (!sources_change || (returns && !hpf_plan_reads_old_values(plan)));
 }
 
+/* Buffers that are only read may serve the next run too, so they are cut later. */
+static size_t largest_whole(const hpf_plan *plan) {
+    HPF_EACH_USE(use, plan)
+        if (use->place == HPF_GATHERED && hpf_use_is_written(use))
+            return 2 * (size_t)ROUND_SIZE;
+    return 4 * (size_t)ROUND_SIZE;
+}
+
 /* The fewest trips of level 0 in a round. */
 static hpf_index shortest_round(const hpf_plan *plan) {
     hpf_index trips = hpf_thread_count() > 1 ? THREAD_TRIPS * hpf_thread_count() : 1;
@@ -173,7 +181,7 @@ void hpf_plan_tiles(hpf_plan *plan) {
         keep_in_order(plan);
         return;
     }
-    if (plan->distributed && plan->weight > 4 * (size_t)ROUND_SIZE && can_take_rounds(plan)) {
+    if (plan->distributed && plan->weight > largest_whole(plan) && can_take_rounds(plan)) {
         hpf_index rounds =
             hpf_min((hpf_index)(plan->weight / ROUND_SIZE), outer_trips / shortest_round(plan));
         plan->rounds = plan->parts[0].rounds = hpf_max(rounds, 1);

@@ -159,10 +159,12 @@ private:
             U.Opts.Model.Processes && Store != N.Accesses.end() ? shapeOf(N, *Store) : std::nullopt;
         if (!V)
             return std::nullopt;
-        std::vector<Poly> Values;
-        for (const auto &[Bit, Each] : llvm::enumerate(llvm::reverse(V->References[0].Subscripts)))
+        std::vector<Poly> All = V->Rows, Values;
+        for (const Subscript &Each : V->References[0].Subscripts)
+            All.push_back(Each.Value);
+        for (const auto &[Bit, Each] : llvm::enumerate(llvm::reverse(All)))
             if (Store->Hint.Distributed >> Bit & 1)
-                Values.push_back(Each.Value);
+                Values.push_back(Each);
         return Values;
     }
 
