@@ -31,6 +31,8 @@ hpf_range hpf_vacancy_find(void);
 bool hpf_section_create(hpf_array *array);
 /* The same, but stops the run. */
 void hpf_section_require(hpf_array *array);
+/* Takes over the storage of a section that an array has moved out of. */
+void hpf_section_retire(const hpf_section *section);
 /* Local. Copies the owned elements from the whole array as C lays it out. */
 void hpf_section_load(hpf_array *array, const void *image);
 

@@ -33,7 +33,31 @@ static size_t lead_of(const hpf_array *array, const hpf_section *section) {
     return (size_t)lead * array->element;
 }
 
-/* For the section's owned counts and shadows. */
+/* The storage that the last remapping has left, while arrays of its size keep moving. Clearing fresh pages
+ * would take as long as the move. */
+static struct {
+    void *storage;
+    size_t size;
+} spare;
+
+static bool suits_spare(size_t size) { return size <= spare.size && spare.size - size <= size / 4; }
+
+static void drop_spare(void) {
+    hpf_storage_destroy(spare.storage, spare.size);
+    spare.storage = NULL;
+}
+
+void hpf_section_retire(const hpf_section *section) {
+    const size_t size = section->storage_size;
+    const bool recurs = size <= spare.size + spare.size / 4 && spare.size <= size + size / 4;
+    drop_spare();
+    spare.storage = section->storage;
+    spare.size = size;
+    if (!recurs)
+        drop_spare();
+}
+
+/* For the section's owned counts and shadows. Only an array that is blank needs zeros. */
 static bool create_storage(hpf_array *array) {
     hpf_section *section = &array->section;
     size_t size;
@@ -42,8 +66,15 @@ static bool create_storage(hpf_array *array) {
         size > PTRDIFF_MAX)
         return false;
     size_t lead = hpf_round_up(lead_of(array, section), ALIGNMENT);
-    section->storage_size = size + ALIGNMENT;
-    section->storage = hpf_storage_create(section->storage_size);
+    if (spare.storage && !array->is_blank && suits_spare(size + ALIGNMENT)) {
+        section->storage_size = spare.size;
+        section->storage = spare.storage;
+        spare.storage = NULL;
+    } else {
+        drop_spare();
+        section->storage_size = size + ALIGNMENT;
+        section->storage = hpf_storage_create(section->storage_size);
+    }
     section->origin = section->storage ? (char *)section->storage + lead : NULL;
     return section->storage != NULL;
 }

@@ -146,10 +146,17 @@ int hpf_bind_in_place(const hpf_nest *nest, hpf_target targets[]) {
     bool all = nest->hpf_flags & HPF_USES_VIEWS || HPF_PROCESSES;
     for (int number = 0; all && number < nest->hpf_view_count; number++) {
         hpf_target *target = &targets[number];
+        const hpf_view *view = &nest->hpf_views[number];
+        if (number > 0 && target[-1].array && !((view[-1].hpf_flags | view->hpf_flags) & HPF_TABLE) &&
+            view[-1].hpf_root == view->hpf_root && view[-1].hpf_element == view->hpf_element) {
+            *target = target[-1];
+            continue;
+        }
         *target = bind_view(nest, number, &known);
-        target->twin = target->array ? 0 : number;
-        while (targets[target->twin].array != target->array)
-            target->twin++;
+        int twin = target->array ? 0 : number;
+        while (targets[twin].array != target->array)
+            twin++;
+        target->twin = twin;
     }
     for (int k = 0; k < nest->hpf_home_count; k++) {
         int number = nest->hpf_homes[k];

@@ -8,6 +8,8 @@
 /* Of each run: calling the runtime, starting or meeting the threads, one round of messages, and a new plan.
  */
 static const double per_call = 250, per_team = 1000, per_exchange = 1000, per_plan = 3000;
+/* And for each view: binding it, and planning it. */
+static const double per_view = 60, per_view_planned = 400;
 /* Of a buffer: filling it or sending it back, and finding what was stored to it. */
 static const double per_byte = 0.25, per_byte_compared = 0.5;
 /* Of remapping an array, into fresh memory. */
@@ -167,7 +169,10 @@ hpf_loop_cost hpf_cost_of_plan(const hpf_region *region, hpf_plan *plan, const h
     result.cost.goes_by_elements = plan->serves && result.cost.why == (known ? known : &by_elements);
     if (!(region->hpf_site->hpf_flags & HPF_OPEN_ENDED)) {
         const bool talks = hpf_process_count() > 1 && (plan->travels || plan->serves);
-        charge(&result, (is_new ? per_plan : 0) + (talks ? per_exchange : 0), false, &too_short);
+        charge(&result,
+               (is_new ? per_plan + per_view_planned * plan->view_count : 0) + per_view * plan->view_count +
+                   (talks ? per_exchange : 0),
+               false, &too_short);
         charge(&result, past->combining, false, &much_combining);
     }
     if (plan->weight > 0)

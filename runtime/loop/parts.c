@@ -102,7 +102,7 @@ bool hpf_subscript_resolve(const hpf_subscript *subscript, const hpf_level level
 /* The search for the next cut of one level. */
 typedef struct {
     const hpf_nest *nest;
-    const hpf_pivots *pivots;
+    const hpf_cuts *further;
     int level;
     hpf_index trip, next;
 } search;
@@ -155,7 +155,7 @@ static void cut_where_view_leaves(search *s, const hpf_view *view, const hpf_tar
 }
 
 static hpf_index next_cut(search s, const hpf_plan *plan, const hpf_target targets[], int home) {
-    HPF_EACH(pivot, s.pivots)
+    HPF_EACH(pivot, &s.further->pivots)
         if (pivot->level == s.level)
             cut_at_ends(&s, pivot->trips);
     for (int v = 0; v < s.nest->hpf_view_count; v++) {
@@ -165,7 +165,7 @@ static hpf_index next_cut(search s, const hpf_plan *plan, const hpf_target targe
                 !(view->hpf_subscripts[k].hpf_flags & HPF_ANY))
                 cut_where_form_changes(&s, &view->hpf_subscripts[k]);
     }
-    for (int v = 0; v < plan->view_count; v++)
+    for (int v = 0; s.further->at_edges && v < plan->view_count; v++)
         cut_where_view_leaves(&s, &s.nest->hpf_views[v], &targets[v]);
     return s.next;
 }
@@ -181,7 +181,7 @@ static void put_largest_first(hpf_plan *plan) {
 }
 
 void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home,
-                  const hpf_pivots *pivots) {
+                  const hpf_cuts *further) {
     hpf_index cuts[HPF_MAX_RANK][MOST_PIECES + 1];
     int pieces[HPF_MAX_RANK];
     plan->part_count = 1;
@@ -195,7 +195,7 @@ void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets
             cuts[level][n + 1] =
                 n + 1 == most
                     ? trips
-                    : next_cut((search){nest, pivots, level, cuts[level][n], trips}, plan, targets, home);
+                    : next_cut((search){nest, further, level, cuts[level][n], trips}, plan, targets, home);
         pieces[level] = n;
         plan->part_count *= n;
     }

@@ -58,8 +58,8 @@ static void make_general(hpf_part *part, const hpf_plan *plan) {
 }
 
 static void create_parts(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home,
-                         int processors, const hpf_pivots *pivots) {
-    hpf_plan_cut(plan, nest, targets, home, pivots);
+                         int processors, const hpf_cuts *further) {
+    hpf_plan_cut(plan, nest, targets, home, further);
     hpf_use *uses = plan->view_count > 0 ? hpf_new((size_t)hpf_plan_use_count(plan), sizeof *uses) : NULL;
     bool may_count = !(plan->flags & (HPF_GENERAL_ONLY | HPF_OUTER_ONLY)) &&
                      (plan->flags & (HPF_USES_VIEWS | HPF_INSPECTED) || !plan->distributed);
@@ -98,6 +98,24 @@ bool hpf_plan_is_all_counted(const hpf_plan *plan) {
     return true;
 }
 
+/* Most nests need no further cuts, and looking for those would take as long as all the rest. */
+static void find_parts(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home,
+                       int processors) {
+    hpf_cuts further = {0};
+    create_parts(plan, nest, targets, home, processors, &further);
+    if (plan->view_count > 0 && !hpf_plan_is_all_counted(plan)) {
+        further.at_edges = true;
+        destroy_parts(plan);
+        create_parts(plan, nest, targets, home, processors, &further);
+    }
+    hpf_plan_find_pivots(plan, &further.pivots);
+    if (further.pivots.count > 0) {
+        destroy_parts(plan);
+        create_parts(plan, nest, targets, home, processors, &further);
+    }
+    HPF_FREE(&further.pivots);
+}
+
 static void retain_layouts(hpf_plan *plan, const hpf_target targets[], int home) {
     HPF_RESERVE(&plan->layouts, (size_t)plan->view_count + 1);
     for (int v = 0; v < plan->view_count; v++)
@@ -126,13 +144,7 @@ hpf_plan *hpf_plan_create(const hpf_nest *nest, const hpf_target targets[], int 
         plan->scatters |= (nest->hpf_roots[root].hpf_flags & HPF_SCATTER) != 0;
     memcpy(plan->levels, nest->hpf_levels, (size_t)plan->depth * sizeof *plan->levels);
     retain_layouts(plan, targets, home);
-    HPF_AUTO hpf_pivots pivots = {0};
-    create_parts(plan, nest, targets, home, processors, &pivots);
-    hpf_plan_find_pivots(plan, &pivots);
-    if (pivots.count > 0) {
-        destroy_parts(plan);
-        create_parts(plan, nest, targets, home, processors, &pivots);
-    }
+    find_parts(plan, nest, targets, home, processors);
 
     if ((plan->flags & HPF_DEFERS && !hpf_plan_is_all_counted(plan)) || !hpf_plan_old_values(plan, targets)) {
         for (int p = 0; p < plan->part_count; p++)

@@ -203,10 +203,15 @@ typedef struct {
 } hpf_pivot;
 typedef HPF_VECTOR(hpf_pivot) hpf_pivots;
 
-/* parts.c. Cuts the nest at the places where the subscripts of the counted views or of the home change, and
- * around the pivots. */
+/* Cuts that a first attempt at a plan has shown to be of use. */
+typedef struct {
+    bool at_edges; /* where a view leaves its dimension */
+    hpf_pivots pivots;
+} hpf_cuts;
+
+/* parts.c. Cuts the nest at the places where the subscripts of the counted views or of the home change. */
 void hpf_plan_cut(hpf_plan *plan, const hpf_nest *nest, const hpf_target targets[], int home,
-                  const hpf_pivots *pivots);
+                  const hpf_cuts *further);
 /* The subscript over the box. Returns false if it is not affine there; the term is then meaningless. */
 bool hpf_subscript_resolve(const hpf_subscript *subscript, const hpf_level levels[], const hpf_range box[],
                            hpf_term *result);

@@ -53,7 +53,7 @@ static void change_layout(hpf_array *array, const hpf_layout *layout) {
         hpf_section_require(array);
         if (!array->is_blank && !array->is_template)
             move_elements(array, &old);
-        hpf_storage_destroy(old.section.storage, old.section.storage_size);
+        hpf_section_retire(&old.section);
     }
     hpf_layout_release(old.layout);
     hpf_commit_move(array);
