@@ -14,8 +14,9 @@ static const double margin = 0.8, margin_beyond_pool = 0.6;
 static const double patience = 200000, per_need = 25;
 
 /* This part of what divided loops have saved pays for the losses of others. So the short loops of a program
- * that gains on the whole stay divided, and bring no copies into its memory. */
-static const double share_of_savings = 1.0 / 16;
+ * that gains on the whole stay divided, and bring no copies into its memory. An estimate may be far too high,
+ * so little is saved up. */
+static const double share_of_savings = 1.0 / 16, largest_allowance = 5e6;
 static double allowance;
 
 /* A loop that runs as written is planned again once in so many runs. */
@@ -114,6 +115,7 @@ static bool is_affordable(const hpf_region *region, double loss) {
 static double after_allowance(const hpf_region *region, double other, double gain) {
     if (other < region->hpf_work && region->hpf_site->hpf_flags & HPF_IS_PARALLEL)
         allowance += share_of_savings * (region->hpf_work - other);
+    allowance = allowance < largest_allowance ? allowance : largest_allowance;
     if (gain <= 0 || !is_affordable(region, gain))
         return gain;
     allowance -= gain;
