@@ -36,6 +36,7 @@ HPF_UNPACK
 #include "scratch.h"
 #include "sweep.h"
 #include "threads.h"
+#include "triangle.h"
 #include "unload.h"
 #include "watch.h"
 

@@ -6,6 +6,8 @@ foreach(seed RANGE 1 3)
                  --sweeps ${seed})
     hpf_add_test(random/imperfect-${seed} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --bin ${hpf_bin}
                  --imperfect ${seed} --layouts "openmp:3+ mpi:3+ mpi:4 hybrid:2x2+")
+    hpf_add_test(random/triangles-${seed} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --bin ${hpf_bin}
+                 --triangles ${seed} --layouts "openmp:3 hybrid:3x1+ hybrid:2x2")
     hpf_add_test(random/tables-${seed} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --bin ${hpf_bin}
                  --tables ${seed} --layouts "openmp:3+ mpi:3+ mpi:4 mpi:2!")
 endforeach()

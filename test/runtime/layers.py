@@ -21,7 +21,7 @@ LAYERS = [
     "array",
     "callees access written mapping",
     "loop",
-    "inspect execute collision sweep chain",
+    "inspect execute collision sweep triangle chain",
     "signals io library check profile",
     "startup",
 ]

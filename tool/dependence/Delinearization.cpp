@@ -86,16 +86,35 @@ static std::optional<Poly> guessRow(const Nest &N, const Access &A, const Poly &
     return std::nullopt;
 }
 
+/// Whether the subscript walks along a diagonal of rows with one of these strides, as `a[i * n + i]` does.
+static bool isDiagonal(const Access &A, const std::vector<Poly> &Strides) {
+    std::set<const Atom *> Moving;
+    for (const auto &[Product, Ignored] : A.Place.Subscripts[0].Value.Terms)
+        llvm::copy_if(Product, std::inserter(Moving, Moving.end()), std::mem_fn(&Atom::varies));
+    const std::optional<Poly> Step =
+        Moving.size() == 1 ? A.Place.Subscripts[0].Value.coefficient(*Moving.begin()) : std::nullopt;
+    return Step && llvm::any_of(Strides, [&](const Poly &Stride) {
+               return llvm::is_contained({Stride + 1, Stride - 1, Stride * -1 + 1, Stride * -1 - 1}, *Step);
+           });
+}
+
 std::vector<Poly> Dependences::guessStrides(const Access &A) const {
     auto Known = llvm::find_if(StridesByRoot, [&](const auto &Entry) { return Entry.first == A.Place.Base; });
     if (Known == StridesByRoot.end()) {
         Known = StridesByRoot.insert(Known, {A.Place.Base, {}});
-        for (const Access &Other : N.Accesses)
-            if (Other.Place.Base == A.Place.Base && Other.Place.Subscripts.size() == 1)
+        auto Alike = llvm::make_filter_range(N.Accesses, [&](const Access &Other) {
+            return Other.Place.Base == A.Place.Base && Other.Place.Subscripts.size() == 1;
+        });
+        std::vector<Poly> All;
+        for (const Access &Other : Alike)
+            addStrides(Other, All);
+        for (const Access &Other : Alike)
+            if (!isDiagonal(Other, All))
                 addStrides(Other, Known->second);
     }
     std::vector<Poly> Strides;
-    addStrides(A, Strides);
+    if (!isDiagonal(A, Known->second))
+        addStrides(A, Strides);
     for (const Poly &Stride : Known->second)
         if (!llvm::is_contained(Strides, Stride))
             Strides.push_back(Stride);

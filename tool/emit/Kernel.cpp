@@ -223,7 +223,7 @@ private:
 } // namespace
 
 void emitKernel(Rewriter &Outside, const Kernel &Plan, const KernelForm &Form, Code &Out) {
-    KernelWriter(Outside, Plan, Form, Out).run();
+    Plan.Triangle ? emitTriangle(Outside, Plan, Form, Out) : KernelWriter(Outside, Plan, Form, Out).run();
 }
 
 void emitRelay(ArrayRef<const VarDecl *> Variables, StringRef Function, Code &Out) {

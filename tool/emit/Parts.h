@@ -114,6 +114,11 @@ void leaveScratches(const Nest &N, Code &Out);
 /// The copy as an lvalue.
 std::string privateCopy(const Nest &N, const clang::VarDecl *Variable);
 
+// Triangle.cpp: prints a triangular nest.
+
+/// Clears `hpf_fits` unless it has run.
+void emitTriangle(Rewriter &Outside, const Kernel &Plan, const KernelForm &Form, Code &Out);
+
 } // namespace hpf
 
 #endif

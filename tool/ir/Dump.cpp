@@ -1,6 +1,7 @@
 // Prints a module as indented text, for `--dump-ir` and for the tests of decisions.
 #include "directive/Placement.h"
 #include "ir/Module.h"
+#include "ir/Triangle.h"
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
@@ -171,7 +172,31 @@ private:
                (S.Level >= 0 && (S.Flags & HPF_BY_TRIP) ? ", by trip]" : "]");
     }
 
+    void triangle(const Kernel &Whole) {
+        const TrianglePlan &Plan = *Whole.Triangle;
+        line(3, Twine("triangle, ") + (Plan.isInTurn()      ? "owners in turn"
+                                       : Plan.ReadsFinished ? "reads finished rows"
+                                                            : "reads rows as they advance"));
+        for (const Segment &S : Plan.Segments) {
+            line(4, S.Columns ? "loop over " + nameOf(*S.Columns) + " at " + spell(S.First) + " .. " +
+                                    spell(S.End - 1)
+                              : "statements at " + spell(S.First));
+            if (S.Jammed)
+                line(5, llvm::formatv("jam {0} by {1} in {2}{3}", Plan.jammedRows(), S.Jammed->Columns,
+                                      nameOf(*S.Jammed->Along), S.Jammed->Extreme ? ", out of order" : ""));
+        }
+        for (const VarDecl *Variable : Plan.Kept)
+            line(4, "keep " + Variable->getName());
+        for (const RowUse &Use : Plan.Stored)
+            line(4, "send " + spell(Use.Of[0]->Place.Base.Value) + (Use.Scale ? " by positions" : ""));
+        for (const RowUse &Use : Plan.Residents)
+            line(4, "resident " + spell(Use.Of[0]->Place.Base.Value) + (Use.Scale ? " by positions" : ""));
+        node(Whole.Body, 4);
+    }
+
     void kernel(const Kernel &Plan) {
+        if (Plan.Triangle)
+            return triangle(Plan);
         static const char *const Schedules[] = {"in tiles", "static", "in order"};
         line(3, Twine("kernel ") + (Plan.Sweep ? "in a pipeline" : Schedules[Plan.Schedule]) +
                     flags(Plan.Flags, {{HPF_GENERAL_ONLY, "general only"},

@@ -125,6 +125,7 @@ struct SweepPlan {
 };
 
 struct Inspection;
+struct TrianglePlan;
 
 /// A formula which shows that two iterations meet.
 struct Refutation {
@@ -166,6 +167,8 @@ struct Kernel {
     std::vector<const clang::VarDecl *> LastValues;
     std::map<const clang::Expr *, KeptValue> Kept;
     std::shared_ptr<const SweepPlan> Sweep; ///< If set, the levels are not independent.
+    /// If set, it has one level, whose trips depend on each other, and no views. One pass makes its tree.
+    std::shared_ptr<const TrianglePlan> Triangle;
 
     /// The loops of a tile. The first is the counted body, if there is one, and then the second may be the
     /// general one.

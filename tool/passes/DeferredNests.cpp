@@ -29,8 +29,8 @@ public:
         const Version *V = &C.Versions.back();
         if (V->Steps.size() > 1 || !V->Steps[0].hasCountedBody())
             V = &C.Versions.front();
-        if ((C.isProvisional() && C.Versions.size() > 1) || V->Steps[0].Sweep || !N.Carried.empty() ||
-            V->Steps.size() > 1 || !V->Steps[0].hasCountedBody() || !isPlainEnough())
+        if ((C.isProvisional() && C.Versions.size() > 1) || V->Steps[0].Sweep || V->Steps[0].Triangle ||
+            !N.Carried.empty() || V->Steps.size() > 1 || !V->Steps[0].hasCountedBody() || !isPlainEnough())
             return std::nullopt;
         Result.Like = V;
         StepRequest Request = requestLike(V->Steps[0]);

@@ -2,6 +2,7 @@
 #include "passes/Passes.h"
 #include "analysis/Unmarked.h"
 #include "passes/Remapping.h"
+#include "passes/Triangles.h"
 #include "program/ThreadState.h"
 
 using namespace clang;
@@ -51,6 +52,7 @@ const Pass Passes[] = {
     {"as-written", planRegions, nullptr},
     {"defer", planChains, nullptr},
     {"remap", planRemapping, nullptr},
+    {"bands", buildBands, nullptr},
     {"build", nullptr, buildTrees},
     {"fix-strides", nullptr, fixStrides},
     {"feed", nullptr, clipFeeders},
@@ -82,6 +84,8 @@ Module runPasses(const Program &P) {
             Each.OnModule(P, M);
         else
             M.forEachKernel([&](Kernel &Plan) {
+                if (Plan.Triangle)
+                    return;
                 Each.OnKernel(Provers.try_emplace(Plan.N, *Plan.N).first->second, Plan);
                 if (const char *Fault = verify(Plan))
                     P.U.Report.error(Plan.N->Mark.Loop->getForLoc(),

@@ -21,14 +21,14 @@ static Poly repeatsOf(const Nest &N, const Access &A) {
 
 std::optional<Version> provisional(std::vector<Kernel> Steps, Assumptions Assumed) {
     constexpr int64_t AccessesPerCall = 16;
-    auto Homed = llvm::find_if(Steps, homeOf);
-    if (Homed == Steps.end())
-        return std::nullopt;
     Proviso &Provided = Assumed.Provided;
-    Provided.Home = homeOf(*Homed)->Of;
+    if (auto Homed = llvm::find_if(Steps, homeOf); Homed != Steps.end())
+        Provided.Home = homeOf(*Homed)->Of;
+    if (!Provided.Home)
+        return std::nullopt;
     llvm::erase_if(Provided.Mapped,
                    [&](const Access *A) { return A->Place.Base == Provided.Home->Place.Base; });
-    const Nest &N = *Homed->N;
+    const Nest &N = *Steps.front().N;
     WideValues Wide;
     for (const Access &A : N.Accesses) {
         if (!A.Place.IsPrivate)

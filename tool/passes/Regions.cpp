@@ -34,6 +34,8 @@ public:
     void visit(const Stmt *S) {
         if (const Construct *C = Text.constructAt(S)) {
             addParallel(*C);
+            if (C->Versions[0].Steps[0].Triangle && !hasMarkInside(S))
+                addWindows(S, S);
             if (!C->isProvisional() || !hasMarkInside(S))
                 return;
         } else if (isLoop(S) && !isOnce(S)) {
@@ -257,7 +259,8 @@ private:
         New.Flags |= New.Print.IsOpenEnded ? HPF_OPEN_ENDED : 0;
         const Version &Last = C.N->isForall() ? C.Versions.front() : C.Versions.back();
         // A loop that is declined evaluates its header again.
-        if (Processes && Last.Steps.size() == 1 && !(Last.Steps[0].Sweep && hasMarkInside(For)) &&
+        if (Processes && Last.Steps.size() == 1 &&
+            !((Last.Steps[0].Sweep || Last.Steps[0].Triangle) && hasMarkInside(For)) &&
             !C.N->outermost().Head.First->HasSideEffects(U.Context))
             New.Tried = &Last.Steps[0];
         // A version that comes before it has to choose without a plan.

@@ -63,8 +63,8 @@ static bool fitsTiles(const Kernel &Plan) {
 
 static bool isStatic(const Kernel &Plan, const Duplicates::Traits &Has) {
     const Nest &N = *Plan.N;
-    if (Plan.Levels.size() != 1 || !Plan.Levels[0].IsDense || Plan.Sweep || N.Home || N.HasLabels ||
-        Has.AsksWhere || Has.CallsUnseen || Has.Collects || !fitsClauses(Plan))
+    if (Plan.Levels.size() != 1 || !Plan.Levels[0].IsDense || Plan.Sweep || Plan.Triangle || N.Home ||
+        N.HasLabels || Has.AsksWhere || Has.CallsUnseen || Has.Collects || !fitsClauses(Plan))
         return false;
     if (N.U.Opts.Model.Processes)
         return fitsTiles(Plan);

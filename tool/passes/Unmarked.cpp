@@ -8,6 +8,7 @@
 #include "passes/Privatize.h"
 #include "passes/Split.h"
 #include "passes/Sweeps.h"
+#include "passes/Triangles.h"
 #include "program/Callees.h"
 #include "source/Lines.h"
 #include "source/OwnOpenMP.h"
@@ -59,7 +60,11 @@ public:
             }))
             return independent();
         if (std::optional<Kernel> Plan = planSweep(Prove, Whole, *DependenceList, true, Result.Obstacle))
-            sweep(std::move(*Plan));
+            return sweep(std::move(*Plan));
+        if (std::optional<Version> Triangle = planTriangle(Prove, *DependenceList, Assumed)) {
+            Result.IsApt = !isBetterByColumns(Prove, *Triangle->Steps[0].Triangle);
+            Result.Planned.Versions.push_back(std::move(*Triangle));
+        }
     }
 
 private:

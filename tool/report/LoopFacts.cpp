@@ -1,4 +1,5 @@
 // How a marked loop runs: who computes, what moves, which temporaries it needs, and what is slow.
+#include "ir/Triangle.h"
 #include "passes/Planner.h"
 #include "report/Remarks.h"
 #include "report/Sets.h"
@@ -257,6 +258,17 @@ static void addRemarks(const Unit &U, Subject &Loop) {
     });
 }
 
+static void findTriangle(const Nest &N, const TrianglePlan &Plan, Subject &Result) {
+    auto name = [&](const RowUse &Use) { return N.U.quote(Use.Of[0]->Place.Base.Value); };
+    Result.Facts.push_back({Topic::Home, N.Mark.Loop->getForLoc(),
+                            Plan.Residents.empty()
+                                ? "bands of rows are dealt to all processors in turn"
+                                : "the owners of the rows of " + name(Plan.Residents[0]) + " compute"});
+    for (const RowUse &Use : Plan.Stored)
+        Result.Facts.push_back({Topic::Communication, Use.Of[0]->Source->getSourceRange(),
+                                "every process has a copy of " + name(Use) + ", and gets each band once"});
+}
+
 Subject findLoop(Sketch &Guess, const Construct &C) {
     const Unit &U = Guess.P.U;
     const Nest &N = *C.N;
@@ -272,8 +284,11 @@ Subject findLoop(Sketch &Guess, const Construct &C) {
     const Version &Best = C.Versions.front();
     std::vector<Guard> Guards = Best.Guards;
     for (auto [Number, Plan] : llvm::enumerate(Best.Steps)) {
-        PassFinder(Guess, Plan, Result)
-            .run(Best.Steps.size() > 1 ? "pass " + std::to_string(Number + 1) : "");
+        if (Plan.Triangle)
+            findTriangle(N, *Plan.Triangle, Result);
+        else
+            PassFinder(Guess, Plan, Result)
+                .run(Best.Steps.size() > 1 ? "pass " + std::to_string(Number + 1) : "");
         llvm::append_range(Guards, Plan.Guards);
         if (Plan.Inspected)
             llvm::append_range(Guards, Plan.Inspected->Guards);

@@ -1,4 +1,5 @@
 // Says what was done with a nest beyond what a directive asked for.
+#include "ir/Triangle.h"
 #include "passes/Common.h"
 #include "report/Remarks.h"
 
@@ -37,11 +38,28 @@ static void reportSweep(const Kernel &Plan, bool IsInner) {
                       " are interleaved in " + loopOver(Columns));
 }
 
+static void reportTriangle(const Nest &N, const TrianglePlan &Plan) {
+    auto say = [&](const Loop &L, const Twine &Text) { N.U.Report.remark(L.For->getForLoc(), Text); };
+    say(N.outermost(),
+        Twine("the nest is triangular, ") +
+            (Plan.isInTurn()
+                 ? "and each row needs the one before at once, so the owners run their rows in turn"
+                 : "and runs as a pipeline of bands of rows"));
+    for (const Segment &S : Plan.Segments)
+        if (S.Jammed)
+            say(*S.Jammed->Along,
+                Twine(Plan.jammedRows()) + " rows" +
+                    (S.Jammed->Columns > 1 ? " of " + std::to_string(S.Jammed->Columns) + " columns" : "") +
+                    " are jammed into " + loopOver(*S.Jammed->Along));
+}
+
 void reportProvisional(const Construct &C) {
     if (!C.isProvisional())
         return;
     const Nest &N = *C.N;
     const std::vector<Kernel> &Steps = C.Versions.front().Steps;
+    if (Steps[0].Triangle)
+        return reportTriangle(N, *Steps[0].Triangle);
     SourceLocation Where = N.Mark.Loop->getForLoc();
     if (N.Implied && !C.Versions.back().Steps.front().Sweep)
         N.U.Report.remark(Where,
