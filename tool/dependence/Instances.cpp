@@ -54,7 +54,8 @@ Instances &Instances::runs(char Instance, const Loop *L) {
 }
 
 Instances &Instances::meet(char One, const Access &A, char Other, const Access &B) {
-    if (!A.Escapes && !B.Escapes && A.Place.Subscripts.size() == B.Place.Subscripts.size())
+    if ((!A.Escapes || A.Reach) && (!B.Escapes || B.Reach) &&
+        A.Place.Subscripts.size() == B.Place.Subscripts.size())
         for (auto [X, Y] : llvm::zip(A.Place.Subscripts, B.Place.Subscripts))
             equal({One, X.Value}, {Other, Y.Value});
     return runs(One, A.In).runs(Other, B.In);

@@ -70,9 +70,10 @@ std::optional<RowUse> rowUseOf(const Nest &N, std::vector<const Access *> Access
         const RowAccess Own = rowsOf(N, *A);
         auto isEarly = [&](const Poly &Value) { return isAvailableEarly(N, *A, Value); };
         const Address &Place = Own.Split.Place;
-        if (A->Escapes || Place.Base.TakesAddress || Place.Tables > 1 || Own.Strides != First.Strides ||
-            Place.Subscripts.size() != Rank || Place.Subscripts[0].Value != Use.Row ||
-            (Rank > 2 && Place.IsFlat) || !isAvailableEarly(N, *A, Place.Base) || Own.Fixed != Use.Fixed ||
+        if ((A->Escapes && !(A->Reach && A->Hint.Mapped)) || Place.Base.TakesAddress || Place.Tables > 1 ||
+            Own.Strides != First.Strides || Place.Subscripts.size() != Rank ||
+            Place.Subscripts[0].Value != Use.Row || (Rank > 2 && Place.IsFlat) ||
+            !isAvailableEarly(N, *A, Place.Base) || Own.Fixed != Use.Fixed ||
             !llvm::all_of(Use.Fixed, isEarly) || !isEarly(Offset) || !isEarly(Use.FlatStride.value_or(0)) ||
             !widen(N, *A, Rank > 1 ? Place.Subscripts[1].Value : 0, Hull))
             return std::nullopt;
@@ -138,7 +139,7 @@ void findResidents(TrianglePlan &Plan, const Nest &N, Assumptions &Assumed) {
         std::optional<RowUse> Use = rowUseOf(N, Group);
         std::optional<std::pair<Poly, Poly>> Rows;
         if (Use && Use->HasItems && Use->Fixed.empty() && Plan.Residents.size() < rt::HPF_MOST_RESIDENTS &&
-            llvm::none_of(Group, [](const Access *A) { return A->Store; }) &&
+            llvm::none_of(Group, [](const Access *A) { return A->Store || A->Escapes; }) &&
             widen(N, *Group[0], Use->Row, Rows)) {
             keepApart(*Use, N, Mapped, Assumed);
             Plan.Residents.push_back(std::move(*Use));

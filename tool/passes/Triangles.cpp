@@ -3,6 +3,7 @@
 // the same order.
 #include "passes/Triangles.h"
 #include "analysis/Rules.h"
+#include "passes/Duplicates.h"
 #include "passes/Passes.h"
 #include "passes/Sweeps.h"
 #include "passes/Views.h"
@@ -74,7 +75,8 @@ public:
     TrianglePlan Plan;
 
     bool run() {
-        if (!looksTriangular() || !hasPlainVariables() || !findStored() || readsLaterRow())
+        if (!looksTriangular() || !hasPlainVariables() || !hasPlainCalls() || !findStored() ||
+            readsLaterRow())
             return false;
         const bool Overlaps = findPositions();
         if (!Overlaps) {
@@ -130,6 +132,14 @@ private:
                            !N.P.Live.isReadAfter(N.Mark.Function, Outer.For, V) &&
                            !N.P.Live.readBeforeWritten(N.Mark.Function, Outer.For, V));
                });
+    }
+
+    /// The body is printed as the as-written form is, but cannot copy an array in for a function.
+    bool hasPlainCalls() const {
+        const Duplicates::Traits Has = Duplicates(N.P, {}).of(Outer.For);
+        return Has.CanRepeat && !Has.Collects &&
+               (!Has.CallsUnseen ||
+                llvm::none_of(N.Accesses, [](const Access &A) { return A.Escapes && A.Hint.Mapped; }));
     }
 
     bool findStored() {
@@ -304,8 +314,7 @@ private:
 const Access *homeFor(const Nest &N) {
     const Access *Home = nullptr;
     for (const Access &A : N.Accesses)
-        if (A.Hint.Mapped && !A.Escapes && isAvailableEarly(N, A, A.Place.Base) &&
-            (!Home || (A.Store && !Home->Store)))
+        if (A.Hint.Mapped && isAvailableEarly(N, A, A.Place.Base) && (!Home || (A.Store && !Home->Store)))
             Home = &A;
     return Home;
 }

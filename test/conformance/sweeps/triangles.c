@@ -122,6 +122,24 @@ static void orthogonalize(int n, double (*q)[n]) {
     }
 }
 
+static double dot(const double *x, const double *y, int count) {
+    double sum = 0;
+    for (int k = 0; k < count; k++)
+        sum += x[k] * y[k];
+    return sum;
+}
+
+static void subtract(double *y, double factor, const double *x, int count) {
+    for (int k = 0; k < count; k++)
+        y[k] -= factor * x[k];
+}
+
+static void through_calls(int n, double (*a)[n]) {
+    for (int i = 0; i < n; i++)
+        for (int p = 0; p < i; p++)
+            subtract(a[i], dot(a[i], a[p], n) / dot(a[p], a[p], n), a[p], n);
+}
+
 #define RUN(name, a, ...) (fill(n, a), name(n, __VA_ARGS__), show(#name, n * n, a[0]))
 
 int main(int argc, char **argv) {
@@ -143,6 +161,7 @@ int main(int argc, char **argv) {
     RUN(from_the_corner, b, b);
     RUN(towards_the_edge, a, a);
     RUN(orthogonalize, a, a);
+    RUN(through_calls, b, b);
 
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
