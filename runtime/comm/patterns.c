@@ -1,5 +1,6 @@
 /* Collectives, and the other patterns of messages that need no schedule. */
 #include "comm/comm.h"
+#include "comm/waits.h"
 #include "meter/meter.h"
 #include <fenv.h>
 #include <hpf/watch.h>
@@ -30,6 +31,7 @@ static bool begins(const char *what, uint64_t detail, size_t bytes) {
     if (hpf_world.size == 1 || !hpf_world.handle)
         return false;
     hpf_steps_compare(what, detail);
+    hpf_waits_note(HPF_FOR_ALL);
     HPF_IF_PROFILING(hpf_profile_collective(bytes));
     return true;
 }

@@ -2,6 +2,7 @@
 #include "execute/loop.h"
 #include "access/access.h"
 #include "array/acquire.h"
+#include "comm/waits.h"
 #include "execute/merge.h"
 #include "execute/tile_state.h"
 #include "inspect/inspect.h"
@@ -397,6 +398,8 @@ static void finish(hpf_loop *loop) {
         return;
     }
     hpf_access_finish();
+    if (HPF_PROCESSES && (loop->plan->serves || loop->nest->hpf_partial_size > 0 || loop->stage == EXECUTING))
+        hpf_waits_note(HPF_FOR_ALL);
     if (loop->may_stop)
         hpf_barrier();
     if (loop->plan->travels)

@@ -1,5 +1,6 @@
 /* All views that travel for the same reason share one route, and so one message for each partner. */
 #include "loop/traffic.h"
+#include "comm/waits.h"
 
 /* A run uses up to four routes. The others remember which views were still valid in earlier runs. */
 enum { ROUTES = 7, MOST_MARKS = 64 };
@@ -180,6 +181,23 @@ void hpf_traffic_destroy(hpf_plan *plan) {
     free(traffic);
 }
 
+/* Whose elements a process waits for, by the sides on which the use leaves its home. */
+static int senders_of(const hpf_use *use) {
+    const hpf_home *home = &use->part->home;
+    if (use->place != HPF_SHADOWED || use->intent != HPF_READ || use->layout->rank != home->layout->rank)
+        return HPF_FOR_ALL;
+    int whom = 0;
+    for (int dim = 0; dim < use->layout->rank; dim++) {
+        const hpf_term term = use->dims[dim], lead = home->dims[dim];
+        if (!hpf_dim_is_divided(use->layout, dim))
+            continue;
+        if (!hpf_terms_move_alike(term, lead))
+            return HPF_FOR_ALL;
+        whom |= (term.low < lead.low ? HPF_FOR_EARLIER : 0) | (term.high > lead.low ? HPF_FOR_LATER : 0);
+    }
+    return whom;
+}
+
 /* Decides what travels, and returns whether the loop may store to something that is being sent. */
 static bool assign_intents(const hpf_plan *plan, const hpf_target targets[]) {
     char **buffer = plan->traffic->bases + plan->view_count;
@@ -187,6 +205,8 @@ static bool assign_intents(const hpf_plan *plan, const hpf_target targets[]) {
     HPF_EACH_USE(use, plan) {
         *buffer++ = hpf_use_holder(use)->buffer;
         use->intent = intent_of(use, targets[use->view].array, plan);
+        if (use->intent != HPF_STAYS)
+            hpf_waits_note(senders_of(use));
         sources_change |= use->intent == HPF_READ && use->array_is_written;
     }
     return sources_change;

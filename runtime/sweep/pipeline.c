@@ -1,11 +1,13 @@
 /* Choosing the pipeline schedule of a sweep from its distances and from where its arrays lie. */
 #include "sweep/pipeline.h"
+#include "comm/waits.h"
 
 enum {
     SHORTEST_TILE = 4096, /* iterations of a simple stencil */
-    COST_OF_A_CUT = 64,   /* starting anew in the middle of a row takes as long as this many iterations */
-    BAND = 4,             /* the rows that a body interleaves */
-    LONG_ROW = 768        /* threads that share shorter parts of a row slow each other down */
+    LONG_TILE = 65536,
+    COST_OF_A_CUT = 64, /* starting anew in the middle of a row takes as long as this many iterations */
+    BAND = 4,           /* the rows that a body interleaves */
+    LONG_ROW = 768      /* threads that share shorter parts of a row slow each other down */
 };
 
 /* What the distances and the home say about one level. */
@@ -95,6 +97,12 @@ static int piped_level(const hpf_pipeline *pipeline, const level_facts levels[],
     return levels[1].forward && levels[1].trips / threads >= LONG_ROW ? 1 : 0;
 }
 
+static void set_width(hpf_pipeline *pipeline, const hpf_plan *plan, hpf_index width) {
+    pipeline->width = width;
+    pipeline->stages = hpf_ceil_div(
+        plan->levels[pipeline->cut].hpf_trips + pipeline->slope * (plan->levels[0].hpf_trips - 1), width);
+}
+
 static void cut_stages(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_sweep *sweep,
                        const level_facts levels[], hpf_index grain) {
     int cut = pipeline->shared == 0 ? 1 : 0;
@@ -119,9 +127,8 @@ static void cut_stages(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_s
     while (width * width * handoffs < hpf_ceil_div(cost * levels[cut].trips, weight) ||
            width * across < hpf_ceil_div((hpf_index)SHORTEST_TILE * plan->threads, weight))
         width += (width / BAND / 8 + 1) * BAND;
-    pipeline->width = grain > 0 ? width : hpf_min(width, hpf_ceil_div(levels[cut].trips, 3));
-    pipeline->stages = hpf_ceil_div(
-        plan->levels[cut].hpf_trips + pipeline->slope * (plan->levels[0].hpf_trips - 1), pipeline->width);
+    set_width(pipeline, plan, grain > 0 ? width : hpf_min(width, hpf_ceil_div(levels[cut].trips, 3)));
+    pipeline->widest = LONG_TILE / weight / across;
 }
 
 bool hpf_pipeline_choose(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_sweep *sweep,
@@ -154,6 +161,28 @@ bool hpf_pipeline_choose(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf
     pipeline->chained = plan->threads > 1;
     cut_stages(pipeline, plan, sweep, levels, grain);
     return hpf_ahead_allow(pipeline, plan, sweep);
+}
+
+void hpf_pipeline_join_series(hpf_pipeline *pipeline, const hpf_plan *plan) {
+    static struct {
+        int awaited;
+        uint64_t waits_against;
+        hpf_index length;
+    } series;
+    const hpf_home *home = &plan->parts->home;
+    int awaited = HPF_FOR_EARLIER;
+    for (int dim = 0; dim < home->layout->rank; dim++)
+        if (home->dims[dim].level == pipeline->along && home->dims[dim].scale < 0)
+            awaited = HPF_FOR_LATER;
+    const uint64_t waits_against = hpf_waits_count(HPF_FOR_ALL - awaited);
+    const bool goes_on = series.awaited == awaited && series.waits_against == waits_against;
+    series.length = goes_on ? hpf_min(series.length + 1, LONG_TILE) : 1;
+    series.awaited = awaited;
+    series.waits_against = waits_against;
+    hpf_waits_note(awaited);
+    /* Threads need their stages, since they meet at the end of each sweep. */
+    if (pipeline->cut >= 0 && !pipeline->chained && pipeline->width < pipeline->widest)
+        set_width(pipeline, plan, hpf_min(pipeline->width * series.length, pipeline->widest));
 }
 
 bool hpf_pipeline_box(const hpf_plan *plan, int process, hpf_range box[]) {

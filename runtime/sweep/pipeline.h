@@ -21,11 +21,12 @@ typedef struct {
      * [s * width, (s + 1) * width). Without a cut (-1), there is one stage. */
     int cut;
     hpf_index slope, width, stages;
-    int shared;      /* the level that a process's threads divide; -1 if the first runs everything */
-    bool chained;    /* each thread waits for the one before it */
-    bool exchanges;  /* processes wait for each other */
-    int along;       /* a level along which they do */
-    hpf_index ahead; /* by how many of its trips a store may lead its home */
+    hpf_index widest; /* beyond this width, a stage's messages hardly count */
+    int shared;       /* the level that a process's threads divide; -1 if the first runs everything */
+    bool chained;     /* each thread waits for the one before it */
+    bool exchanges;   /* processes wait for each other */
+    int along;        /* a level along which they do */
+    hpf_index ahead;  /* by how many of its trips a store may lead its home */
     hpf_index reach[HPF_MAX_RANK]; /* the greatest distance along each level */
 } hpf_pipeline;
 
@@ -33,6 +34,11 @@ typedef struct {
  * `grain` of 0, even small sweeps have several stages. */
 bool hpf_pipeline_choose(hpf_pipeline *pipeline, const hpf_plan *plan, const hpf_sweep *sweep,
                          hpf_index grain);
+
+/* Collective, once for each run. A series of sweeps, as over the planes of a grid, is itself a pipeline if
+ * its first process never has to wait for the later ones. So the longer that has lasted, the wider the stages
+ * get. */
+void hpf_pipeline_join_series(hpf_pipeline *pipeline, const hpf_plan *plan);
 
 /* The trips of a process. Returns whether it has any. */
 bool hpf_pipeline_box(const hpf_plan *plan, int process, hpf_range box[]);

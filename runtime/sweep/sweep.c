@@ -29,7 +29,9 @@ static struct {
     hpf_range own[HPF_MAX_RANK];
     bool has_iterations;
     int threads, innermost;
-    runner *runners;
+    runner *runners; /* in the order of their trips */
+    bool mirrored;   /* which is the reverse of their threads' */
+
     hpf_faces *faces;
     hpf_index sent; /* stages */
     /* While the values from before the sweep are under way, the main thread runs the trips of level 0 below
@@ -85,6 +87,9 @@ int hpf_sweep_declines(hpf_region *region) {
 
 static void share_among_threads(void) {
     int shared = sweep.pipeline.shared;
+    /* A loop that runs downwards leaves each thread the rows that it has in other loops. */
+    sweep.mirrored = shared >= 0 && !sweep.pipeline.exchanges && sweep.plan->levels[shared].hpf_step < 0;
+
     for (int thread = 0; thread < sweep.threads; thread++) {
         runner *self = &sweep.runners[thread];
         atomic_init(&self->finished, 0);
@@ -125,6 +130,8 @@ hpf_loop *hpf_sweep_begin(const hpf_nest *nest, const hpf_sweep *order) {
     const hpf_bytes held = hpf_flags_hold();
     if (!find_pipeline(nest, order))
         hpf_fail(&nest->hpf_site->hpf_at, "internal error: the arrays of a sweep have moved");
+    if (sweep.pipeline.exchanges)
+        hpf_pipeline_join_series(&sweep.pipeline, sweep.plan);
     if (sweep.pipeline.exchanges && sweep.pipeline.ahead == 0)
         hpf_sweep_spare_fetches(&sweep.pipeline, sweep.plan);
     hpf_flags_end_hiding(&held);
@@ -227,10 +234,12 @@ static const hpf_tile *next_tile(hpf_strip *strip) {
     HPF_HIDE_FLAGS;
     HPF_KEEP_ERRNO;
     const int thread = hpf_thread_in_team(sweep.threads, &sweep.nest.hpf_site->hpf_at);
-    runner *self = &sweep.runners[thread];
+    const int place = sweep.mirrored ? sweep.threads - 1 - thread : thread;
+    runner *self = &sweep.runners[place];
     if (self->stage < 0)
         hpf_access_enter(thread);
-    bool more = (self->stage >= 0 && !hpf_range_is_empty(self->left[0])) || enter_next_stage(self, thread);
+    bool more = (self->stage >= 0 && !hpf_range_is_empty(self->left[0])) || enter_next_stage(self, place);
+
     if (more) {
         take_tile(self, strip);
     } else {

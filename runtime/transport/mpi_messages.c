@@ -28,6 +28,32 @@ static void start_send(MPI_Comm comm, int tag, message one, MPI_Request *request
     MPI_Isend(one.data, bytes.count, bytes.type, one.partner, tag, comm, request);
 }
 
+/* Copies of messages that may not have left yet, oldest first. */
+typedef struct {
+    MPI_Request request;
+    void *data;
+} post;
+
+static HPF_VECTOR(post) posts;
+
+static void free_sent_posts(void) {
+    size_t sent = 0;
+    for (int done = true; done && sent < posts.count; sent += done) {
+        MPI_Test(&posts.items[sent].request, &done, MPI_STATUS_IGNORE);
+        if (done)
+            free(posts.items[sent].data);
+    }
+    if (sent > 0)
+        HPF_SPLICE(&posts, 0, sent, 0);
+}
+
+static void post_copy(MPI_Comm comm, int tag, message one) {
+    one.data = memcpy(hpf_resize(NULL, one.size, 1), one.data, one.size);
+    post *copy = HPF_PUSH(&posts, (post){.data = one.data});
+    start_send(comm, tag, one, &copy->request);
+    free_sent_posts();
+}
+
 struct hpf_messages {
     MPI_Comm comm;
     int tag;
@@ -36,8 +62,11 @@ struct hpf_messages {
 };
 
 /* Open MPI completes an ordinary send of up to 256 bytes on the spot, while a persistent one always takes the
- * longer way through a request. */
-static bool is_immediate(const message *one) { return one->sends && one->size <= 256; }
+ * longer way through a request. A somewhat longer message also leaves at once, but its request waits until
+ * the receiver next calls MPI. So a copy of it is posted, and the sender goes on. */
+enum { COMPLETED_AT_ONCE = 256, SENT_AT_ONCE = 4000, MOST_POSTS = 128 };
+
+static bool is_immediate(const message *one) { return one->sends && one->size <= SENT_AT_ONCE; }
 
 hpf_messages *hpf_messages_create(const hpf_group *group, int tag) {
     return hpf_duplicate(&(hpf_messages){.comm = hpf_mpi_comm(group), .tag = tag}, sizeof(hpf_messages));
@@ -60,6 +89,10 @@ static void start_half(hpf_messages *messages, bool sends) {
         const message *one = &messages->list.items[k];
         if (one->sends != sends)
             continue;
+        if (is_immediate(one) && one->size > COMPLETED_AT_ONCE) {
+            post_copy(messages->comm, messages->tag, *one);
+            continue;
+        }
         if (is_immediate(one)) {
             start_send(messages->comm, messages->tag, *one, &messages->requests.items[k]);
             continue;
@@ -75,6 +108,9 @@ void hpf_messages_start(hpf_messages *messages) {
     HPF_KEEP_ERRNO;
     start_half(messages, true);
     start_half(messages, false);
+    /* A sender that is far ahead would fill the transport's buffers. */
+    while (posts.count > MOST_POSTS)
+        free_sent_posts();
 }
 
 bool hpf_messages_test(hpf_messages *messages) {
@@ -117,30 +153,9 @@ void hpf_group_send_receive(const hpf_group *group, int tag, int to, const void 
         MPI_Wait(&sent, MPI_STATUS_IGNORE);
 }
 
-/* Copies given to hpf_group_post that may not have left yet, oldest first. */
-typedef struct {
-    MPI_Request request;
-    void *data;
-} post;
-
-static HPF_VECTOR(post) posts;
-
-static void free_sent_posts(void) {
-    size_t sent = 0;
-    for (int done = true; done && sent < posts.count; sent += done) {
-        MPI_Test(&posts.items[sent].request, &done, MPI_STATUS_IGNORE);
-        if (done)
-            free(posts.items[sent].data);
-    }
-    if (sent > 0)
-        HPF_SPLICE(&posts, 0, sent, 0);
-}
-
 void hpf_group_post(const hpf_group *group, int tag, int to, const void *data, size_t size) {
     HPF_KEEP_ERRNO;
-    post *copy = HPF_PUSH(&posts, (post){.data = memcpy(hpf_resize(NULL, size, 1), data, size)});
-    start_send(hpf_mpi_comm(group), tag, (message){copy->data, size, to, true}, &copy->request);
-    free_sent_posts();
+    post_copy(hpf_mpi_comm(group), tag, (message){(void *)data, size, to, true});
 }
 
 void hpf_mpi_finish_posts(void) {

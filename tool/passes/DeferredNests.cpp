@@ -275,7 +275,10 @@ private:
         std::string Text = Variable->getName().str();
         if (llvm::any_of(Plan.Levels, [&](const Level &L) { return L.L->Head.Index == Variable; }))
             return true;
-        if (!llvm::is_contained(N.Privates, Variable) && !changes(N.Mark.Loop, Variable))
+        const auto [Known, IsNew] = IsSteady.try_emplace(Variable);
+        if (IsNew)
+            Known->second = !llvm::is_contained(N.Privates, Variable) && !changes(N.Mark.Loop, Variable);
+        if (Known->second)
             return capture(Name, Text, nullptr);
         return !(Result.Scratch[Text] = spelling(Variable->getType())).empty();
     }
@@ -323,6 +326,7 @@ private:
     Kernel &Plan;
     std::map<const Stmt *, std::pair<const View *, const Reference *>> Viewed;
     std::set<const VarDecl *> Dropped;
+    std::map<const VarDecl *, bool> IsSteady;
     std::set<const RecordDecl *> Stored;
 };
 

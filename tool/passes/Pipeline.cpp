@@ -23,7 +23,9 @@ public:
             return;
         }
         takeLevelsOut();
-        Node Nested = Sweep.Rows > 1 ? inBands() : around(Row, overSpan(around(Column, Root), Span));
+        Node Nested = Sweep.Rows > 2    ? inBands()
+                      : Sweep.Rows == 2 ? inPairs()
+                                        : around(Row, overSpan(around(Column, Root), Span));
         for (const unsigned Number : llvm::reverse(ArrayRef(Sweep.Order).drop_back(2)))
             Nested = around(Number, std::move(Nested));
         Root = std::move(Nested);
@@ -91,6 +93,27 @@ private:
         return block({let("const " + Type, "hpf_stop", phrase("({0})hpf_common.hpf_end", {Type})),
                       loop({Type, "hpf_lead", phrase("({0})hpf_common.hpf_begin", {Type}), "hpf_stop"},
                            std::move(Rows))});
+    }
+
+    /// Two rows take turns. Their iterations are long, so each tests whether it exists, and is printed once.
+    Node inPairs() const {
+        const std::string &Type = tripType(Column);
+        const Phrase Count = phrase("HPF_AT_MOST(2, {0} - hpf_band)", {Levels[Row].Over->Bound});
+        const Phrase Exists = phrase("hpf_row.hpf_begin <= {0} && {0} < hpf_row.hpf_end", {counter(Column)});
+        Node Rows = loop(
+            {"int", "hpf_r", 0, Count},
+            block({trip(Row, "hpf_band + hpf_r"),
+                   trip(Column, phrase("({0})(hpf_lead - {1} * hpf_r)", {Type, Sweep.Lag})),
+                   let("const hpf_span", "hpf_row", phrase("hpf_strip_row(&hpf_lean, {0})", {counter(Row)})),
+                   when(Exists, Root)}));
+        Node Result =
+            around(Row, block({let("const hpf_span", "hpf_upper", "hpf_strip_row(&hpf_lean, hpf_band)"),
+                               loop({"hpf_index", "hpf_lead", "hpf_upper.hpf_begin",
+                                     phrase("hpf_upper.hpf_end + {0}", {Sweep.Lag})},
+                                    std::move(Rows))}));
+        Result.Over->Counter = "hpf_band";
+        Result.Over->Step = 2;
+        return Result;
     }
 
     /// Each band has up to three parts: the starts of its rows, all rows in lockstep, and their ends.

@@ -15,15 +15,16 @@ static const VarDecl *holderOf(const Access &A) {
 }
 
 /// Whether the store runs whenever the statement around it does, for all trips of the loops between them.
-static bool runsWith(const Nest &N, const Stmt *Store, const Stmt *Whole) {
-    for (const Stmt *S = Store; S != Whole; S = N.U.parentOf(S)) {
+static bool runsWith(const Nest &N, const Access &Store, const Stmt *Whole) {
+    for (const Stmt *S = Store.Store; S != Whole; S = N.U.parentOf(S)) {
         const Stmt *Around = N.U.parentOf(S);
         const Loop *L = N.loopAt(Around);
         if (L ? !L->Head.Index || S != L->For->getBody()
               : !isa<CompoundStmt, ParenExpr, ImplicitCastExpr>(Around) &&
                     !asBinary(Around, BO_Comma, BO_Assign))
             return false;
-        if (L && anyPart(S, [&](const Stmt *Part) { return jumpTarget(N.U, Part) == Around; }))
+        if (L && Store.IsConditional &&
+            anyPart(S, [&](const Stmt *Part) { return jumpTarget(N.U, Part) == Around; }))
             return false;
     }
     return true;
@@ -37,9 +38,9 @@ static void addPrecedents(const Nest &N, const Access &Store, const Access &Read
         Block = N.U.parentOf(Block);
     const bool IsSequence =
         asBinary(Block, BO_Comma) || (isa<CompoundStmt>(Block) && !isa<SwitchStmt>(N.U.parentOf(Block)));
-    if (&Store < &Read && IsSequence && runsWith(N, Store.Store, Block))
+    if (&Store < &Read && IsSequence && runsWith(N, Store, Block))
         To.push_back({&Store, Common, false});
-    for (const Loop *L = Common; L != &Scope && runsWith(N, Store.Store, L->Statement); L = L->Parent)
+    for (const Loop *L = Common; L != &Scope && runsWith(N, Store, L->Statement); L = L->Parent)
         To.push_back({&Store, L, true});
 }
 

@@ -68,6 +68,10 @@ static bool isStatic(const Kernel &Plan, const Duplicates::Traits &Has) {
         return false;
     if (N.U.Opts.Model.Processes)
         return fitsTiles(Plan);
+    // OpenMP would give the first thread the last rows, which are in the cache of the last.
+    if (!Plan.Homes.empty() && N.Loops.size() > 1 && N.outermost().direction() < 0)
+        return false;
+
     return Plan.Flags == 0 && (Plan.Homes.empty() || isUniform(N) || hasOnlyBlocks(N.P));
 }
 

@@ -33,7 +33,7 @@ static std::optional<Kernel> sweep(const Prover &Prove, const Kernel &Step, Assu
         return movesAlong(Home, *Plan->Levels[Number].L, Home.Of->Hint.Distributed) &&
                llvm::any_of(Plan->Sweep->Distances, [&](const Distance &D) { return D[Number] != 0; });
     };
-    if (!Plan->Sweep->isInterchanged() && Plan->Sweep->Rows == 1 &&
+    if (!Plan->Sweep->isInterchanged() && Plan->Sweep->Rows <= 2 &&
         llvm::none_of(llvm::seq<size_t>(1, Plan->Levels.size()), crosses))
         return std::nullopt;
     Assumed = std::move(Wider);

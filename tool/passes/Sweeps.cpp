@@ -100,7 +100,8 @@ public:
         Sweep.Weight = weightOf(Step, innermost());
         shareWindows();
         if (mayReorder()) {
-            interchange();
+            if (!innermost().HasInnerLoop)
+                interchange();
             interleave();
         }
         Sweep.MayVectorize = !isRecurrence(Sweep.Order.back()) && N.Carried.empty() &&
@@ -192,9 +193,13 @@ private:
 
     /// What precedes an inner level is then repeated for each of its iterations.
     bool mayReorder() const {
-        return Plan.Levels.size() > 1 && !innermost().HasInnerLoop && Plan.LastValues.empty() &&
-               llvm::all_of(N.Calls, [&](const CallUse &Use) {
-                   return Use.In == &innermost() || !Step.includes(Use.Call);
+        auto staysInside = [&](const Stmt *S, const Loop *In) {
+            return In->isWithin(&innermost()) || !Step.includes(S);
+        };
+        return Plan.Levels.size() > 1 && Plan.LastValues.empty() &&
+               llvm::all_of(N.Calls, [&](const CallUse &Use) { return staysInside(Use.Call, Use.In); }) &&
+               llvm::all_of(N.Loops, [&](const Loop &L) {
+                   return Plan.levelOf(&L) >= 0 || staysInside(L.Statement, &L);
                });
     }
 
@@ -225,9 +230,15 @@ private:
         for (const Distance &D : Sweep.Distances)
             if (D[Row] > 0)
                 Slope = std::max(Slope, (D[Row] - 1 - D[Column]) / D[Row]);
-        if (!isRecurrence(Column) || Sweep.Weight > Heaviest || Slope >= LongestLag ||
+        if (!isRecurrence(Column) || Slope >= LongestLag ||
             std::abs((Inner.Bound - Inner.First).constant().value_or(FewTrips)) < FewTrips)
             return;
+        // The processor sees no further than from the end of a long iteration into the next.
+        if (Sweep.Weight > Heaviest || innermost().HasInnerLoop) {
+            Sweep.Rows = 2;
+            Sweep.Lag = static_cast<int>(Slope) + 1;
+            return;
+        }
         // More rows would need more registers than there are, and could crowd into one set of the cache.
         Sweep.Rows = 4;
         Sweep.Lag = static_cast<int>(Slope) + 2;

@@ -117,7 +117,7 @@ private:
             return;
         }
         // A pipeline of threads takes longer to start than a parallel loop, and may be all that is gained.
-        if (!U.Opts.Model.Processes && Plan.Sweep->Rows == 1 && !Plan.Sweep->isInterchanged() &&
+        if (!U.Opts.Model.Processes && Plan.Sweep->Rows <= 2 && !Plan.Sweep->isInterchanged() &&
             directivesOf(N).size() == 1)
             Assumed.Provided.Discount = std::max(16 / Plan.Sweep->Weight, 1);
         Result.IsApt = followsOwnership(Plan) && !isBetterStepByStep(Plan);

@@ -1,6 +1,7 @@
 // Searches Clang's control-flow graph for reads that no assignment precedes.
 #include "program/Liveness.h"
 #include "program/LibraryCalls.h"
+#include <clang/Basic/Builtins.h>
 
 using namespace clang;
 
@@ -77,9 +78,64 @@ const Stmt *Liveness::addressTaken(const FunctionDecl *Function, const Stmt *Wit
     return nullptr;
 }
 
+static bool mayRunProgram(const ASTContext &Context, const Stmt *S) {
+    const auto *Call = dyn_cast_or_null<CallExpr>(S);
+    const unsigned Builtin = Call ? Call->getBuiltinCallee() : 0;
+    return Call && !(Builtin && (Context.BuiltinInfo.isConst(Builtin) ||
+                                 Context.BuiltinInfo.isConstWithoutErrnoAndExceptions(Builtin)));
+}
+
+/// Whether a function may read what its caller or one of its callees has left in the variable.
+static bool readsForeignValue(const Unit &U, const CFG &Graph, const VarDecl *Variable) {
+    auto assigns = [&](const Stmt *S) {
+        return asBinary(S, BO_Assign) && variableOf(storedBy(S)) == Variable;
+    };
+    std::vector<const CFGBlock *> Work(Graph.begin(), Graph.end());
+    std::set<const CFGBlock *> BeginsForeign{&Graph.getEntry()};
+    while (!Work.empty()) {
+        const CFGBlock *Block = Work.back();
+        Work.pop_back();
+        bool IsForeign = BeginsForeign.count(Block);
+        for (const CFGElement &Element : *Block) {
+            const std::optional<CFGStmt> Step = Element.getAs<CFGStmt>();
+            const Stmt *S = Step ? Step->getStmt() : nullptr;
+            if (IsForeign && variableAt(S) == Variable && !assigns(U.userOf(S)))
+                return true;
+            IsForeign = mayRunProgram(U.Context, S) || (IsForeign && !assigns(S));
+        }
+        for (const CFGBlock *Next : Block->succs())
+            if (IsForeign && Next && BeginsForeign.insert(Next).second)
+                Work.push_back(Next);
+    }
+    return false;
+}
+
+/// Whether a static variable carries no value from one function to another, or to the next call.
+static bool isUsedAsLocal(const Unit &U, const Liveness &Live, const VarDecl *Variable) {
+    const QualType Type = Variable->getType();
+    if (Variable->isExternallyVisible() || Variable->hasAttrs() || !Type->isArithmeticType() ||
+        Type.isVolatileQualified() || !U.addressesOf(Variable).empty())
+        return false;
+    // The lengths in the types of parameters are read before a function's graph begins.
+    auto hasLength = [](const ParmVarDecl *Parameter) {
+        return Parameter->getType()->isVariablyModifiedType();
+    };
+    if (Type->isIntegerType() && Variable->isFileVarDecl() &&
+        llvm::any_of(U.Functions,
+                     [&](const FunctionDecl *F) { return llvm::any_of(F->parameters(), hasLength); }))
+        return false;
+    std::set<const FunctionDecl *> Users;
+    for (const Stmt *Name : U.namesOf(Variable))
+        Users.insert(U.functionAround(Name));
+    return llvm::all_of(Users, [&](const FunctionDecl *User) {
+        const CFG *Graph = User ? Live.graphOf(User) : nullptr;
+        return Graph && !readsForeignValue(U, *Graph, Variable);
+    });
+}
+
 bool Liveness::isReadAfter(const FunctionDecl *Function, const ForStmt *Loop, const VarDecl *Variable) const {
-    return Variable->hasGlobalStorage() || addressTaken(Function, nullptr, Variable, true) ||
-           useAfter(Function, Loop, Variable, nullptr);
+    return addressTaken(Function, nullptr, Variable, true) || useAfter(Function, Loop, Variable, nullptr) ||
+           (Variable->hasGlobalStorage() && !isUsedAsLocal(U, *this, Variable));
 }
 
 } // namespace hpf
