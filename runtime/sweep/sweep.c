@@ -85,6 +85,13 @@ int hpf_sweep_declines(hpf_region *region) {
     return declines;
 }
 
+static hpf_range part_at(hpf_range all, int place) {
+    const hpf_range part =
+        hpf_range_part(all, sweep.mirrored ? sweep.threads - 1 - place : place, sweep.threads);
+    return sweep.mirrored ? (hpf_range){all.begin + all.end - part.end, all.begin + all.end - part.begin}
+                          : part;
+}
+
 static void share_among_threads(void) {
     int shared = sweep.pipeline.shared;
     /* A loop that runs downwards leaves each thread the rows that it has in other loops. */
@@ -98,7 +105,7 @@ static void share_among_threads(void) {
         if (!sweep.has_iterations || (shared < 0 && thread > 0)) {
             self->own[0] = (hpf_range){0, 0};
         } else if (shared >= 0) {
-            self->own[shared] = hpf_range_part(sweep.own[shared], thread, sweep.threads);
+            self->own[shared] = part_at(sweep.own[shared], thread);
         }
     }
 }
