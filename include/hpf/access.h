@@ -79,6 +79,11 @@ HPF_INLINE int hpf_store_is_plain(int hpf_how, const volatile void *hpf_address,
     return 1;
 }
 
+/* Notes many ordinary stores at once, for a thread that has hpf_thread_notes: so many bytes at this offset
+ * from the root. If that is an HPF_TABLE, they count from the row that the subscripts `hpf_rows` lead to. */
+void hpf_note_stores(int hpf_root_number, const hpf_index *hpf_rows, hpf_index hpf_offset,
+                     hpf_index hpf_size);
+
 void hpf_store_slowly(int hpf_how, volatile void *hpf_address, const void *hpf_value, hpf_bytes hpf_size);
 
 /* Makes any store. Those that are not plain are its purpose. */

@@ -1,14 +1,19 @@
-/* References through index arrays. A nest with HPF_INSPECTED has two more bodies in place of the counted one.
+/* References through index arrays. A nest with HPF_INSPECTED has an inspector and one or two executors in
+ * place of the counted body.
  *
- * The inspector is the part of the loop that computes addresses. For each iteration of a loop with lookups it
- * appends a row to that loop's trace, and fills in a slot for each lookup that the iteration makes:
+ * The inspector is the part of the loop that computes addresses. It names ranges of elements, or appends a
+ * row to a loop's trace for each of its iterations, and fills in a slot for each lookup that the iteration
+ * makes:
  *
  *     for (k = row[i]; k < row[i + 1]; k++) {
  *         int *slots = HPF_NEW_ROW(trace, 0, 1, ...);
  *         slots[0] = hpf_slot_of(indirection, 0, &x[col[k]], sizeof *x);
  *     }
  *
- * The executor runs the same iterations in the same order, and reads the rows back:
+ * If the named elements lie close enough together, the runtime keeps no trace. It puts them into a window, at
+ * the same distances from the process's own elements as in the array, and the direct executor is the plain
+ * body on that window. Otherwise the other executor runs the inspector's iterations in the same order, and
+ * reads the rows back:
  *
  *     for (k = row[i]; k < row[i + 1]; k++)
  *         sum += HPF_AT(own, halo, *slots++);
@@ -23,19 +28,24 @@
 typedef struct {
     const volatile void *hpf_root; /* points into their array */
     hpf_bytes hpf_unit;            /* the size of what they name */
-    int hpf_flags;                 /* HPF_READS, HPF_WRITES, HPF_OLD as for a view, and those below */
-    int hpf_trace, hpf_column;     /* of its slots; column -1 if only remote elements have any */
-    int hpf_reduction;             /* HPF_ACCUMULATES: the number of the nest's HPF_SCATTER root */
+    int hpf_flags;             /* HPF_READS, HPF_WRITES, HPF_OLD, HPF_TABLE as for a view, and those below */
+    int hpf_trace, hpf_column; /* of its slots */
+    int hpf_reduction;         /* HPF_ACCUMULATES: the number of the nest's HPF_SCATTER root */
 } hpf_lookup;
 
 enum {
     HPF_ACCUMULATES = 256,
     /* The inspector also names elements that a mask skips, and these need not exist. */
     HPF_UNMASKED = 512,
-    /* No slots: a process's elements are expected to fill a range, which it indexes as the program does. */
-    HPF_INTERVAL = 1024,
+    /* No slots: its elements lie in a window, for either executor. */
+    HPF_RANGES = 1024,
     /* No slots and no inspector: every process reads a copy of the whole array. */
-    HPF_REPLICATED = 2048
+    HPF_REPLICATED = 2048,
+    /* With HPF_RANGES: it is part of a reference with slots, so only the direct executor evaluates it. */
+    HPF_ABSORBED = 4096,
+    /* Its subscripts come from floating point. The compiler may contract that in one body and not in the
+     * other, so a window also has the rows next to those that were named. */
+    HPF_ROUNDED = 8192
 };
 
 /* Memory that the inspector reads: hpf_width bytes at hpf_offset in items of hpf_stride bytes, which count
@@ -59,6 +69,7 @@ typedef struct {
     int hpf_setting_count;
     const hpf_setting *hpf_settings;
     int hpf_trace_count;
+    int hpf_has_direct_executor;
 } hpf_inspector;
 
 /* The least and the greatest of some addresses. If there were none, the least is greater. */
@@ -66,16 +77,18 @@ typedef struct {
     hpf_bytes hpf_least, hpf_greatest;
 } hpf_extent;
 
+#define HPF_NO_EXTENT {~(hpf_bytes)0, 0}
+
 /* One thread's way to the elements of a lookup. */
 typedef struct {
-    /* For the inspector: hpf_size bytes from the address hpf_begin have consecutive slots. */
+    /* For the inspector: hpf_size bytes from the address hpf_begin have consecutive slots, or need no room in
+     * a window. */
     hpf_bytes hpf_begin, hpf_size;
     hpf_index hpf_first_slot;
-    hpf_extent hpf_named; /* HPF_INTERVAL: its elements, and how often they were named */
-    hpf_bytes hpf_count;
-    /* For the executor: slots from 0 up index hpf_own, and negative ones hpf_halo. HPF_INTERVAL: hpf_own
-     * stands for the root. HPF_REPLICATED: it is what to add to an address. */
+    /* For the executor: slots from 0 up index hpf_own, and negative ones hpf_halo. */
     void *hpf_own, *hpf_halo;
+    /* Without slots: what to add to an address. hpf_own then stands for the root. */
+    hpf_bytes hpf_shift;
 } hpf_port;
 
 typedef struct {
@@ -84,7 +97,8 @@ typedef struct {
 
 /* One thread's part of an inspection. */
 typedef struct {
-    int hpf_inspects; /* its tiles are for the inspector */
+    int hpf_inspects;  /* its tiles are for the inspector */
+    int hpf_is_direct; /* or else for that executor */
     hpf_port *hpf_ports;
     hpf_slot_trace *hpf_traces;
     hpf_extent *hpf_reads; /* for each input; mapped addresses may be left out */
@@ -92,6 +106,7 @@ typedef struct {
 
 hpf_slot_trace hpf_trace_grow(hpf_indirection *hpf_mine, int hpf_number, int hpf_columns);
 int hpf_slot_slowly(hpf_indirection *hpf_mine, int hpf_number, hpf_bytes hpf_address);
+void hpf_name_slowly(hpf_indirection *hpf_mine, int hpf_number, hpf_bytes hpf_least, hpf_bytes hpf_greatest);
 /* Notes a load for an input that has no root. */
 void hpf_input_note(hpf_indirection *hpf_mine, int hpf_number, const volatile void *hpf_address);
 
@@ -110,6 +125,19 @@ HPF_INLINE int hpf_slot_of(hpf_indirection *hpf_mine, int hpf_number, const vola
     if (__builtin_expect(hpf_distance < hpf_way->hpf_size, 1))
         return (int)(hpf_way->hpf_first_slot + (hpf_index)(hpf_distance / hpf_unit));
     return hpf_slot_slowly(hpf_mine, hpf_number, (hpf_bytes)hpf_address);
+}
+
+/* Asks for the units at these two addresses, and all between, to be in the lookup's window. */
+HPF_INLINE void hpf_name_range(hpf_indirection *hpf_mine, int hpf_number, hpf_bytes hpf_least,
+                               hpf_bytes hpf_greatest) {
+    const hpf_port *const hpf_way = &hpf_mine->hpf_ports[hpf_number];
+    if (hpf_least - hpf_way->hpf_begin >= hpf_way->hpf_size ||
+        hpf_greatest - hpf_way->hpf_begin >= hpf_way->hpf_size)
+        hpf_name_slowly(hpf_mine, hpf_number, hpf_least, hpf_greatest);
+}
+
+HPF_INLINE void hpf_name_unit(hpf_indirection *hpf_mine, int hpf_number, const volatile void *hpf_address) {
+    hpf_name_range(hpf_mine, hpf_number, (hpf_bytes)hpf_address, (hpf_bytes)hpf_address);
 }
 
 HPF_INLINE void hpf_extent_add(hpf_extent *hpf_to, const volatile void *hpf_address) {

@@ -54,7 +54,8 @@ enum {
     HPF_TRIES = 4,          /* its parallel form calls hpf_loop_try */
     HPF_OPEN_ENDED = 8,     /* it may do any amount of work, so it never counts as short */
     HPF_ONLY_TIMED = 16,    /* it has no as-written form */
-    HPF_QUIET = 32          /* it is sequential for a reason that needs no warning */
+    HPF_QUIET = 32,         /* it is sequential for a reason that needs no warning */
+    HPF_MAY_RECUR = 1024    /* it has an inspector, and stands where it is likely to run again */
 };
 
 typedef struct {

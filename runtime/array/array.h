@@ -19,6 +19,7 @@ typedef struct {
     hpf_index shadow[HPF_MAX_RANK][2];
     void *storage; /* that `origin` points into, with processes on */
     size_t storage_size;
+    size_t windowed; /* at most so many bytes of the shadows have been used by inspectors' windows */
 } hpf_section;
 
 typedef struct hpf_array {
@@ -139,6 +140,8 @@ hpf_array *hpf_array_next(const hpf_array *array);
 /* Local, processes on. Widens the section's shadows to at least these widths, keeping the owned elements and
  * the shadows' contents, and without holding two copies of a large section. */
 void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]);
+/* In step, for an array whose rows are not divided. Gives back the memory of the shadows. */
+void hpf_array_clear_shadows(hpf_array *array);
 
 /* With processes on, the addresses of mapped arrays have no more bits than this. */
 enum { HPF_ADDRESS_BITS = 47 };

@@ -109,6 +109,7 @@ static void make_dirty(hpf_plain_copy *copy, hpf_range pages) {
 
 void hpf_copy_fetch(hpf_array *array, hpf_range pages, bool writes) {
     hpf_plain_copy *copy = hpf_copy_of(array);
+    copy->idle = 0;
     TAILQ_REMOVE(&copies, copy, by_use);
     TAILQ_INSERT_TAIL(&copies, copy, by_use);
     HPF_KEEP_ERRNO;

@@ -18,14 +18,15 @@ enum { HPF_LOSSES_BEFORE_DEFENSE = 2 };
 
 typedef struct hpf_plain_copy {
     hpf_array *array;
-    hpf_intervals valid;   /* the pages that have the array's values */
-    hpf_intervals dirty;   /* those of them that the sections may be behind */
-    hpf_intervals backed;  /* the pages that have memory */
-    hpf_index memory;      /* their size */
-    bool is_earned;        /* it counts against the budget alone, and not against the pool */
-    int losses;            /* how often parallel loops have made it stale, up to the number above */
-    int waste;             /* how often in a row they have since done so although it was in demand */
-    uint64_t version;      /* of the array, when all sections were last acquired */
+    hpf_intervals valid;  /* the pages that have the array's values */
+    hpf_intervals dirty;  /* those of them that the sections may be behind */
+    hpf_intervals backed; /* the pages that have memory */
+    hpf_index memory;     /* their size */
+    bool is_earned;       /* it counts against the budget alone, and not against the pool */
+    int losses;           /* how often parallel loops have made it stale, up to the number above */
+    int waste;            /* how often in a row they have since done so although it was in demand */
+    uint64_t version;     /* of the array, when all sections were last acquired */
+    int idle, returns; /* the divided loops since it was last wanted; how often that has cost it its memory */
     hpf_index crowded_out; /* bytes that have made way for others in the pool */
     /* See written/demand.h; and the line that last added to it. */
     double demand;
@@ -113,6 +114,8 @@ void hpf_holds_close(int kept);
 /* Collective. Acquires the pages of the open holds again. */
 void hpf_holds_renew(void);
 
+/* Local. Before each divided loop: gives back the large copies that nothing has wanted for long. */
+void hpf_copies_age(void);
 /* How many arrays are copied in. */
 int hpf_copied_in_count(void);
 

@@ -115,6 +115,20 @@ void hpf_holds_open(const hpf_hold wanted[], size_t count) {
     }
 }
 
+/* A copy that only served to set its array up goes soon. One that is wanted again stays ever longer. */
+void hpf_copies_age(void) {
+    enum { LARGE_COPY = 1 << 20, IDLE_LOOPS = 64, MOST_RETURNS = 8 };
+    if (entries.count > 0 || hpf_all_are_acquired())
+        return;
+    HPF_EACH_COPY(copy)
+        if (copy->memory >= LARGE_COPY && copy->returns < MOST_RETURNS &&
+            ++copy->idle > IDLE_LOOPS << 3 * copy->returns) {
+            hpf_copy_evict(copy->array, HPF_ALL_BYTES);
+            copy->demand = 0;
+            copy->returns++;
+        }
+}
+
 void hpf_hold_new_arrays(uint64_t newest) { HPF_PUSH(&entries, (entry){.array.id = newest}); }
 
 void hpf_holds_adopt(hpf_array *array) {

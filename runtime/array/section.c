@@ -6,8 +6,9 @@
 enum {
     ALIGNMENT = 64,
     SPARE_ROWS = 4,
-    SHORT_ROW = 64 << 10, /* bytes */
-    MOVE_STEP = 4 << 20   /* bytes that a growing section holds twice */
+    SHORT_ROW = 64 << 10,   /* bytes */
+    WIDE_SHADOWS = 4 << 20, /* bytes */
+    MOVE_STEP = 4 << 20     /* bytes that a growing section holds twice */
 };
 
 static hpf_index width_of(const hpf_section *section, int dim) {
@@ -31,6 +32,16 @@ static size_t lead_of(const hpf_array *array, const hpf_section *section) {
     for (int dim = 0; dim < array->layout->rank; dim++)
         lead += section->shadow[dim][0] * section->strides[dim];
     return (size_t)lead * array->element;
+}
+
+static size_t row_size(const hpf_array *array) { return (size_t)array->section.strides[0] * array->element; }
+
+/* Such shadows are a window, of which only the pages that hold named elements are touched. */
+static bool has_wide_shadows(const hpf_array *array) {
+    const hpf_section *section = &array->section;
+    const hpf_index rows = section->shadow[0][0] + section->shadow[0][1];
+    return rows > hpf_max(section->owned[0] / 4, 2 * (hpf_index)SPARE_ROWS) &&
+           (size_t)rows * row_size(array) > WIDE_SHADOWS;
 }
 
 /* The storage that the last remapping has left, while arrays of its size keep moving. Clearing fresh pages
@@ -57,8 +68,8 @@ void hpf_section_retire(const hpf_section *section) {
         drop_spare();
 }
 
-/* For the section's owned counts and shadows. Only an array that is blank needs zeros. */
-static bool create_storage(hpf_array *array) {
+/* For the section's owned counts and shadows. Unless it `needs_zeros`, it may hold anything. */
+static bool create_storage(hpf_array *array, bool needs_zeros) {
     hpf_section *section = &array->section;
     size_t size;
     section->storage = NULL;
@@ -66,16 +77,18 @@ static bool create_storage(hpf_array *array) {
         size > PTRDIFF_MAX)
         return false;
     size_t lead = hpf_round_up(lead_of(array, section), ALIGNMENT);
-    if (spare.storage && !array->is_blank && suits_spare(size + ALIGNMENT)) {
+    if (spare.storage && !needs_zeros && suits_spare(size + ALIGNMENT)) {
         section->storage_size = spare.size;
         section->storage = spare.storage;
         spare.storage = NULL;
     } else {
         drop_spare();
         section->storage_size = size + ALIGNMENT;
-        section->storage = hpf_storage_create(section->storage_size);
+        section->storage = (has_wide_shadows(array) ? hpf_storage_create_sparse : hpf_storage_create)(section->storage_size);
     }
     section->origin = section->storage ? (char *)section->storage + lead : NULL;
+    if (section->storage && has_wide_shadows(array))
+        hpf_memory_advise(section->origin, (size_t)section->owned[0] * row_size(array));
     return section->storage != NULL;
 }
 
@@ -115,7 +128,7 @@ bool hpf_section_create(hpf_array *array) {
         return true;
     }
     reserve_shadows(array);
-    return create_storage(array);
+    return create_storage(array, array->is_blank);
 }
 
 static _Noreturn void fail_for_memory(const hpf_array *array) {
@@ -154,10 +167,19 @@ typedef struct {
     size_t discarded, next; /* bytes into the storage */
 } source;
 
+/* New storage holds zeros, and its pages stay untouched where the old ones were. */
+static void copy_used_pages(char *to, const char *from, size_t size) {
+    enum { PIECE = 4096 };
+    static const char zeros[PIECE];
+    for (size_t done = 0; done < size; done += PIECE)
+        if (memcmp(from + done, zeros, hpf_least(size - done, PIECE)) != 0)
+            memcpy(to + done, from + done, hpf_least(size - done, PIECE));
+}
+
 static void drain(source *old, char *to, size_t size) {
     while (size > 0) {
         size_t step = hpf_least(size, MOVE_STEP);
-        memcpy(to, (char *)old->section.storage + old->next, step);
+        copy_used_pages(to, (char *)old->section.storage + old->next, step);
         to += step;
         old->next += step;
         size -= step;
@@ -192,9 +214,19 @@ void hpf_array_grow_shadows(hpf_array *array, const hpf_index widths[][2]) {
     char *start = array->section.origin - lead_of(array, &array->section);
     source old = {array->section, 0, (size_t)(start - (char *)wider.storage)};
     array->section = wider;
-    if (!create_storage(array))
+    if (!create_storage(array, true))
         fail_for_memory(array);
     if (!array->is_blank)
         move_contents(array, &old, 0, array->section.origin - lead_of(array, &array->section));
     hpf_storage_destroy(old.section.storage, old.section.storage_size);
+}
+
+void hpf_array_clear_shadows(hpf_array *array) {
+    const hpf_section *section = &array->section;
+    const size_t row = row_size(array), before = (size_t)section->shadow[0][0] * row;
+    HPF_KEEP_ERRNO;
+    hpf_memory_clear(section->origin - before, before);
+    hpf_memory_clear(section->origin + (size_t)section->owned[0] * row, (size_t)section->shadow[0][1] * row);
+    array->section.windowed = 0;
+    hpf_commit_move(array);
 }

@@ -85,6 +85,8 @@ void hpf_fill(void *to, size_t size, const void *item, size_t item_size);
  * Without memory, the first returns NULL and the second stops the run. `what` reads as "a message". */
 void *hpf_storage_create(size_t size);
 void *hpf_storage_require(size_t size, const char *what);
+/* The same for storage of which only a few pages will be used. */
+void *hpf_storage_create_sparse(size_t size);
 /* Gives back memory from the front of storage: its bytes before `to` will not be used again. `from` is the
  * `to` of the previous call, or 0. */
 void hpf_storage_discard(void *storage, size_t from, size_t to);

@@ -56,17 +56,21 @@ void *hpf_memory_create(size_t alignment, size_t size) {
     return memory;
 }
 
-static void *map_large(size_t size) {
+static void *map_large(size_t size, bool is_sparse) {
     size_t offset = (size_t)(large_blocks++ % OFFSET_COUNT) * OFFSET_UNIT;
     size_t length = hpf_round_up(offset + size, hpf_page_size());
-    char *room = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *room = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | (is_sparse ? MAP_NORESERVE : 0), -1, 0);
     if (room == MAP_FAILED)
         return NULL;
     size_t lead = hpf_round_up((uintptr_t)room, HUGE_PAGE) - (uintptr_t)room;
     if (lead > 0)
         munmap(room, lead);
     munmap(room + lead + length, HUGE_PAGE - lead);
-    hpf_memory_advise(room + lead, length);
+    if (is_sparse)
+        madvise(room + lead, length, MADV_NOHUGEPAGE);
+    else
+        hpf_memory_advise(room + lead, length);
     return room + lead + offset;
 }
 
@@ -78,9 +82,14 @@ void *hpf_storage_create(size_t size) {
         if (storage)
             memset(storage, 0, size);
     } else if (size <= PTRDIFF_MAX) {
-        storage = map_large(size);
+        storage = map_large(size, false);
     }
     return storage;
+}
+
+void *hpf_storage_create_sparse(size_t size) {
+    HPF_KEEP_ERRNO;
+    return size < LARGE || size > PTRDIFF_MAX ? hpf_storage_create(size) : map_large(size, true);
 }
 
 void *hpf_storage_require(size_t size, const char *what) {

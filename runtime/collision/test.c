@@ -273,7 +273,7 @@ static void start_watching(uint64_t grain) {
 static void start_plain_pass(void) {
     for (int t = 0; t < now.threads; t++) {
         hpf_inspector_state_destroy(now.inspection->states[t], now.inspection);
-        now.inspection->states[t] = hpf_inspector_state_create(&now.subject, t);
+        now.inspection->states[t] = hpf_inspector_state_create(&now.subject, t, true);
     }
     now.scope = PLAIN_MEMORY;
     start_pass();

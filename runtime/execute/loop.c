@@ -139,6 +139,8 @@ static hpf_plan *find_plan(hpf_loop *loop, const hpf_region *region, hpf_outlook
     const hpf_nest *nest = loop->nest;
     hpf_target *targets = loop->targets.items;
     *outlook = HPF_LAYOUTS_STAY;
+    if (nest->hpf_flags & HPF_INSPECTED)
+        hpf_inspect_restore_layouts(nest);
     if (hpf_process_count() == 1 || !region || region->hpf_site->hpf_flags & HPF_ONLY_TIMED ||
         nest->hpf_flags & HPF_INSPECTED)
         return hpf_plans_find(nest, targets, hpf_bind(nest, targets));
@@ -186,7 +188,10 @@ static hpf_loop *begin_divided(const hpf_nest *nest, hpf_region *region) {
     bool has_inspector = nest->hpf_flags & HPF_INSPECTED;
     if (has_inspector && plan->travels)
         hpf_traffic_widen(plan, loop->targets.items);
-    if (has_inspector && !(has_inspector = hpf_inspect_begin(nest, plan, loop->targets.items)))
+    if (has_inspector &&
+        !(has_inspector = hpf_inspect_begin(
+              nest, plan, loop->targets.items,
+              region ? region->hpf_inspection / hpf_process_count() / hpf_thread_count() : 0)))
         plan = find_general_plan(loop);
     SET_IF_DIFFERENT(loop->plan, plan);
     SET_IF_DIFFERENT(loop->has_inspector, has_inspector);
@@ -279,9 +284,8 @@ static void finish_inspector(hpf_loop *loop, int thread) {
     if (thread == 0) {
         hpf_access_finish();
         hpf_access_end();
-        hpf_inspect_build();
         loop->plan = loop->executed;
-        begin_executor(loop);
+        (hpf_inspect_build() ? begin_executor : begin_inspector)(loop);
     }
     thread_barrier(loop);
 }

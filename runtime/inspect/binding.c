@@ -29,6 +29,14 @@ static bool is_worth_a_copy(const hpf_array *array, const hpf_nest *nest) {
     return array->size <= largest_copy && (double)array->size <= iterations * (double)bytes_per_request;
 }
 
+/* Whether a process owns one block of whole rows, which its section then has as the array does. */
+static bool suits_window(const hpf_array *array) {
+    for (int dim = 1; dim < array->layout->rank; dim++)
+        if (array->layout->dims[dim].axis >= 0)
+            return false;
+    return array->size > 0 && hpf_dim_is_contiguous(array->layout, 0);
+}
+
 static bool suits(const hpf_array *array, const hpf_lookup *lookup, const hpf_nest *nest) {
     if (!array)
         return !lookup->hpf_root || (!(lookup->hpf_flags & changes) && lookup->hpf_unit > 0 &&
@@ -37,8 +45,7 @@ static bool suits(const hpf_array *array, const hpf_lookup *lookup, const hpf_ne
         return false;
     if (lookup->hpf_flags & HPF_REPLICATED)
         return is_worth_a_copy(array, nest);
-    if (lookup->hpf_flags & HPF_INTERVAL &&
-        (array->layout->rank > 1 || !hpf_dim_is_contiguous(array->layout, 0)))
+    if (HPF_PROCESSES && lookup->hpf_flags & HPF_RANGES && !suits_window(array))
         return false;
     return has_whole_units(array, lookup);
 }
@@ -57,12 +64,12 @@ static bool is_written(const hpf_subject *subject, const hpf_array *array, const
 static void join_group(hpf_subject *subject, int number) {
     const hpf_lookup *lookups = subject->inspector->hpf_lookups;
     hpf_binding *own = &subject->bindings[number];
-    const int kind = HPF_OLD | HPF_ACCUMULATES | HPF_INTERVAL | HPF_REPLICATED;
+    const int kind = HPF_OLD | HPF_ACCUMULATES | HPF_RANGES | HPF_REPLICATED | HPF_ABSORBED;
     for (int k = 0; own->array && k < number; k++) {
         hpf_binding *other = &subject->bindings[k];
         if (other->array == own->array && !((other->flags ^ own->flags) & kind) &&
             lookups[k].hpf_reduction == lookups[number].hpf_reduction &&
-            (own->flags & HPF_REPLICATED || lookups[k].hpf_unit == lookups[number].hpf_unit)) {
+            (!hpf_has_slots(own->flags) || lookups[k].hpf_unit == lookups[number].hpf_unit)) {
             own->group = k;
             other->flags |= own->flags;
             return;
@@ -90,13 +97,16 @@ static bool splits_elements(const hpf_subject *subject, int group, const hpf_pla
     return false;
 }
 
-static bool bind_lookups(hpf_subject *subject, const hpf_plan *plan, const hpf_target targets[]) {
+static bool bind_lookups(hpf_subject *subject, const hpf_plan *plan, const hpf_target targets[],
+                         bool is_direct) {
     const hpf_lookup *lookups = subject->inspector->hpf_lookups;
     const int count = subject->inspector->hpf_lookup_count;
     for (int k = 0; k < count; k++) {
         subject->bindings[k] =
             (hpf_binding){hpf_array_find_mapped(lookups[k].hpf_root), k, lookups[k].hpf_flags};
-        if (!suits(subject->bindings[k].array, &lookups[k], subject->nest))
+        if (lookups[k].hpf_flags & HPF_ABSORBED && !is_direct)
+            subject->bindings[k].array = NULL;
+        else if (!suits(subject->bindings[k].array, &lookups[k], subject->nest))
             return false;
     }
     for (int k = 0; k < count; k++) {
@@ -141,9 +151,11 @@ static void add_settings(hpf_subject *subject) {
 /* A lookup's array counts by its layout, so that arrays which take turns share an inspection. */
 static void make_keys(hpf_subject *subject, const hpf_plan *plan) {
     const hpf_inspector *inspector = subject->inspector;
-    add_word(&subject->common_key, plan->id);
+    add_word(&subject->common_key, plan->id << 1 | subject->suits_windows);
     for (int k = 0; k < inspector->hpf_lookup_count; k++) {
         const hpf_binding *binding = &subject->bindings[k];
+        if (binding->flags & HPF_ABSORBED && !subject->suits_windows)
+            continue;
         add_root(subject, binding->array, inspector->hpf_lookups[k].hpf_root);
         add_strides(subject, binding->array);
         add_word(&subject->common_key, (uint64_t)binding->group << 32 | (uint64_t)binding->flags);
@@ -164,15 +176,20 @@ static bool has_steady_tiles(const hpf_plan *plan) {
     return any && !plan->copies_first && !plan->fenced;
 }
 
-static bool is_all_local(const hpf_subject *subject) {
+/* Old values need a copy of the process's own elements too, and threads that accumulate need cells of their
+ * own. */
+static bool suits_direct_executor(const hpf_subject *subject) {
     for (int k = 0; k < subject->inspector->hpf_lookup_count; k++) {
-        const hpf_lookup *lookup = &subject->inspector->hpf_lookups[k];
-        const hpf_array *array = subject->bindings[k].array;
-        if (!(lookup->hpf_flags & HPF_INTERVAL || hpf_tests_subscript(lookup)) || !array ||
-            array->layout->rank > 1 || !hpf_dim_is_contiguous(array->layout, 0))
+        const hpf_binding *binding = &subject->bindings[k];
+        if (binding->flags & HPF_REPLICATED)
+            continue;
+        if (binding->array ? !suits_window(binding->array) : !subject->inspector->hpf_lookups[k].hpf_root)
+            return false;
+        if (binding->flags & HPF_OLD ||
+            (binding->flags & HPF_ACCUMULATES && hpf_has_slots(binding->flags) && hpf_thread_count() > 1))
             return false;
     }
-    return hpf_process_count() == 1;
+    return true;
 }
 
 /* Returns whether changes of the input can be followed. With processes off, stores advance no version. A root
@@ -191,18 +208,20 @@ static void start_binding(hpf_subject *subject, const hpf_nest *nest) {
     subject->inputs = (hpf_array **)hpf_resize((void *)subject->inputs,
                                                (size_t)inspector->hpf_input_count + 1, sizeof(hpf_array *));
     subject->common_key.count = subject->own_key.count = 0;
-    subject->may_differ = false;
+    subject->may_differ = subject->suits_windows = false;
 }
 
 bool hpf_subject_bind(hpf_subject *subject, const hpf_nest *nest, const hpf_plan *plan,
                       const hpf_target targets[]) {
     start_binding(subject, nest);
-    if (!has_steady_tiles(plan) || !bind_lookups(subject, plan, targets))
+    subject->suits_windows = subject->inspector->hpf_has_direct_executor &&
+                             bind_lookups(subject, plan, targets, true) && suits_direct_executor(subject);
+    if (!has_steady_tiles(plan) || !(subject->suits_windows || bind_lookups(subject, plan, targets, false)))
         return false;
     for (int k = 0; k < subject->inspector->hpf_input_count; k++)
         if (!bind_input(subject, k))
             return false;
-    subject->is_all_local = is_all_local(subject);
+
     make_keys(subject, plan);
     return true;
 }

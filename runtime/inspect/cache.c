@@ -44,9 +44,9 @@ void hpf_inspections_judge(const hpf_subject *subject, int thread) {
     uint32_t found[2] = {0, 0};
     uint32_t bit = 1;
     HPF_EACH_AT_SITE(each, subject) {
-        if (!has_same_keys(each, subject))
+        if (each->is_whole || !has_same_keys(each, subject))
             found[FOREIGN] |= bit;
-        else if (each->expires || (!subject->is_all_local && !hpf_snapshots_hold(each, subject, thread)))
+        else if (each->expires || !hpf_snapshots_hold(each, subject, thread))
             found[STALE] |= bit;
         bit <<= 1;
     }
@@ -58,7 +58,7 @@ void hpf_inspections_judge(const hpf_subject *subject, int thread) {
 /* Whether some process may have compared memory that the others do not have. */
 static bool needs_agreement(const hpf_subject *subject) {
     HPF_EACH_AT_SITE(each, subject) {
-        if (!hpf_buffers_are_equal(&each->common_key, &subject->common_key))
+        if (each->is_whole || !hpf_buffers_are_equal(&each->common_key, &subject->common_key))
             continue;
         if (subject->may_differ)
             return true;
@@ -95,7 +95,7 @@ void hpf_inspections_unload(hpf_module library) {
 }
 
 /* A mapped input gets a snapshot once its version has been seen to advance; most never need one. */
-static hpf_inspection *create(const hpf_subject *subject, const hpf_inspection *predecessor) {
+static hpf_inspection *create(const hpf_subject *subject, const hpf_inspection *predecessor, bool is_direct) {
     const hpf_inspector *inspector = subject->inspector;
     hpf_inspection *result = hpf_new(1, sizeof *result);
     result->site = subject->nest->hpf_site;
@@ -107,7 +107,8 @@ static hpf_inspection *create(const hpf_subject *subject, const hpf_inspection *
     result->states =
         (hpf_inspector_state **)hpf_new((size_t)hpf_thread_count(), sizeof(hpf_inspector_state *));
     for (int t = 0; t < hpf_thread_count(); t++)
-        result->states[t] = hpf_inspector_state_create(subject, t);
+        result->states[t] = hpf_inspector_state_create(subject, t, !is_direct);
+    result->is_direct = is_direct;
     result->halos = hpf_new((size_t)result->lookup_count, sizeof *result->halos);
     result->seen = hpf_new((size_t)result->input_count + 1, sizeof *result->seen);
     for (int n = 0; n < result->input_count; n++) {
@@ -119,6 +120,14 @@ static hpf_inspection *create(const hpf_subject *subject, const hpf_inspection *
                                                                   before->stamp.version != array->version)};
     }
     return result;
+}
+
+void hpf_inspection_restart_with_slots(hpf_inspection *inspection, const hpf_subject *subject) {
+    inspection->is_direct = inspection->failed = false;
+    for (int t = 0; t < hpf_thread_count(); t++) {
+        hpf_inspector_state_destroy(inspection->states[t], inspection);
+        inspection->states[t] = hpf_inspector_state_create(subject, t, true);
+    }
 }
 
 static bool has_lost_an_input(const hpf_inspection *inspection) {
@@ -144,6 +153,43 @@ static void make_room(const hpf_loop_site *site) {
     }
 }
 
+/* The site's latest inspection for these layouts, of the one kind or the other. */
+static hpf_inspection *latest_like(const hpf_subject *subject, bool is_whole) {
+    HPF_EACH_AT_SITE(each, subject)
+        if (each->is_whole == is_whole && hpf_buffers_are_equal(&each->common_key, &subject->common_key))
+            return each;
+    return NULL;
+}
+
+/* For a run that no inspection holds for. Whole arrays serve it if that is free, as on one process; or if the
+ * last inspection was never reused, and fetching them costs far less than another. */
+static hpf_inspection *choose_whole(const hpf_subject *subject, bool *is_new) {
+    const double first_patience = 2, growth = 4;
+    const hpf_inspection *last = latest_like(subject, false);
+    const double effort = subject->suits_windows ? hpf_whole_windows_effort(subject) : -1;
+    if (effort < 0 || (effort > 0 && (!last || last->reused || 2 * effort > subject->effort)))
+        return NULL;
+    hpf_inspection *whole = latest_like(subject, true);
+    if (whole && whole->failed)
+        return NULL;
+    if (whole && whole->spent > whole->patience * subject->effort) {
+        whole->spent = 0;
+        whole->patience *= growth;
+        return NULL;
+    }
+    if ((*is_new = !whole)) {
+        whole = create(subject, NULL, true);
+        whole->is_whole = whole->reused = true;
+        whole->patience = first_patience;
+        make_room(whole->site);
+    } else {
+        LIST_REMOVE(whole, by_use);
+    }
+    whole->spent += effort;
+    LIST_INSERT_HEAD(&cached, whole, by_use);
+    return whole;
+}
+
 hpf_inspection *hpf_inspections_choose(const hpf_subject *subject, bool *is_new) {
     uint32_t found[2] = {atomic_exchange(&mismatches.bits[FOREIGN], 0),
                          atomic_exchange(&mismatches.bits[STALE], 0)};
@@ -153,10 +199,15 @@ hpf_inspection *hpf_inspections_choose(const hpf_subject *subject, bool *is_new)
     uint32_t bit = 1;
     for (; chosen && found[FOREIGN] & bit; bit <<= 1)
         chosen = next_at(LIST_NEXT(chosen, by_use), subject);
-    *is_new = !chosen || found[STALE] & bit;
-    if (*is_new) {
+    const bool holds = chosen && !(found[STALE] & bit);
+    hpf_inspection *whole = holds ? NULL : choose_whole(subject, is_new);
+    if (whole)
+        return whole;
+    if ((*is_new = !holds)) {
         hpf_inspection *stale = chosen;
-        chosen = create(subject, stale);
+        /* Where the last one's elements were too far apart, these will be too. */
+        const hpf_inspection *last = latest_like(subject, false);
+        chosen = create(subject, stale, subject->suits_windows && (!last || last->is_direct));
         if (stale)
             destroy(stale);
         make_room(chosen->site);

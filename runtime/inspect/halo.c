@@ -2,9 +2,6 @@
 #include "array/share.h"
 #include "inspect/inspection.h"
 
-/* An interval may hold this many times the elements that are named in it, and some more bytes. */
-enum { MOST_WASTE = 4, SLACK = 64 << 10 };
-
 static void allocate_cells(hpf_halo *halo, size_t size) {
     halo->size = size;
     halo->cells = hpf_storage_require(size, "a halo");
@@ -43,65 +40,6 @@ static void lay_out_shared(hpf_halo *halo, const hpf_inspection *inspection, int
             ghost->slot = all->items[ghost->slot].slot;
 }
 
-hpf_range hpf_owned_bytes(const hpf_array *array) {
-    int by_dim[HPF_MAX_RANK];
-    if (!hpf_layout_place(array->layout, hpf_process_rank(), by_dim))
-        return (hpf_range){0, 0};
-    const hpf_range owned = hpf_dim_hull(array->layout, 0, by_dim[0]);
-    return (hpf_range){owned.begin * (hpf_index)array->element, owned.end * (hpf_index)array->element};
-}
-
-/* Finds the bytes of the array that hold a group's elements. Returns false if that is no good way to them. */
-static bool find_interval(const hpf_inspection *inspection, const hpf_subject *subject, int group,
-                          hpf_range *bytes) {
-    const hpf_array *array = subject->bindings[group].array;
-    const hpf_index element = (hpf_index)array->element, origin = (hpf_index)array->address;
-    hpf_index count = 0;
-    *bytes = (hpf_range){0, subject->is_all_local ? (hpf_index)array->size : 0};
-    for (int t = 0; t < hpf_thread_count(); t++)
-        for (int k = group; k < inspection->lookup_count; k++) {
-            const hpf_port *port = &inspection->states[t]->shared.hpf_ports[k];
-            const hpf_extent named = port->hpf_named;
-            if (subject->bindings[k].group != group || port->hpf_count == 0)
-                continue;
-            if (named.hpf_least < (size_t)origin || named.hpf_greatest - (size_t)origin >= array->size)
-                return false;
-            count += (hpf_index)port->hpf_count;
-            *bytes = hpf_range_hull(*bytes, (hpf_range){(hpf_index)named.hpf_least - origin,
-                                                        (hpf_index)named.hpf_greatest - origin + element});
-        }
-    const hpf_index remote =
-        hpf_range_size(*bytes) - hpf_range_size(hpf_range_meet(*bytes, hpf_owned_bytes(array)));
-    return remote <= MOST_WASTE * count * element + SLACK;
-}
-
-static void lay_out_interval(hpf_halo *halo, const hpf_array *array, hpf_range bytes,
-                             hpf_request_list lists[]) {
-    halo->start = (size_t)bytes.begin;
-    halo->size = (size_t)hpf_range_size(bytes);
-    if (hpf_range_is_empty(hpf_range_meet(bytes, hpf_owned_bytes(array))))
-        allocate_cells(halo, halo->size);
-    for (size_t done = 0, part; done < halo->size; done += part) {
-        const hpf_stretch stretch = hpf_share_locate(array, halo->start + done);
-        hpf_request_list *list = &lists[stretch.owner];
-        part = hpf_least(stretch.after, halo->size - done);
-        if (stretch.owner == hpf_process_rank())
-            continue;
-        list->begin = done - list->size;
-        hpf_request_list_add(list, stretch.position, part);
-    }
-}
-
-void hpf_halo_make_room(const hpf_halo *halo, hpf_array *array) {
-    if (halo->cells)
-        return;
-    const hpf_range owned = hpf_owned_bytes(array);
-    const hpf_index element = (hpf_index)array->element, start = (hpf_index)halo->start;
-    const hpf_index widths[HPF_MAX_RANK][2] = {
-        {(owned.begin - start) / element, (start + (hpf_index)halo->size - owned.end) / element}};
-    hpf_array_grow_shadows(array, widths);
-}
-
 char *hpf_halo_cells(const hpf_halo *halo, const hpf_array *array) {
     return halo->cells ? halo->cells
                        : array->section.origin + ((hpf_index)halo->start - hpf_owned_bytes(array).begin);
@@ -116,13 +54,10 @@ static void create_halo(hpf_inspection *inspection, const hpf_subject *subject, 
         return;
     }
     HPF_AUTO hpf_request_list *lists = hpf_new((size_t)hpf_process_count(), sizeof *lists);
-    hpf_range bytes;
     if (binding->flags & HPF_ACCUMULATES)
         lay_out(halo, inspection, group, hpf_thread_count(), unit, lists);
-    else if (hpf_has_slots(binding->flags))
+    else
         lay_out_shared(halo, inspection, group, unit, lists);
-    else if (find_interval(inspection, subject, group, &bytes))
-        lay_out_interval(halo, binding->array, bytes, lists);
     hpf_requests_schedule(&halo->schedule, binding->array, lists);
 }
 
@@ -145,44 +80,49 @@ static size_t weigh(const hpf_inspection *inspection, const hpf_subject *subject
     return weight;
 }
 
-/* In nanoseconds. A lookup that tests its subscript keeps a trace of its ghosts alone, and pays for each with
- * a branch that is hard to predict; the others read a slot every time. */
-static size_t effort_of(const hpf_inspection *inspection, const hpf_subject *subject) {
-    const double per_slot = 0.8, per_branch = 4, per_ghost = 2;
+/* In nanoseconds. */
+static size_t effort_of(const hpf_inspection *inspection) {
+    const double per_slot = 0.8, per_ghost = 2;
     double effort = 0;
-    for (int t = 0; t < hpf_thread_count(); t++)
-        for (int k = 0; k < inspection->lookup_count; k++) {
-            const hpf_lookup *lookup = &subject->inspector->hpf_lookups[k];
-            const hpf_inspector_state *state = inspection->states[t];
+    for (int t = 0; t < hpf_thread_count(); t++) {
+        const hpf_inspector_state *state = inspection->states[t];
+        for (int k = 0; k < inspection->lookup_count; k++)
             effort += per_ghost * (double)state->ghosts[k].count;
-            if (!hpf_has_slots(lookup->hpf_flags) || lookup->hpf_column > 0)
-                continue;
-            const hpf_slot_trace *trace = &state->shared.hpf_traces[lookup->hpf_trace];
-            effort += (hpf_tests_subscript(lookup) ? per_branch : per_slot) / hpf_thread_count() *
+        for (const hpf_slot_trace *trace = state->shared.hpf_traces;
+             trace < state->shared.hpf_traces + inspection->trace_count; trace++)
+            effort += per_slot / hpf_thread_count() *
                       (double)((uintptr_t)trace->hpf_next - (uintptr_t)trace->hpf_begin) /
                       (double)sizeof(int);
-        }
+    }
     return (size_t)effort;
 }
 
-void hpf_halos_create(hpf_inspection *inspection, const hpf_subject *subject) {
-    size_t weight = weigh(inspection, subject), failed = false;
-    hpf_range bytes;
-    for (int t = 0; t < hpf_thread_count(); t++)
+bool hpf_halos_create(hpf_inspection *inspection, const hpf_subject *subject) {
+    size_t failed = false;
+    for (int t = 0; t < hpf_thread_count(); t++) {
         failed |= inspection->states[t]->failed;
-    for (int k = 0; k < inspection->lookup_count; k++)
-        if (hpf_leads_group(subject, k) && subject->bindings[k].flags & HPF_INTERVAL)
-            failed |= !find_interval(inspection, subject, k, &bytes);
-    size_t news[] = {weight, failed, effort_of(inspection, subject)};
+        if (inspection->is_direct)
+            hpf_inspector_state_forget_slots(inspection->states[t], inspection);
+    }
+    size_t news[] = {weigh(inspection, subject), failed, effort_of(inspection)};
     hpf_all_or(news, sizeof news);
     inspection->weight = news[0];
-    inspection->failed = news[1];
     inspection->effort = (double)news[2];
-    for (int t = 0; t < hpf_thread_count() && inspection->failed; t++)
-        hpf_inspector_state_forget_slots(inspection->states[t], inspection);
+    inspection->failed = news[1] || !hpf_windows_create(inspection, subject);
+    if (inspection->failed && !news[1] && inspection->is_direct && !inspection->is_whole &&
+        inspection->trace_count > 0)
+        return false;
+    for (int t = 0; t < hpf_thread_count(); t++) {
+        for (int k = 0; k < inspection->lookup_count; k++)
+            hpf_named_clear(&inspection->states[t]->named[k]);
+        if (inspection->failed)
+            hpf_inspector_state_forget_slots(inspection->states[t], inspection);
+    }
     for (int k = 0; k < inspection->lookup_count && !inspection->failed; k++)
-        if (hpf_leads_group(subject, k))
+        if (hpf_leads_group(subject, k) && !inspection->halos[k].is_window &&
+            !(subject->bindings[k].flags & HPF_ABSORBED))
             create_halo(inspection, subject, k);
+    return true;
 }
 
 static int columns_of(const hpf_inspector *inspector, int trace) {
@@ -221,7 +161,7 @@ void hpf_halos_renumber(const hpf_inspection *inspection, const hpf_subject *sub
         const hpf_ghosts *ghosts = &self->ghosts[subject->bindings[k].group];
         if (ghosts->count == 0)
             continue;
-        renumber(self->shared.hpf_traces[lookup->hpf_trace], (int)hpf_max(lookup->hpf_column, 0),
+        renumber(self->shared.hpf_traces[lookup->hpf_trace], lookup->hpf_column,
                  columns_of(subject->inspector, lookup->hpf_trace), ghosts);
     }
     for (int k = 0; k < inspection->lookup_count; k++)
@@ -231,4 +171,5 @@ void hpf_halos_renumber(const hpf_inspection *inspection, const hpf_subject *sub
 void hpf_halo_destroy(hpf_halo *halo) {
     hpf_schedule_destroy(&halo->schedule);
     hpf_storage_destroy(halo->cells, halo->size);
+    free(halo->thread_starts);
 }

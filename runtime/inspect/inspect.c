@@ -3,12 +3,23 @@
 #include "access/access.h"
 #include "array/acquire.h"
 #include "inspect/inspection.h"
+#include "mapping/mapping.h"
 
 static hpf_subject subject;
 static hpf_inspection *current;
 static bool is_built, is_all_counted;
 
-bool hpf_inspect_begin(const hpf_nest *nest, const hpf_plan *plan, const hpf_target targets[]) {
+void hpf_inspect_restore_layouts(const hpf_nest *nest) {
+    for (int k = 0; HPF_PROCESSES && k < nest->hpf_inspection->hpf_lookup_count; k++) {
+        hpf_array *array = hpf_array_find_mapped(nest->hpf_inspection->hpf_lookups[k].hpf_root);
+        if (array && array->declared)
+            hpf_array_restore(array);
+    }
+}
+
+bool hpf_inspect_begin(const hpf_nest *nest, const hpf_plan *plan, const hpf_target targets[],
+                       double effort) {
+    subject.effort = effort;
     is_all_counted = hpf_plan_is_all_counted(plan);
     return hpf_subject_bind(&subject, nest, plan, targets);
 }
@@ -19,16 +30,17 @@ bool hpf_inspect_choose(void) {
     bool is_new;
     current = hpf_inspections_choose(&subject, &is_new);
     is_built = !is_new;
-    if (is_new && subject.is_all_local)
+    if (is_new && current->is_whole)
         hpf_inspect_build();
     return is_built;
 }
 
 void hpf_inspect_keep_inputs(int thread) { hpf_snapshots_take(current, &subject, thread); }
 
-void hpf_inspect_build(void) {
-    hpf_halos_create(current, &subject);
-    is_built = true;
+bool hpf_inspect_build(void) {
+    if (!(is_built = hpf_halos_create(current, &subject)))
+        hpf_inspection_restart_with_slots(current, &subject);
+    return is_built;
 }
 
 static char *const *windows_of(hpf_halo *halo, const hpf_array *array) {
@@ -37,12 +49,22 @@ static char *const *windows_of(hpf_halo *halo, const hpf_array *array) {
     return halo->bases;
 }
 
+/* Absorbed lookups have neither a window nor a halo if the executor reads slots. */
+static bool has_elements(int group) {
+    return hpf_leads_group(&subject, group) &&
+           (current->is_direct || !(subject.bindings[group].flags & HPF_ABSORBED));
+}
+
 static void start_filling(int group) {
     const hpf_binding *binding = &subject.bindings[group];
     hpf_halo *halo = &current->halos[group];
     if (binding->flags & HPF_ACCUMULATES) {
         const hpf_root *root = &subject.nest->hpf_roots[subject.inspector->hpf_lookups[group].hpf_reduction];
-        hpf_fill(halo->cells, halo->size, root->hpf_identity, root->hpf_element);
+        char *const cells = hpf_halo_cells(halo, binding->array);
+        HPF_EACH(transfer, &halo->schedule.receives)
+            HPF_EACH(stretch, &transfer->pieces.items->stretches)
+                hpf_fill(cells + stretch->begin, (size_t)hpf_range_size(*stretch), root->hpf_identity,
+                         root->hpf_element);
     } else if (hpf_stamp_renew(&halo->held, binding->array))
         return;
     else if (binding->flags & HPF_REPLICATED)
@@ -56,10 +78,10 @@ bool hpf_inspect_gather(void) {
     if (current->failed)
         return false;
     for (int k = 0; k < current->lookup_count; k++)
-        if (hpf_leads_group(&subject, k))
-            hpf_halo_make_room(&current->halos[k], subject.bindings[k].array);
+        if (has_elements(k))
+            hpf_window_make_room(&current->halos[k], subject.bindings[k].array);
     for (int k = 0; k < current->lookup_count; k++)
-        if (hpf_leads_group(&subject, k))
+        if (has_elements(k))
             start_filling(k);
     for (int k = 0; k < current->lookup_count; k++)
         hpf_schedule_end(&current->halos[k].schedule);
@@ -67,25 +89,21 @@ bool hpf_inspect_gather(void) {
 }
 
 /* Biased bases may lie outside any object, so they are computed as integers. */
-static void open_port(hpf_port *port, int number) {
+static void open_port(hpf_port *port, int number, int thread) {
     const hpf_binding *binding = &subject.bindings[number];
     const hpf_halo *halo = &current->halos[binding->group];
-    const hpf_lookup *lookup = &subject.inspector->hpf_lookups[number];
-    const uintptr_t root = (uintptr_t)lookup->hpf_root;
-    if (hpf_tests_subscript(lookup)) {
-        hpf_port_start(port, lookup, binding->array);
-        port->hpf_begin = (size_t)((hpf_index)(port->hpf_begin - root) / (hpf_index)lookup->hpf_unit);
-        port->hpf_size /= lookup->hpf_unit;
-    }
+    const uintptr_t root = (uintptr_t)subject.inspector->hpf_lookups[number].hpf_root;
     if (!binding->array) {
-        port->hpf_own = port->hpf_halo = binding->flags & HPF_REPLICATED ? NULL : (void *)root;
-    } else if (hpf_has_slots(binding->flags)) {
+        port->hpf_own = port->hpf_halo = (void *)root;
+        port->hpf_shift = 0;
+    } else if (hpf_has_slots(binding->flags) && !current->is_direct) {
         port->hpf_own = binding->array->section.origin;
         port->hpf_halo = halo->cells + halo->size;
-    } else {
-        const uintptr_t shift = (uintptr_t)hpf_halo_cells(halo, binding->array) - halo->start -
-                                (uintptr_t)binding->array->address;
-        port->hpf_own = (void *)(binding->flags & HPF_REPLICATED ? shift : root + shift);
+    } else if (has_elements(binding->group)) {
+        const size_t start = halo->thread_starts ? (size_t)halo->thread_starts[thread] : halo->start;
+        port->hpf_shift =
+            (uintptr_t)hpf_halo_cells(halo, binding->array) - start - (uintptr_t)binding->array->address;
+        port->hpf_own = (void *)(root + port->hpf_shift);
     }
 }
 
@@ -96,10 +114,11 @@ hpf_indirection *hpf_inspect_enter(int thread) {
     if (mine->hpf_inspects)
         hpf_halos_renumber(current, &subject, thread);
     mine->hpf_inspects = false;
+    mine->hpf_is_direct = current->is_direct;
     for (int k = 0; k < current->trace_count; k++)
         mine->hpf_traces[k].hpf_next = mine->hpf_traces[k].hpf_begin;
     for (int k = 0; k < current->lookup_count; k++)
-        open_port(&mine->hpf_ports[k], k);
+        open_port(&mine->hpf_ports[k], k, thread);
     return mine;
 }
 

@@ -5,15 +5,19 @@
 
 #include "loop/plan.h"
 
-/* Returns false if the executor cannot run with this plan. The plan's shadows must have their widths. */
-bool hpf_inspect_begin(const hpf_nest *nest, const hpf_plan *plan, const hpf_target targets[]);
+/* Before the nest is planned: moves the displaced arrays of its lookups back to the layouts that it was made
+ * for. */
+void hpf_inspect_restore_layouts(const hpf_nest *nest);
+/* Returns false if the executor cannot run with this plan. The plan's shadows must have their widths.
+ * `effort` is the nanoseconds that an inspection is expected to take, or 0. */
+bool hpf_inspect_begin(const hpf_nest *nest, const hpf_plan *plan, const hpf_target targets[], double effort);
 
 /* These two find an earlier inspection that still holds. The second returns false if there is none; */
 void hpf_inspect_compare(int thread);
 bool hpf_inspect_choose(void);
-/* then the inspector runs, and these two follow. */
+/* then the inspector runs, and these two follow. If the second returns false, all that is done once more. */
 void hpf_inspect_keep_inputs(int thread);
-void hpf_inspect_build(void);
+bool hpf_inspect_build(void);
 
 /* Fills the halos; sections may move. Returns false if the executor cannot run after all. */
 bool hpf_inspect_gather(void);

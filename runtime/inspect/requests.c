@@ -18,6 +18,11 @@ void hpf_request_list_add(hpf_request_list *list, size_t position, size_t size) 
     list->size += size;
 }
 
+void hpf_request_list_place(hpf_request_list *list, size_t position, size_t size, hpf_index place) {
+    append(&list->stretches, (hpf_index)position, size);
+    append(&list->places, place, size);
+}
+
 void hpf_request_list_divide(hpf_request_list *list) {
     if (ends_in_stretch(&list->stretches))
         HPF_PUSH(&list->stretches, (hpf_range){0, 0});
@@ -41,7 +46,7 @@ static void add_sends(hpf_schedule *schedule, const hpf_array *array, int reader
 void hpf_requests_schedule(hpf_schedule *schedule, const hpf_array *array, hpf_request_list lists[]) {
     hpf_all_to_all all = {0};
     for (int p = 0; p < hpf_process_count(); p++) {
-        hpf_piece piece = {.window = HPF_HALO_WINDOW};
+        hpf_piece piece = {.window = HPF_HALO_WINDOW, .stretches = lists[p].places};
         append(&piece.stretches, (hpf_index)lists[p].begin, lists[p].size);
         hpf_schedule_receive(schedule, p, &piece);
         hpf_all_to_all_add(&all, lists[p].stretches.items, lists[p].stretches.count * sizeof(hpf_range));

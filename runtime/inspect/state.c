@@ -5,39 +5,48 @@
 
 enum { GROUP = 16, FIRST_SLOTS = 1024, LONG_TRACE = 256 << 10, ALLOWANCE = 16 << 20 };
 
-void hpf_port_start(hpf_port *port, const hpf_lookup *lookup, const hpf_array *array) {
-    port->hpf_begin = port->hpf_size = 0;
+static hpf_index margin_of(const hpf_binding *binding) {
+    return binding->flags & HPF_ROUNDED ? hpf_row_bytes(binding->array) : 0;
+}
+
+/* Sets the stretch of addresses that is known to lie in place before any is looked up. */
+static void start_port(hpf_port *port, const hpf_lookup *lookup, const hpf_binding *binding,
+                       bool keeps_slots) {
     /* In plain memory, a slot is the subscript. */
-    if (!array && lookup->hpf_root) {
+    if (!binding->array && lookup->hpf_root) {
         port->hpf_first_slot = INT_MIN;
         port->hpf_begin = (uintptr_t)lookup->hpf_root + (size_t)INT_MIN * lookup->hpf_unit;
         port->hpf_size = (size_t)UINT_MAX * lookup->hpf_unit;
-    } else if (array && hpf_tests_subscript(lookup) && array->layout->rank == 1 &&
-               hpf_dim_is_contiguous(array->layout, 0)) {
-        const hpf_range owned = hpf_owned_bytes(array);
-        port->hpf_begin = (uintptr_t)array->address + (uintptr_t)owned.begin;
-        port->hpf_size = (size_t)hpf_range_size(owned);
+    } else if (binding->array && !(binding->flags & HPF_REPLICATED) &&
+               !hpf_has_window_per_thread(binding->flags) &&
+               !(keeps_slots && hpf_has_slots(binding->flags))) {
+        const hpf_range owned = hpf_owned_bytes(binding->array);
+        const hpf_range inner = {owned.begin + margin_of(binding), owned.end - margin_of(binding)};
+        port->hpf_begin = (uintptr_t)binding->array->address + (uintptr_t)inner.begin;
+        port->hpf_size = (size_t)hpf_range_size(inner);
     }
 }
 
 /* Threads write all of this, and so must not share its cache lines. */
-hpf_inspector_state *hpf_inspector_state_create(const hpf_subject *subject, int thread) {
+hpf_inspector_state *hpf_inspector_state_create(const hpf_subject *subject, int thread, bool keeps_slots) {
     const hpf_inspector *inspector = subject->inspector;
-    const hpf_extent nothing = {.hpf_least = SIZE_MAX};
+    const hpf_extent nothing = HPF_NO_EXTENT;
     hpf_inspector_state *self = hpf_new_aligned(1, sizeof *self);
     self->subject = subject;
     self->thread = thread;
+    self->keeps_slots = keeps_slots;
+    self->named = hpf_new_aligned(inspector->hpf_lookup_count, sizeof *self->named);
     self->ghosts = hpf_new_aligned(inspector->hpf_lookup_count, sizeof *self->ghosts);
     self->snapshots = hpf_new_aligned(inspector->hpf_input_count, sizeof *self->snapshots);
-    self->shared = (hpf_indirection){true, hpf_new_aligned(inspector->hpf_lookup_count, sizeof(hpf_port)),
-                                     hpf_new_aligned(inspector->hpf_trace_count, sizeof(hpf_slot_trace)),
-                                     hpf_new_aligned(inspector->hpf_input_count, sizeof(hpf_extent))};
+    self->shared =
+        (hpf_indirection){true, false, hpf_new_aligned(inspector->hpf_lookup_count, sizeof(hpf_port)),
+                          hpf_new_aligned(inspector->hpf_trace_count, sizeof(hpf_slot_trace)),
+                          hpf_new_aligned(inspector->hpf_input_count, sizeof(hpf_extent))};
     for (int k = 0; k < inspector->hpf_input_count; k++)
         self->shared.hpf_reads[k] = nothing;
-    for (int k = 0; k < inspector->hpf_lookup_count; k++) {
-        self->shared.hpf_ports[k].hpf_named = nothing;
-        hpf_port_start(&self->shared.hpf_ports[k], &inspector->hpf_lookups[k], subject->bindings[k].array);
-    }
+    for (int k = 0; k < inspector->hpf_lookup_count; k++)
+        start_port(&self->shared.hpf_ports[k], &inspector->hpf_lookups[k], &subject->bindings[k],
+                   keeps_slots);
     return self;
 }
 
@@ -61,6 +70,9 @@ void hpf_inspector_state_destroy(hpf_inspector_state *state, const hpf_inspectio
         HPF_FREE(&state->snapshots[k].stretches);
         HPF_FREE(&state->snapshots[k].bytes);
     }
+    for (int k = 0; k < inspection->lookup_count; k++)
+        hpf_named_clear(&state->named[k]);
+    free(state->named);
     free(state->shared.hpf_ports);
     free(state->shared.hpf_traces);
     free(state->shared.hpf_reads);
@@ -92,7 +104,7 @@ hpf_slot_trace hpf_trace_grow(hpf_indirection *mine, int number, int columns) {
     const size_t used = (uintptr_t)trace->hpf_next - (uintptr_t)trace->hpf_begin;
     const size_t most = ALLOWANCE + (size_t)columns * sizeof(int) * size_of_data(self);
     self->failed |= used > most;
-    if (self->failed && used > 0) {
+    if ((self->failed || !self->keeps_slots) && used > 0) {
         trace->hpf_next = trace->hpf_begin;
         return *trace;
     }
@@ -146,8 +158,41 @@ static int fail(hpf_inspector_state *self) {
     return 0;
 }
 
+void hpf_name_slowly(hpf_indirection *mine, int number, hpf_bytes least, hpf_bytes greatest) {
+    hpf_inspector_state *self = (hpf_inspector_state *)mine;
+    const hpf_lookup *lookup = &self->subject->inspector->hpf_lookups[number];
+    const hpf_binding *binding = &self->subject->bindings[number];
+    const hpf_array *array = binding->array;
+    if (!array || least > greatest)
+        return;
+    const hpf_index origin = (hpf_index)array->address, element = (hpf_index)array->element,
+                    margin = margin_of(binding);
+    const hpf_range all = {0, (hpf_index)array->size};
+    hpf_range bytes = {(hpf_index)least - origin, (hpf_index)(greatest + lookup->hpf_unit) - origin};
+    if (!hpf_range_holds(all, bytes)) {
+        self->failed |= !(lookup->hpf_flags & (HPF_UNMASKED | HPF_ROUNDED)) || lookup->hpf_flags & HPF_TABLE;
+        /* Under a mask, an end may be a number too large to convert, which says nothing about its side. */
+        if (hpf_range_is_empty(bytes) || hpf_range_size(bytes) / hpf_row_bytes(array) > INT_MAX / 2 ||
+            (margin > 0 && bytes.begin / margin < INT_MIN / 2))
+            bytes = all;
+    }
+    bytes = hpf_range_meet(all, (hpf_range){bytes.begin - margin, bytes.end + margin});
+    const hpf_port *own = &mine->hpf_ports[number];
+    const hpf_range inner = {(hpf_index)own->hpf_begin - origin,
+                             (hpf_index)(own->hpf_begin + own->hpf_size) - origin};
+    hpf_named *named = &self->named[binding->group];
+    if (bytes.begin < inner.begin)
+        hpf_named_add(named, (hpf_range){bytes.begin / element, hpf_min(bytes.end, inner.begin) / element});
+    if (bytes.end > inner.end)
+        hpf_named_add(named, (hpf_range){hpf_max(bytes.begin, inner.end) / element, bytes.end / element});
+}
+
 int hpf_slot_slowly(hpf_indirection *mine, int number, hpf_bytes address) {
     hpf_inspector_state *self = (hpf_inspector_state *)mine;
+    if (!self->keeps_slots) {
+        hpf_name_slowly(mine, number, address, address);
+        return 0;
+    }
     const hpf_lookup *lookup = &self->subject->inspector->hpf_lookups[number];
     const hpf_binding *binding = &self->subject->bindings[number];
     const hpf_array *array = binding->array;
@@ -161,8 +206,7 @@ int hpf_slot_slowly(hpf_indirection *mine, int number, hpf_bytes address) {
     if (known && *known > 0)
         return -*known;
 
-    const hpf_stretch stretch = HPF_PROCESSES ? hpf_share_locate(array, offset)
-                                              : (hpf_stretch){0, offset, offset, array->size - offset};
+    const hpf_stretch stretch = hpf_locate_in_processes(array, offset);
     if (stretch.owner == hpf_process_rank()) {
         const hpf_reach reach =
             hpf_reach_limit(hpf_share_reach(array, stretch.position), stretch.before, stretch.after);
@@ -172,8 +216,7 @@ int hpf_slot_slowly(hpf_indirection *mine, int number, hpf_bytes address) {
                            (hpf_range){slot - (hpf_index)(reach.before / unit),
                                        hpf_min(slot + (hpf_index)(reach.after / unit), INT_MAX)});
         if (near.begin <= slot && slot < near.end) {
-            if (hpf_tests_subscript(lookup))
-                return (int)slot;
+
             hpf_port *port = &mine->hpf_ports[number];
             port->hpf_first_slot = near.begin;
             port->hpf_begin = address - (size_t)(slot - near.begin) * unit;

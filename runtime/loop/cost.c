@@ -142,11 +142,12 @@ static bool spares_copies(const hpf_plan *plan, const hpf_target targets[]) {
     return true;
 }
 
-/* An inspection is an investment. It is made once running as written has forgone as much. */
+/* An inspection is an investment. It is made once running as written has forgone as much; but the first is
+ * made at once for a loop that may recur. */
 static void charge_inspector(bill *to, const hpf_region *region, double share, hpf_loop_past *past) {
     to->cost.is_inspected = true;
     charge(to, past->effort, true, &much_inspection);
-    if (past->has_run && past->inspections < 2)
+    if ((past->has_run || region->hpf_site->hpf_flags & HPF_MAY_RECUR) && past->inspections < 2)
         return;
     const double rest = share * region->hpf_inspection - past->forgone / (1 + past->doubt);
     const double saved = region->hpf_work * (1 - to->cost.factor) - to->cost.fixed;

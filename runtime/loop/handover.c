@@ -25,6 +25,7 @@ void hpf_acquire_views(const hpf_plan *plan, const hpf_target targets[]) {
 bool hpf_acquire_nest(const hpf_nest *nest, const hpf_plan *plan, const hpf_target targets[]) {
     if (!HPF_PROCESSES || !hpf_copy_oldest())
         return false;
+    hpf_copies_age();
     bool has_only_views = !plan->serves && !(nest->hpf_flags & HPF_INSPECTED) && hpf_hold_count() == 0;
     for (int root = 0; root < nest->hpf_root_count; root++)
         has_only_views &= !(nest->hpf_roots[root].hpf_flags & HPF_SCATTER &&

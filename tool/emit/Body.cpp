@@ -163,6 +163,8 @@ private:
             return Term;
         if (auto Replaced = Form.Replaced.find(E); Replaced != Form.Replaced.end())
             return Replaced->second;
+        if (std::optional<std::string> Placed = Form.Place ? Form.Place(*this, E) : std::nullopt)
+            return Placed;
         if (auto Viewed = Elements.find(E); Viewed != Elements.end()) {
             std::string Text = element(Viewed->second.first, *Viewed->second.second);
             const char *Cast = Viewed->second.second->Of->BlockRank > 0 ? "(void *)" : "";
@@ -224,7 +226,7 @@ private:
 
     std::optional<std::string> storeMode(const Expr *Store) const override {
         const Expr *Target = storedBy(Store);
-        if (Direct.count(Target) || isa<DeclRefExpr>(Target))
+        if (Direct.count(Target) || isa<DeclRefExpr>(Target) || Plan.BulkStores.count(Store))
             return std::nullopt;
         std::vector<std::string> Modes;
         if (auto Root = Plan.RootOfStore.find(Store); Root != Plan.RootOfStore.end())

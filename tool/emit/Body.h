@@ -17,6 +17,8 @@ struct BodyForm {
     std::function<std::optional<std::string>(Rewriter &, const clang::Stmt *,
                                              llvm::function_ref<std::string()> Otherwise)>
         Edit = nullptr;
+    /// Gives the new place of an element that no view has, unless the tree has put a variable in its stead.
+    std::function<std::optional<std::string>(Rewriter &, const clang::Expr *)> Place = nullptr;
     /// Lvalues that need no accessor or accumulator once they are edited.
     std::set<const clang::Expr *> Direct = {};
 };

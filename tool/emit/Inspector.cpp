@@ -31,14 +31,15 @@ void describeInspector(Rewriter &Outside, const Kernel &Plan, Code &Out) {
         Values.push_back(Variable->getName().str());
     for (const Lookup &L : I.Lookups) {
         std::string Root = rootText(Outside, *Plan.N, L.Base, L.Rows);
-        std::string Flags = flagsText(L.Flags, {HPF_FLAG(HPF_READS), HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_OLD),
-                                                HPF_FLAG(HPF_ACCUMULATES), HPF_FLAG(HPF_UNMASKED),
-                                                HPF_FLAG(HPF_INTERVAL), HPF_FLAG(HPF_REPLICATED)});
+        std::string Flags = flagsText(
+            L.Flags, {HPF_FLAG(HPF_READS), HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_OLD), HPF_FLAG(HPF_ACCUMULATES),
+                      HPF_FLAG(HPF_UNMASKED), HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_RANGES),
+                      HPF_FLAG(HPF_REPLICATED), HPF_FLAG(HPF_ABSORBED), HPF_FLAG(HPF_ROUNDED)});
         // Plain rows may lie at any distances, which no slot can express.
         if (L.Tables > L.Rows.size())
             Root = format("HPF_IN_ARENA({0}) ? {0} : 0", firstRowText(Root, L.Tables - L.Rows.size()));
         Lookups.push_back(format("{{{0}, sizeof {1}, {2}, {3}, {4}, {5}}", Root, unitOf(Outside, L), Flags,
-                                 L.Trace, L.TestsSubscript ? -1 : static_cast<int>(L.Column), L.Reduction));
+                                 L.Trace, L.Column, L.Reduction));
         addRowSizes(Outside, L.Base, Values);
     }
     for (const Input &In : I.Inputs) {
@@ -55,7 +56,7 @@ void describeInspector(Rewriter &Outside, const Kernel &Plan, Code &Out) {
             declareTable(format("const hpf_{0} hpf_{0}s", Noun), *Items, Out);
         Members.push_back(Items->empty() ? "0, 0" : format("{0}, hpf_{1}s", Items->size(), Noun));
     }
-    Members.push_back(std::to_string(I.Traces.size()));
+    Members.push_back(format("{0}, {1}", I.Traces.size(), int{I.HasDirectExecutor}));
     Out.line("const hpf_inspector hpf_inspected = " + braced(Members) + ";");
 }
 
@@ -67,11 +68,6 @@ static std::vector<std::pair<std::string, std::string>> copiesOf(const Inspectio
     for (auto [Number, In] : llvm::enumerate(I.Inputs))
         if (In.Base && In.Width > 0)
             Copies.emplace_back(format("hpf_read{0}", Number), format("hpf_way->hpf_reads[{0}]", Number));
-    for (auto [Number, L] : llvm::enumerate(I.Lookups))
-        for (const char *Field :
-             L.Flags &HPF_INTERVAL ? std::vector{"named", "count"} : std::vector<const char *>())
-            Copies.emplace_back(format("hpf_{0}{1}", Field, Number),
-                                format("hpf_way->hpf_ports[{1}].hpf_{0}", Field, Number));
     return Copies;
 }
 
@@ -80,10 +76,8 @@ static std::string savingOf(const Inspection &I) {
     for (const auto &[Name, Place] : copiesOf(I)) {
         const bool IsTrace = StringRef(Name).starts_with("hpf_trace");
         // The stores are volatile, or GCC would keep each pair in a vector register throughout the loop.
-        for (const char *Member : IsTrace ? std::vector{".hpf_next"}
-                                  : StringRef(Name).starts_with("hpf_count")
-                                      ? std::vector{""}
-                                      : std::vector{".hpf_least", ".hpf_greatest"})
+        for (const char *Member :
+             IsTrace ? std::vector{".hpf_next"} : std::vector{".hpf_least", ".hpf_greatest"})
             Stores.push_back(format("*({3} volatile *)&{0}{2} = {1}{2}", Place, Name, Member,
                                     IsTrace ? "int *" : "hpf_bytes"));
     }
@@ -101,7 +95,7 @@ protected:
 
     std::optional<unsigned> traceOf(const Stmt *Body) const {
         for (auto [Number, L] : llvm::enumerate(I.Traces))
-            if (L && bodyOf(L->Statement) == Body)
+            if (bodyOf(L->Statement) == Body)
                 return Number;
         return std::nullopt;
     }
@@ -122,11 +116,11 @@ public:
 
     std::optional<std::string> operator()(Rewriter &R, const Stmt *S, Usual Otherwise) const {
         std::optional<std::string> Text = isEvaluated(S) ? noted(R, S, Otherwise) : pruned(R, S);
-        if (const Loop *L = Plan.N->loopAt(S); L && !intervalsOf(*L).empty())
-            Text = withIntervals(R, *L, Otherwise());
+        if (llvm::any_of(I.Runs, [&](const ElementRun &Run) { return Run.Along->For == S; }))
+            Text = withRuns(S, Text ? *Text : Otherwise());
         if (const Loop *L = Plan.N->loopAt(U.parentOf(S));
-            L && L->For && S == L->For->getCond() && !intervalsOf(*L).empty())
-            Text = format("(hpf_index){0} < hpf_to{1}", L->Head.Index->getName(), L->Depth);
+            L && I.Code.Skimmed.count(L->For) && S == L->For->getInc())
+            Text = leap(R, *L);
         std::optional<unsigned> Trace = traceOf(S);
         if (!Trace)
             return Text;
@@ -137,35 +131,26 @@ public:
     }
 
 private:
-    /// The lookups whose subscript is just the loop's index. Its bounds tell their intervals at once.
-    std::vector<unsigned> intervalsOf(const Loop &L) const {
-        std::vector<unsigned> Numbers;
-        const Header &Head = L.Head;
-        if (!Head.Index || Head.DoesMore || Head.Relation != BO_LT || L.Step != 1 || L.IsLeftEarly ||
-            Plan.levelOf(&L) >= 0 || anyPart(Head.First, [](const Stmt *S) { return storedBy(S); }) ||
-            mentions(Head.First, Head.Index))
-            return Numbers;
-        for (auto [Number, Each] : llvm::enumerate(I.Lookups))
-            if ((Each.Flags & HPF_INTERVAL) && U.isWithin(Each.Units[0], L.For->getBody()) &&
-                variableOf(cast<ArraySubscriptExpr>(Each.Units[0])->getIdx()) == Head.Index)
-                Numbers.push_back(Number);
-        return Numbers;
+    /// From a loop's first iteration to its last, and from there to its end.
+    static std::string leap(Rewriter &R, const Loop &L) {
+        const bool IsInclusive = L.Head.Relation == BO_LE || L.Head.Relation == BO_GE;
+        const char *Forth = L.direction() > 0 ? " + 1" : " - 1", *Back = L.direction() > 0 ? " - 1" : " + 1";
+        const std::string Last =
+            format("({0})({1}{2})", indexType(L), grouped(R.text(L.Head.Bound)), IsInclusive ? "" : Back);
+        return format("{0} = {0} == {1} ? ({2})({0}{3}) : {1}", L.Head.Index->getName(), Last, indexType(L),
+                      Forth);
     }
 
-    std::string withIntervals(Rewriter &R, const Loop &L, const std::string &Text) const {
-        std::string Notes;
-        for (unsigned Number : intervalsOf(L))
-            Notes +=
-                format(" hpf_count{0} += hpf_to{1} - hpf_from{1}; "
-                       "hpf_extent_add(&hpf_named{0}, (const volatile char *)hpf_lookups[{0}].hpf_root + "
-                       "hpf_from{1} * (hpf_index){2}); "
-                       "hpf_extent_add(&hpf_named{0}, (const volatile char *)hpf_lookups[{0}].hpf_root + "
-                       "(hpf_to{1} - 1) * (hpf_index){2});",
-                       Number, L.Depth, "sizeof " + unitOf(R, I.Lookups[Number]));
-        return format("{{ const hpf_index hpf_from{0} = ({1}){2}, hpf_to{0} = {3}; if (hpf_from{0} < "
-                      "hpf_to{0}) {{{4} } {5} }",
-                      L.Depth, indexType(L), grouped(R.text(L.Head.First)), grouped(R.text(L.Head.Bound)),
-                      Notes, Text);
+    std::string withRuns(const Stmt *For, const std::string &Text) const {
+        std::string Before, After;
+        for (auto [Number, Run] : llvm::enumerate(I.Runs))
+            if (Run.Along->For == For) {
+                Before += format("hpf_extent hpf_run{0} = HPF_NO_EXTENT; ", Number);
+                After +=
+                    format(" hpf_name_range(hpf_way, {1}, hpf_run{0}.hpf_least, hpf_run{0}.hpf_greatest);",
+                           Number, Run.Lookup);
+            }
+        return "{ " + Before + Text + After + " }";
     }
 
     std::vector<std::string> recordings(Rewriter &R, const Expr *E, Usual Own) const override {
@@ -178,25 +163,11 @@ private:
                                     "(hpf_index){2}",
                                     What.Lookup, grouped(R.text(What.Index)), Unit)
                            : (E->isLValue() ? "&" : "") + grouped(Own());
-            if (llvm::any_of(Plan.N->Loops, [&, Number = What.Lookup](const Loop &Around) {
-                    return llvm::is_contained(intervalsOf(Around), Number);
-                })) {
-                Result.emplace_back("(void)0");
-                continue;
-            }
-            if (L.TestsSubscript) {
-                Result.push_back(
-                    format("(void)__extension__({{ const hpf_bytes hpf_wanted = (hpf_bytes){0}; "
-                           "if (hpf_wanted - hpf_begin{1} >= hpf_size{1}) *HPF_NEW_ROW(hpf_trace{2}, "
-                           "{2}, 1, {3}) = hpf_slot_slowly(hpf_way, {1}, hpf_wanted); })",
-                           Address, What.Lookup, L.Trace, savingOf(I)));
-                continue;
-            }
-            Result.push_back(
-                L.hasSlots()
-                    ? format("(void)(hpf_slots{0}[{1}] = hpf_slot_of(hpf_way, {2}, {3}, {4}))", L.Trace,
-                             L.Column, What.Lookup, Address, Unit)
-                    : format("(hpf_count{0}++, hpf_extent_add(&hpf_named{0}, {1}))", What.Lookup, Address));
+            Result.push_back(L.hasSlots()
+                                 ? format("(void)(hpf_slots{0}[{1}] = hpf_slot_of(hpf_way, {2}, {3}, {4}))",
+                                          L.Trace, L.Column, What.Lookup, Address, Unit)
+                             : What.Run ? format("hpf_extent_add(&hpf_run{0}, {1})", *What.Run, Address)
+                                        : format("hpf_name_unit(hpf_way, {0}, {1})", What.Lookup, Address));
         }
         return Result;
     }
@@ -220,42 +191,84 @@ private:
     }
 };
 
-class ExecutorBody : TracedBody {
+/// Declares the slots of each iteration.
+class SlotReader : TracedBody {
 public:
-    explicit ExecutorBody(const Kernel &Plan) : TracedBody(Plan) {}
+    explicit SlotReader(const Kernel &Plan) : TracedBody(Plan) {}
 
-    std::optional<std::string> operator()(Rewriter &R, const Stmt *S, Usual Otherwise) const {
-        if (std::optional<unsigned> Trace = traceOf(S)) {
-            std::vector<std::string> Slots;
-            for (auto [Number, L] : llvm::enumerate(I.Lookups))
-                if (L.hasSlots() && L.Trace == *Trace)
-                    Slots.push_back(format("hpf_slot{0} = *hpf_trace{1}++", Number, *Trace));
-            return opened(S, "const hpf_index " + llvm::join(Slots, ", ") + ";", Otherwise());
-        }
-        for (auto [Number, L] : llvm::enumerate(I.Lookups)) {
-            if (!llvm::is_contained(L.Units, S))
-                continue;
-            const auto *E = cast<Expr>(S);
-            // Choosing between values takes fewer instructions than between addresses.
-            if (L.TestsSubscript)
-                return format("({3}__extension__({{ const hpf_bytes hpf_place = (hpf_bytes)(hpf_index){1} - "
-                              "hpf_begin{0}; "
-                              "hpf_index hpf_slot; __builtin_expect(hpf_place < hpf_size{0}, 1) ? "
-                              "{4}hpf_direct{0}[hpf_place] : (hpf_slot = *hpf_trace{2}++, "
-                              "{4}HPF_AT(hpf_own{0}, hpf_halo{0}, hpf_slot)); }))",
-                              Number, grouped(R.text(cast<ArraySubscriptExpr>(E)->getIdx())), L.Trace,
-                              L.References[0] == E ? "" : "*", L.References[0] == E ? "" : "&");
-            if (L.Flags & HPF_INTERVAL)
-                return format("hpf_own{0}[{1}]", Number, R.text(cast<ArraySubscriptExpr>(E)->getIdx()));
-            if (L.Flags & HPF_REPLICATED)
-                return format(E->isLValue() ? "(*HPF_MOVED(hpf_shift{0}, &({1})))"
-                                            : "HPF_MOVED(hpf_shift{0}, {1})",
-                              Number, Otherwise());
-            return format("({1}HPF_AT(hpf_own{0}, hpf_halo{0}, hpf_slot{0}))", Number,
-                          E->isLValue() ? "" : "&");
-        }
-        return std::nullopt;
+    std::optional<std::string> operator()(Rewriter &, const Stmt *S, Usual Otherwise) const {
+        const std::optional<unsigned> Trace = traceOf(S);
+        if (!Trace)
+            return std::nullopt;
+        std::vector<std::string> Slots;
+        for (auto [Number, L] : llvm::enumerate(I.Lookups))
+            if (L.hasSlots() && L.Trace == *Trace)
+                Slots.push_back(format("hpf_slot{0} = *hpf_trace{1}++", Number, *Trace));
+        return opened(S, "const hpf_index " + llvm::join(Slots, ", ") + ";", Otherwise());
     }
+};
+
+/// Spells the units of the lookups for an executor, and knows which variables that takes.
+class UnitPlacer {
+public:
+    UnitPlacer(const Inspection &I, bool IsDirect) : I(I), IsDirect(IsDirect) {}
+
+    void declare(const Rewriter &R, Code &To) const {
+        std::set<size_t> HasPointer, HasShift;
+        for (auto [Number, L] : llvm::enumerate(I.Lookups))
+            for (const Expr *Unit :
+                 IsDirect || !(L.Flags & HPF_ABSORBED) ? ArrayRef(L.Units) : ArrayRef<const Expr *>())
+                (isBySlot(L) || indexIn(L, Unit) ? HasPointer : HasShift).insert(portOf(Number));
+        for (size_t Number : HasPointer)
+            To.line(format("__typeof__({0}) *const hpf_own{1} = hpf_way->hpf_ports[{1}].hpf_own{2};",
+                           unitOf(R, I.Lookups[Number]), Number,
+                           isBySlot(I.Lookups[Number])
+                               ? format(", *const hpf_halo{0} = hpf_way->hpf_ports[{0}].hpf_halo", Number)
+                               : ""));
+        for (size_t Number : HasShift)
+            To.line(format("const hpf_bytes hpf_shift{0} = hpf_way->hpf_ports[{0}].hpf_shift;", Number));
+    }
+
+    std::optional<std::string> operator()(Rewriter &R, const Expr *E) const {
+        const auto L =
+            llvm::find_if(I.Lookups, [&](const Lookup &Each) { return llvm::is_contained(Each.Units, E); });
+        if (L == I.Lookups.end())
+            return std::nullopt;
+        const size_t Number = L - I.Lookups.begin();
+        if (isBySlot(*L))
+            return format("({2}HPF_AT(hpf_own{0}, hpf_halo{0}, hpf_slot{1}))", portOf(Number), Number,
+                          E->isLValue() ? "" : "&");
+        if (const Expr *Index = indexIn(*L, E))
+            return format("hpf_own{0}[{1}]", portOf(Number), R.text(Index));
+        return format(E->isLValue() ? "(*HPF_MOVED(hpf_shift{0}, &({1})))" : "HPF_MOVED(hpf_shift{0}, {1})",
+                      portOf(Number), R.withParts(E));
+    }
+
+private:
+    bool isBySlot(const Lookup &L) const { return L.hasSlots() && !IsDirect; }
+
+    /// The subscript, if the unit is just that of the root.
+    static const Expr *indexIn(const Lookup &L, const Expr *Unit) {
+        const auto *Element = dyn_cast<ArraySubscriptExpr>(Unit);
+        return Element && L.Stars == 1 && sameExpression(Element->getBase(), L.Base.Value) ? Element->getIdx()
+                                                                                           : nullptr;
+    }
+
+    /// Lookups of one kind into one array have the same halo or window, and so share their variables.
+    size_t portOf(size_t Number) const {
+        const Lookup &Own = I.Lookups[Number];
+        const int Kind = HPF_OLD | HPF_ACCUMULATES | HPF_RANGES | HPF_REPLICATED | HPF_ABSORBED;
+        return llvm::find_if(I.Lookups,
+                             [&](const Lookup &L) {
+                                 return &L == &Own ||
+                                        (L.Base == Own.Base && L.Rows == Own.Rows && L.Stars == Own.Stars &&
+                                         L.Reduction == Own.Reduction && !((L.Flags ^ Own.Flags) & Kind));
+                             }) -
+               I.Lookups.begin();
+    }
+
+    const Inspection &I;
+    const bool IsDirect;
 };
 
 } // namespace
@@ -276,43 +289,34 @@ static void emitInspector(Output &Out, const Kernel &Plan, const Partials &Priva
     To.line(savingOf(*Plan.Inspected) + ";");
 }
 
-static void emitExecutor(Output &Out, const Kernel &Plan, const Partials &Private, Code &To) {
+static void emitExecutor(Output &Out, const Kernel &Plan, const Partials &Private, bool IsDirect, Code &To) {
     const Inspection &I = *Plan.Inspected;
+    const UnitPlacer Units(I, IsDirect);
+    const size_t Traces = IsDirect ? 0 : I.Traces.size();
     BodyForm Form{true};
-    Form.Edit = ExecutorBody(Plan);
-    for (auto [Number, L] : llvm::enumerate(I.Lookups)) {
+    Form.Place = Units;
+    if (!IsDirect)
+        Form.Edit = SlotReader(Plan);
+    for (const Lookup &L : I.Lookups)
         Form.Direct.insert(L.References.begin(), L.References.end());
-        std::string Port = format("hpf_way->hpf_ports[{0}]", Number);
-        if (L.Flags & HPF_REPLICATED)
-            To.line(format("const hpf_bytes hpf_shift{0} = (hpf_bytes){1}.hpf_own;", Number, Port));
-        else
-            To.line(format("__typeof__({0}) *const hpf_own{1} = {2}.hpf_own{3};", unitOf(Rewriter(Out), L),
-                           Number, Port,
-                           L.hasSlots() ? format(", *const hpf_halo{0} = {1}.hpf_halo", Number, Port) : ""));
-    }
-    for (auto [Number, L] : llvm::enumerate(I.Lookups))
-        if (L.TestsSubscript)
-            To.line(format("__typeof__(hpf_own{0}) hpf_direct{0} = (void *)((hpf_bytes)hpf_own{0} + "
-                           "(hpf_bytes)hpf_way->hpf_ports[{0}].hpf_first_slot * sizeof *hpf_own{0});",
-                           Number));
-    for (size_t Trace = 0; Trace < I.Traces.size(); ++Trace)
+    Units.declare(Rewriter(Out), To);
+    for (size_t Trace = 0; Trace < Traces; ++Trace)
         To.line(format("int *hpf_trace{0} = hpf_way->hpf_traces[{0}].hpf_next;", Trace));
     emitBody(Out, Plan, Private, Form, To);
-    for (size_t Trace = 0; Trace < I.Traces.size(); ++Trace)
+    for (size_t Trace = 0; Trace < Traces; ++Trace)
         To.line(format("hpf_way->hpf_traces[{0}].hpf_next = hpf_trace{0};", Trace));
 }
 
 void emitInspected(Output &Out, const Kernel &Plan, const Partials &Private, Code &To) {
     To.line("hpf_indirection *const hpf_way = hpf_now->hpf_way;");
-    for (auto [Number, L] : llvm::enumerate(Plan.Inspected->Lookups))
-        if (L.TestsSubscript)
-            To.line(format("const hpf_bytes hpf_begin{0} = hpf_way->hpf_ports[{0}].hpf_begin, "
-                           "hpf_size{0} = hpf_way->hpf_ports[{0}].hpf_size;",
-                           Number));
     To.open("if (hpf_way->hpf_inspects)");
     emitInspector(Out, Plan, Private, To);
+    if (readsSlots(Plan) && Plan.Inspected->HasDirectExecutor) {
+        To.reopen("else if (hpf_way->hpf_is_direct)");
+        emitExecutor(Out, Plan, Private, true, To);
+    }
     To.reopen("else");
-    emitExecutor(Out, Plan, Private, To);
+    emitExecutor(Out, Plan, Private, !readsSlots(Plan), To);
     To.close();
 }
 

@@ -210,7 +210,8 @@ void emitHindrance(const std::string &Test, const Obstacle &Why, Code &Out) {
 void describeRegion(Rewriter &Outside, const Stmt *Loop, const Region &R, Code &Out) {
     const std::string Flags =
         flagsText(R.Flags, {HPF_FLAG(HPF_IS_PARALLEL), HPF_FLAG(HPF_HOLDS_PARALLEL), HPF_FLAG(HPF_TRIES),
-                            HPF_FLAG(HPF_OPEN_ENDED), HPF_FLAG(HPF_ONLY_TIMED), HPF_FLAG(HPF_QUIET)});
+                            HPF_FLAG(HPF_OPEN_ENDED), HPF_FLAG(HPF_ONLY_TIMED), HPF_FLAG(HPF_QUIET),
+                            HPF_FLAG(HPF_MAY_RECUR)});
     const std::string Costs = RegionDescriber(Outside.Out, R.Print, Out).run();
     Out.line(format("HPF_REGION({0}, {1}, {2}, {3});", fileAndLine(Outside.U, Loop->getBeginLoc()), Flags,
                     R.Why ? stringLiteral(R.Why->Cause) + ", " + stringLiteral(R.Why->Remedy) : "0, 0",

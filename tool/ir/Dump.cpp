@@ -232,15 +232,27 @@ private:
                         flags(L.Flags, {{HPF_READS, "reads"},
                                         {HPF_WRITES, "writes"},
                                         {HPF_ACCUMULATES, "accumulates"},
-                                        {HPF_INTERVAL, "interval"},
+                                        {HPF_RANGES, "ranges"},
+                                        {HPF_ABSORBED, "absorbed"},
                                         {HPF_REPLICATED, "replicated"},
                                         {HPF_UNMASKED, "unmasked"}}));
+        if (Plan.Inspected)
+            inspection(Plan);
         for (const Access *A : Plan.Irregular)
             line(4, "irregular " + spell(A->Source));
         for (const CallUse &Use : Plan.N->Calls)
             if (Plan.LocalCalls.count(Use.Call))
                 line(4, "call " + spell(Use.Call) + " through views");
         node(Plan.Body, 4);
+    }
+
+    void inspection(const Kernel &Plan) {
+        for (const Loop &L : Plan.N->Loops)
+            if (Plan.Inspected->Code.Skimmed.count(L.Statement))
+                line(4, "inspect only the ends of " + L.Head.Index->getName().str());
+        line(4, !readsSlots(Plan)                   ? "execute on windows"
+                : Plan.Inspected->HasDirectExecutor ? "execute on windows, or by slots"
+                                                    : "execute by slots");
     }
 
     std::string clauses(const char *Kind, const std::optional<Clauses> &Own) const {

@@ -13,8 +13,11 @@ struct SliceParts {
     std::set<const clang::Stmt *> Reached;
     /// Those of them that it runs in full.
     std::set<const clang::Stmt *> Evaluated;
-    /// `if` statements whose condition it does not evaluate: it runs both branches.
+    /// Branches whose condition it does not evaluate, so that it runs both arms; and loops whose `continue`
+    /// it ignores.
     std::set<const clang::Stmt *> Unmasked;
+    /// Loops of which it runs only the first and the last iteration.
+    std::set<const clang::Stmt *> Skimmed;
 };
 
 /// One hpf_lookup.
@@ -28,11 +31,8 @@ struct Lookup {
     std::vector<const clang::Expr *> Units;
     std::vector<const clang::Expr *> References;
     unsigned Trace = 0, Column = 0, Reduction = 0;
-    /// The executor tests each subscript, and has slots only for elements outside the section, in a trace of
-    /// their own. That spares a slot for each entry of a sparse matrix.
-    bool TestsSubscript = false;
 
-    bool hasSlots() const { return !(Flags & (rt::HPF_INTERVAL | rt::HPF_REPLICATED)); }
+    bool hasSlots() const { return !(Flags & (rt::HPF_RANGES | rt::HPF_REPLICATED)); }
 };
 
 /// At some expression, the inspector notes an element for a lookup.
@@ -40,6 +40,13 @@ struct Recording {
     unsigned Lookup;
     /// The subscript of the lookup's root. Null if the expression itself is one of the lookup's units.
     const clang::Expr *Index;
+    std::optional<unsigned> Run = std::nullopt; ///< That the element is part of.
+};
+
+/// What a reference names during one run of an inner loop. The inspector notes it as one range.
+struct ElementRun {
+    const Loop *Along;
+    unsigned Lookup;
 };
 
 /// One hpf_input.
@@ -50,8 +57,9 @@ struct Input {
 
 struct Inspection {
     std::vector<Lookup> Lookups;
-    std::vector<const Loop *>
-        Traces; ///< Loops with a row of slots for each iteration; null for `TestsSubscript`.
+    std::vector<const Loop *> Traces; ///< Loops with a row of slots for each iteration.
+    std::vector<ElementRun> Runs;
+    bool HasDirectExecutor = false; ///< Always, if there are no traces.
     SliceParts Code;
     std::multimap<const clang::Expr *, Recording> Recordings;
     std::vector<Input> Inputs;
@@ -59,6 +67,9 @@ struct Inspection {
     std::vector<const clang::VarDecl *> Settings;
     std::vector<Guard> Guards; ///< Unless they hold, the loop might change an index before it uses it.
 };
+
+/// Whether an executor reads slots, and so must run the iterations in the inspector's order.
+inline bool readsSlots(const Kernel &Plan) { return Plan.Inspected && !Plan.Inspected->Traces.empty(); }
 
 inline unsigned columnsOf(const Inspection &I, unsigned Trace) {
     return llvm::count_if(I.Lookups, [&](const Lookup &L) { return L.hasSlots() && L.Trace == Trace; });

@@ -161,6 +161,8 @@ struct Kernel {
     std::set<const clang::CallExpr *> ViewedCalls;
     std::vector<RootPlan> Roots;
     std::map<const clang::Expr *, unsigned> RootOfStore;
+    /// Those of these stores that are made as they are written. A tile notes all their places at its end.
+    std::set<const clang::Expr *> BulkStores;
     std::vector<Guard> Guards; ///< Unless they hold, only the outer loop is independent.
     std::vector<Refutation> Refutations;
     WideValues Wide; ///< The views hold only if none of these is huge.

@@ -20,7 +20,7 @@ constexpr double PerOperation = 0.06, PerDivision = 0.7, PerAccess = 0.12, PerGa
                  PerTrip = 0.1;
 constexpr double PerLoop = 1, PerBranch = 0.3, PerCheapCall = 1, PerCall = 10, PerUnseenCall = 50;
 // And what the runtime adds: an accessor, one that misses its shortcut, a copy-in, and the rest.
-constexpr double PerElement = 2.5, PerMiss = 10, PerCopyIn = 50, PerLookup = 4, PerNote = 3,
+constexpr double PerElement = 2.5, PerMiss = 10, PerCopyIn = 50, PerLookup = 2, PerNote = 3,
                  PerSharedByte = 0.3;
 
 class FootprintWalker {
@@ -206,10 +206,30 @@ private:
                     : IsInIrregularCall);
     }
 
+    /// Whether an inspector meets the reference in every iteration.
     bool isLookedUp(const Expr *Source) const {
-        return Plan && Plan->Inspected && llvm::any_of(Plan->Inspected->Lookups, [&](const Lookup &L) {
-                   return llvm::is_contained(L.References, Source);
-               });
+        if (!Plan || !Plan->Inspected)
+            return false;
+        const Inspection &I = *Plan->Inspected;
+        return llvm::any_of(I.Lookups,
+                            [&](const Lookup &L) { return llvm::is_contained(L.References, Source); }) &&
+               llvm::none_of(I.Code.Skimmed, [&](const Stmt *Loop) { return U.isWithin(Source, Loop); });
+    }
+
+    /// A tally that is like this one, but for the parallel loops that stay at the same place.
+    unsigned tallyOfPlaces(const Address &Place, unsigned Number) {
+        const Candidate Own = Counted[Number];
+        if (!Own.IsParallel)
+            return Number;
+        const unsigned Parent = tallyOfPlaces(Place, Result.Tallies[Number].Parent);
+        if (!Place.Subscripts.empty() &&
+            !Place.anyIndex([&](const Poly &Value) { return Value.dependsOn(Own.L); }))
+            return Parent;
+        if (Parent == Result.Tallies[Number].Parent)
+            return Number;
+        Result.Tallies.push_back({Parent, std::nullopt, 1, false, {}});
+        Counted.push_back(Own);
+        return Result.Tallies.size() - 1;
     }
 
     void access(const Expr *Lvalue, const Expr *Store) {
@@ -230,8 +250,9 @@ private:
             Seen.Touches.push_back(
                 {spotAt(Place), originOf(pointerOf(Lvalue)), Store != nullptr, false, std::nullopt});
         } else if (IsWeighed && Plan->RootOfStore.count(Store) && !Lvalue->getType()->isIncompleteType()) {
-            costs().Overhead += Weight * PerNote;
-            Result.Tallies[TallyOf[Mover]].EachTrip.Sharing +=
+            costs().Overhead += Plan->BulkStores.count(Store) && !Strides ? 0 : Weight * PerNote;
+            const unsigned Stored = tallyOfPlaces(Place, Current);
+            Result.Tallies[Stored].EachTrip.Sharing +=
                 Weight * PerSharedByte *
                 static_cast<double>(U.Context.getTypeSizeInChars(Lvalue->getType()).getQuantity());
         }

@@ -1,5 +1,7 @@
 // Chooses a lookup for each reference that no view describes, and cuts the inspector out of the body.
 #include "passes/Planner.h"
+#include "passes/Ranges.h"
+#include "passes/Trends.h"
 #include "passes/Views.h"
 
 using namespace clang;
@@ -9,19 +11,10 @@ namespace hpf {
 
 /// Whether a load that the value is computed from passes the test.
 static bool anySource(const Nest &N, const Expr *Value, llvm::function_ref<bool(const Access &)> Test) {
-    SmallVector<const Expr *> Left{Value};
-    std::set<const VarDecl *> Seen;
-    auto passes = [&](const Stmt *S) {
-        const VarDecl *Variable = variableAt(S);
-        if (isPrivate(N, Variable) && Seen.insert(Variable).second)
-            llvm::append_range(Left, definitionsOf(N, Variable));
+    return anyOrigin(N, Value, [&](const Stmt *S) {
         const Access *A = loadedBy(S) ? accessAt(N, loadedBy(S)) : nullptr;
         return A && !A->Place.IsPrivate && Test(*A);
-    };
-    while (!Left.empty())
-        if (anyPart(Left.pop_back_val(), passes))
-            return true;
-    return false;
+    });
 }
 
 bool isIndirect(const Nest &N, const Expr *Value) {
@@ -30,39 +23,39 @@ bool isIndirect(const Nest &N, const Expr *Value) {
 
 namespace {
 
-/// A reference that may become part of a lookup.
-struct Candidate {
-    const Expr *Source;
-    const Access *Of; ///< Null for the update of a scatter.
-    const Expr *Unit;
-    Lookup Alone;
-    LayoutHint Hint;
-};
-
 class InspectionPlanner {
 public:
     InspectionPlanner(const Prover &Prove, const std::set<const Access *> &Old, Kernel &Plan)
         : Prove(Prove), N(Prove.N), U(N.U), Old(Old), Plan(Plan), Code(Plan) {}
 
     bool run() {
-        std::vector<Candidate> All = candidates();
-        for (const Candidate &C : All) {
-            const Slice Own = sliceFor(C.Unit);
-            Feeding.insert(Own.Loads.begin(), Own.Loads.end());
-            if (C.Of && !isInterval(C) && Own.Loads.count(C.Of))
+        std::vector<IndirectUse> All = candidates();
+        for (IndirectUse &C : All) {
+            C.IsInterval = isInterval(C);
+            C.Stable = slotLoopOf(C.Unit);
+            if (C.Of && !C.IsInterval && sliceFor(C.Unit).Loads.count(C.Of))
                 Chasing.insert(C.Of);
         }
-        for (Candidate &C : All)
-            C.Alone.TestsSubscript = isSparseColumn(C, All);
-        for (Candidate &C : All) {
-            const char *Problem = isAbsorbed(C.Source) ? nullptr : add(C);
+        chooseRanges(Plan, Chasing.empty(), All);
+        if (Chasing.empty())
+            Code.Parts = Shortcuts = findShortcuts(Plan, All);
+        Result.HasDirectExecutor = U.Opts.Model.Processes && U.Opts.Transform;
+        for (IndirectUse &C : All) {
+            const bool IsAbsorbed = isAbsorbed(C.Source);
+            C.Alone.Flags |= IsAbsorbed ? HPF_RANGES | HPF_ABSORBED : 0;
+            const char *Problem = IsAbsorbed && !Result.HasDirectExecutor ? nullptr : add(C);
             if (Problem && !C.Of)
                 return false;
-            if (Problem)
+            if (Problem && !IsAbsorbed)
                 Plan.WhyIrregular[C.Of] = Problem;
+            if (!Problem && !(C.Alone.Flags & HPF_REPLICATED) && !maySuitWindow(C))
+                Result.HasDirectExecutor = false;
         }
         if (Result.Lookups.empty())
             return false;
+        Result.HasDirectExecutor &= llvm::none_of(
+            Plan.Irregular, [&](const Access *A) { return !Served.count(A) && isAbsorbed(A->Source); });
+        Result.HasDirectExecutor |= Result.Traces.empty();
         describeInputs(Plan, Code, Result);
         Result.Code = Code.Parts;
         llvm::erase_if(Plan.Irregular,
@@ -75,15 +68,16 @@ private:
     static const Expr *bare(const Expr *E) { return E->IgnoreParenImpCasts(); }
 
     /// In the order of the source, and so those around others first.
-    std::vector<Candidate> candidates() const {
-        std::vector<Candidate> All;
+    std::vector<IndirectUse> candidates() const {
+        std::vector<IndirectUse> All;
         for (const Access *A : U.Opts.Model.Processes ? Plan.Irregular : std::vector<const Access *>()) {
             const Address &Place = A->Place;
             if (A->Escapes || !Place.Element || Place.Subscripts.empty() || Place.Base.TakesAddress ||
                 !isAvailableEarly(N, *A, Place.Base) || hasFixedPlace(*A))
                 continue;
             Lookup L{Place.Base, Place.Tables, A->fixedRows(), rankOf(Place.Base, Place.Tables), 0, {}, {}};
-            L.Flags = (A->Reads ? HPF_READS : 0) | (A->Store ? HPF_WRITES : 0) | (Old.count(A) ? HPF_OLD : 0);
+            L.Flags = (A->Reads ? HPF_READS : 0) | (A->Store ? HPF_WRITES : 0) |
+                      (Old.count(A) ? HPF_OLD : 0) | (L.Tables > L.Rows.size() ? HPF_TABLE : 0);
             All.push_back({A->Source, A, Place.Element, L, A->Hint});
         }
         for (auto [Number, R] : llvm::enumerate(Plan.Roots)) {
@@ -94,8 +88,11 @@ private:
             for (const Expr *Use : R.Scatter->Uses)
                 All.push_back({Use, nullptr, Use, L, N.P.Pointers.hint(R.Base.Value)});
         }
-        llvm::for_each(All, [&](Candidate &C) { widenToRow(C); });
-        llvm::stable_sort(All, [&](const Candidate &X, const Candidate &Y) {
+        for (IndirectUse &C : All) {
+            widenToRow(C);
+            C.Alone.Flags |= isRounded(N, C.Unit) ? HPF_ROUNDED : 0;
+        }
+        llvm::stable_sort(All, [&](const IndirectUse &X, const IndirectUse &Y) {
             return precedes(U, X.Source, Y.Source) ||
                    (!precedes(U, Y.Source, X.Source) && X.Source != Y.Source &&
                     U.isWithin(Y.Source, X.Source));
@@ -104,7 +101,7 @@ private:
     }
 
     /// One slot serves all of `a[index[i]][j]`, if the row is short or a loop runs along it.
-    void widenToRow(Candidate &C) const {
+    void widenToRow(IndirectUse &C) const {
         constexpr int64_t ShortRow = 256;
         for (unsigned Bit = 0; C.Alone.Stars > 1 && !C.Alone.Tables && !(C.Hint.Distributed >> Bit & 1);
              ++Bit) {
@@ -115,9 +112,14 @@ private:
             const Loop *Along = stableIn(Element->getIdx()), *Across = stableIn(Row);
             bool IsShort = Row->getType()->isConstantSizeType() &&
                            U.Context.getTypeSizeInChars(Row->getType()).getQuantity() <= ShortRow;
-            if (!IsShort &&
+            const Loop *Around = loopAround(Element);
+            const bool IsSampled = Around && isRounded(N, Element) &&
+                                   trendOfAddress(N, Row, *Around) != Trend::Unknown &&
+                                   trendOfValue(N, Element->getIdx(), *Around) == Trend::Monotone;
+            if (!IsShort && !IsSampled &&
                 !(Along && Across && Along->Depth > Across->Depth && !isIndirect(N, Element->getIdx())))
                 return;
+            C.Samples = IsSampled ? Around : C.Samples;
             C.Unit = Row;
             --C.Alone.Stars;
         }
@@ -191,21 +193,20 @@ private:
         }
     }
 
-    static void addAddress(Slice &To, const Expr *Unit) {
-        if (!Unit->isLValue())
-            return To.evaluate(Unit);
-        for (const Stmt *Part : evaluatedChildren(Unit))
-            To.evaluate(Part);
+    Slice emptySlice() const {
+        Slice Empty(Plan);
+        Empty.Parts = Shortcuts;
+        return Empty;
     }
 
     Slice sliceFor(const Expr *Unit) const {
-        Slice Trial(Plan);
-        addAddress(Trial, Unit);
+        Slice Trial = emptySlice();
+        Trial.evaluateAddress(Unit);
         return Trial;
     }
 
     /// The subscript, if the unit is just that of the root.
-    static const Expr *indexOf(const Candidate &C) {
+    static const Expr *indexOf(const IndirectUse &C) {
         const auto *Element = dyn_cast<ArraySubscriptExpr>(C.Unit);
         return Element && C.Alone.Stars == 1 && sameExpression(Element->getBase(), C.Alone.Base.Value)
                    ? Element->getIdx()
@@ -213,7 +214,7 @@ private:
     }
 
     /// As `value[k]` for k in [row[i], row[i + 1]): neighboring iterations name neighboring stretches.
-    bool isInterval(const Candidate &C) const {
+    bool isInterval(const IndirectUse &C) const {
         if (!C.Of || !indexOf(C) || C.Hint.Rank > 1 || C.Hint.Scattered || (C.Alone.Flags & HPF_OLD) ||
             !llvm::all_of(Plan.Levels, [](const Level &L) { return L.IsDense; }))
             return false;
@@ -231,24 +232,10 @@ private:
         return llvm::any_of(N.Loops, runsAlong) && !anySource(N, indexOf(C), isScattered);
     }
 
-    /// As `x[column[k]]`: it is only read, and its subscript comes from one stretch of memory for each row.
-    bool isSparseColumn(const Candidate &C, const std::vector<Candidate> &All) const {
-        const Loop *Around = loopAround(C.Unit);
-        if (!C.Of || C.Alone.Flags != HPF_READS || !indexOf(C) || C.Hint.Rank > 1 || C.Hint.Scattered ||
-            Feeding.count(C.Of) || isInterval(C) || !Around || !Around->Head.Index ||
-            Around->isRectangular() || stableIn(C.Unit) != Around || Plan.levelOf(Around) >= 0)
-            return false;
-        return llvm::all_of(Plan.Irregular, [&](const Access *A) {
-            return A == C.Of || !U.isWithin(A->Source, C.Unit) ||
-                   llvm::any_of(All,
-                                [&](const Candidate &Inner) { return Inner.Of == A && isInterval(Inner); });
-        });
-    }
-
-    /// The executor evaluates nothing within a unit that has a slot.
+    /// An executor that reads slots evaluates nothing within their units.
     bool isAbsorbed(const Expr *Source) const {
         return llvm::any_of(Result.Lookups, [&](const Lookup &L) {
-            return L.hasSlots() && !L.TestsSubscript && llvm::any_of(L.Units, [&](const Expr *Unit) {
+            return L.hasSlots() && llvm::any_of(L.Units, [&](const Expr *Unit) {
                        return Unit != Source && U.isWithin(Source, Unit);
                    });
         });
@@ -279,7 +266,7 @@ private:
 
     /// An earlier use of the same subscript, outside a mask that is likely to change from run to run, as the
     /// test of a distance does.
-    const ArraySubscriptExpr *anchorFor(const Candidate &C, const Loop *Stable) const {
+    const ArraySubscriptExpr *anchorFor(const IndirectUse &C, const Loop *Stable) const {
         const Expr *Index = indexOf(C);
         if (!Index || !Stable)
             return nullptr;
@@ -289,44 +276,57 @@ private:
             if (!Other || !Plan.includes(S) || !sameExpression(Other->getIdx(), Index) ||
                 slotLoopOf(Other->getIdx()) != Stable || !loopAround(S) || !dominates(Other, C.Unit))
                 return false;
-            Slice Trial(Plan);
+            Slice Trial = emptySlice();
             Trial.evaluate(Other->getIdx());
             return !Trial.Problem && (Own.Problem || countRealLoads(Trial) < countRealLoads(Own));
         }));
     }
 
+    /// Whether the lookup has a slot, or a window, that the reference can use too.
+    bool mayShare(const Lookup &L, const IndirectUse &C) const {
+        if ((L.Flags ^ C.Alone.Flags) & (HPF_OLD | HPF_ACCUMULATES | HPF_RANGES | HPF_REPLICATED))
+            return false;
+        if (L.Flags & HPF_RANGES)
+            return L.Base == C.Alone.Base && L.Rows == C.Alone.Rows && L.Stars == C.Alone.Stars &&
+                   L.Reduction == C.Alone.Reduction &&
+                   (!(L.Flags & HPF_ABSORBED) || (C.Alone.Flags & HPF_ABSORBED));
+        return C.Stable && Result.Traces[L.Trace] == C.Stable && slotLoopOf(L.Units[0]) == C.Stable &&
+               sameExpression(L.Units[0], C.Unit);
+    }
+
+    /// Whether the inspector has noted the element by the time that it arrives at the reference.
+    bool isKnown(const Lookup &L, const IndirectUse &C) const {
+        return C.Stable && llvm::any_of(L.Units, [&](const Expr *Unit) {
+                   return dominates(Unit, C.Unit) && sameExpression(Unit, C.Unit) &&
+                          slotLoopOf(Unit) == C.Stable;
+               });
+    }
+
     /// Returns why the reference cannot have a lookup, or null.
-    const char *add(Candidate &C) {
-        const Loop *Stable = slotLoopOf(C.Unit), *Around = loopAround(C.Unit);
-        const bool IsInterval = isInterval(C);
-        auto Shared = llvm::find_if(Result.Lookups, [&](const Lookup &L) {
-            return Stable && !IsInterval && L.hasSlots() && Result.Traces[L.Trace] == Stable &&
-                   slotLoopOf(L.Units[0]) == Stable && sameExpression(L.Units[0], C.Unit) &&
-                   !((L.Flags ^ C.Alone.Flags) & (HPF_OLD | HPF_ACCUMULATES));
-        });
-        const bool IsKnown =
-            Shared != Result.Lookups.end() &&
-            llvm::any_of(Shared->Units, [&](const Expr *Unit) { return dominates(Unit, C.Unit); });
-        const ArraySubscriptExpr *Anchor = IsKnown || IsInterval ? nullptr : anchorFor(C, Stable);
+    const char *add(IndirectUse &C) {
+        const Loop *Around = loopAround(C.Unit);
+        const bool HasSlots = C.Alone.hasSlots();
+        const auto Shared = llvm::find_if(Result.Lookups, [&](const Lookup &L) { return mayShare(L, C); });
+        const bool IsKnown = Shared != Result.Lookups.end() && isKnown(*Shared, C);
+        const ArraySubscriptExpr *Anchor = IsKnown || !HasSlots ? nullptr : anchorFor(C, C.Stable);
         auto extend = [&](Slice &To) {
             if (Anchor)
                 To.evaluate(Anchor->getIdx());
             else if (!IsKnown)
-                addAddress(To, C.Unit);
+                To.evaluateAddress(C.Unit);
         };
-        Slice Trial(Plan);
+        Slice Trial = emptySlice();
         extend(Trial);
         if (llvm::any_of(Trial.Loads, [&](const Access *A) { return Chasing.count(A); })) {
-            if (C.Alone.Flags != HPF_READS || C.Alone.Tables)
+            if ((C.Alone.Flags & (HPF_WRITES | HPF_OLD | HPF_ACCUMULATES | HPF_ABSORBED)) || C.Alone.Tables)
                 return "each element decides which comes next";
-            C.Alone.Flags |= HPF_REPLICATED;
-            C.Alone.TestsSubscript = false;
+            C.Alone.Flags = HPF_READS | HPF_REPLICATED;
             join(C, Result.Lookups.size());
             return nullptr;
         }
         if (!Around || anyPart(C.Unit, storedBy))
             return "it is part of a loop's header, or its subscripts have side effects";
-        if (!IsInterval && !Around->isWithin(Plan.Levels.back().L))
+        if (HasSlots && !Around->isWithin(Plan.Levels.back().L))
             return "it stands between two loops that are both divided";
         std::vector<Guard> Guards = Result.Guards;
         if (const char *Problem = check(Trial, C.Unit, Guards))
@@ -335,19 +335,22 @@ private:
         Result.Guards = Guards;
         extend(Code);
         const unsigned Number = Shared - Result.Lookups.begin();
-        C.Alone.Flags |= (IsInterval ? HPF_INTERVAL : 0) | (Anchor ? HPF_UNMASKED : 0);
-        C.Alone.TestsSubscript &= Number == Result.Lookups.size() && !Anchor;
-        if (C.Alone.TestsSubscript) {
-            C.Alone.Trace = Result.Traces.size();
-            Result.Traces.push_back(nullptr);
-        } else if (Number == Result.Lookups.size() && !IsInterval) {
-            addColumn(C.Alone, Stable ? Stable : Around);
-        }
+        C.Alone.Flags |= Anchor || isUnmasked(U, Shortcuts, C.Unit) ? HPF_UNMASKED : 0;
+        if (Number == Result.Lookups.size() && HasSlots)
+            addColumn(C.Alone, C.Stable ? C.Stable : Around);
         join(C, Number);
         if (!IsKnown)
-            Result.Recordings.emplace(Anchor ? Anchor : C.Unit,
-                                      Recording{Number, Anchor ? Anchor->getIdx() : nullptr});
+            record(C, Number, Anchor);
         return nullptr;
+    }
+
+    void record(const IndirectUse &C, unsigned Number, const ArraySubscriptExpr *Anchor) {
+        Recording New{Number, Anchor ? Anchor->getIdx() : nullptr};
+        if (C.Along && !C.Alone.hasSlots()) {
+            New.Run = Result.Runs.size();
+            Result.Runs.push_back({C.Along, Number});
+        }
+        Result.Recordings.emplace(Anchor ? Anchor : C.Unit, New);
     }
 
     void addColumn(Lookup &New, const Loop *Of) {
@@ -357,11 +360,11 @@ private:
         New.Column = columnsOf(Result, New.Trace);
     }
 
-    void join(const Candidate &C, unsigned Number) {
+    void join(const IndirectUse &C, unsigned Number) {
         if (Number == Result.Lookups.size())
             Result.Lookups.push_back(C.Alone);
         Lookup &L = Result.Lookups[Number];
-        L.Flags |= C.Alone.Flags;
+        L.Flags |= C.Alone.Flags & ~HPF_ABSORBED;
         L.Units.push_back(C.Unit);
         L.References.push_back(C.Source);
         Served.insert(C.Of);
@@ -372,10 +375,10 @@ private:
     const Unit &U;
     const std::set<const Access *> &Old;
     Kernel &Plan;
+    SliceParts Shortcuts; ///< What every slice starts with.
     Slice Code;
     Inspection Result;
     std::set<const Access *> Chasing; ///< Loads that their own addresses depend on.
-    std::set<const Access *> Feeding; ///< Loads that any address depends on.
     std::set<const Access *> Served;
 };
 

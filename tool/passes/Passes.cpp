@@ -3,6 +3,7 @@
 #include "analysis/Unmarked.h"
 #include "passes/Remapping.h"
 #include "passes/Triangles.h"
+#include "passes/BulkStores.h"
 #include "program/ThreadState.h"
 
 using namespace clang;
@@ -65,6 +66,7 @@ const Pass Passes[] = {
     {"strip-mine", nullptr, stripMineSums},
     {"thread", nullptr, thread},
     {"temporary", nullptr, saveInTemporary},
+    {"note-stores", nullptr, noteBulkStores},
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "directive/Placement.h"
 #include "ir/Magnitudes.h"
 #include "passes/Feeders.h"
+#include "passes/BulkStores.h"
 #include "passes/Order.h"
 #include "passes/Sweeps.h"
 #include "passes/Views.h"
@@ -483,6 +484,13 @@ private:
     void addRootOf(const Access &A) {
         const Address &Place = A.Place;
         const std::vector<Poly> Rows = A.fixedRows();
+        if (U.Opts.Transform && Plan.hasCountedBody() && !Inspects && !Request.Defers && !Request.Detached &&
+            !Request.Swept && canNoteInBulk(Plan, A) && !hidesNames()) {
+            Plan.RootOfStore[A.Store] =
+                addRoot({Place.Base, Rows, tableFlags(Place.Tables - Rows.size()), nullptr, &A});
+            Plan.BulkStores.insert(A.Store);
+            return;
+        }
         // An address means nothing to another process, so each must store its own.
         bool CannotBeSent = A.Escapes || holdsPointer(A.Source->getType());
         // The runtime looks into a table only if its rows may be mapped.

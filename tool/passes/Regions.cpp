@@ -265,6 +265,7 @@ private:
             New.Tried = &Last.Steps[0];
         // A version that comes before it has to choose without a plan.
         New.Flags |= New.Tried && (C.Versions.size() == 1 || !C.isProvisional()) ? HPF_TRIES : 0;
+        New.Flags |= New.Tried && New.Tried->Inspected && !runsOnce(For, Function) ? HPF_MAY_RECUR : 0;
         if (!HasText)
             New.Print.Needs.clear();
         const std::optional<Costs> Known = New.Print.constantCosts();

@@ -24,6 +24,21 @@ std::vector<const Expr *> definitionsOf(const Nest &N, const VarDecl *Variable) 
     return Result;
 }
 
+bool anyOrigin(const Nest &N, const Expr *Value, llvm::function_ref<bool(const Stmt *)> Test) {
+    SmallVector<const Expr *> Left{Value};
+    std::set<const VarDecl *> Seen;
+    auto passes = [&](const Stmt *S) {
+        const VarDecl *Variable = variableAt(S);
+        if (isPrivate(N, Variable) && Seen.insert(Variable).second)
+            llvm::append_range(Left, definitionsOf(N, Variable));
+        return Test(S);
+    };
+    while (!Left.empty())
+        if (anyPart(Left.pop_back_val(), passes))
+            return true;
+    return false;
+}
+
 bool hasFixedPlace(const Access &A) {
     return !A.Place.Subscripts.empty() &&
            llvm::all_of(A.Place.Subscripts, [](const Subscript &S) { return S.Value.isInvariant(); });
@@ -100,7 +115,7 @@ void Slice::addHeader(const Stmt *Statement) {
 /// A `continue` matters only to what follows it.
 void Slice::addJumps(const Stmt *Target, const Stmt *Goal) {
     const Unit &U = Plan->N->U;
-    if (!isa<Expr>(Goal) || !isa<Expr>(U.parentOf(Goal)))
+    if (!Parts.Unmasked.count(Target) && (!isa<Expr>(Goal) || !isa<Expr>(U.parentOf(Goal))))
         forEachPart(Target, [&](const Stmt *S) {
             if (jumpTarget(U, S) == Target && (isa<BreakStmt>(S) || precedes(U, S, Goal)))
                 evaluate(S);
@@ -112,6 +127,13 @@ void Slice::evaluate(const Stmt *S) {
         return;
     reach(S);
     forEachPart(S, [&](const Stmt *Part) { addPart(Part); });
+}
+
+void Slice::evaluateAddress(const Expr *E) {
+    if (!E->isLValue())
+        return evaluate(E);
+    for (const Stmt *Part : evaluatedChildren(E))
+        evaluate(Part);
 }
 
 void Slice::addPart(const Stmt *S) {

@@ -14,6 +14,8 @@ public:
 
     void reach(const clang::Stmt *S);
     void evaluate(const clang::Stmt *S);
+    /// Of an lvalue, or else the value of a pointer.
+    void evaluateAddress(const clang::Expr *E);
 
     SliceParts Parts;
     std::set<const Access *> Loads;                ///< From shared memory.
@@ -39,6 +41,8 @@ private:
 bool isPrivate(const Nest &N, const clang::VarDecl *Variable);
 /// The initializer of a private variable, and the stores to it or to its parts.
 std::vector<const clang::Expr *> definitionsOf(const Nest &N, const clang::VarDecl *Variable);
+/// Whether a part of the value passes the test, or a part of what the private variables in it are given.
+bool anyOrigin(const Nest &N, const clang::Expr *Value, llvm::function_ref<bool(const clang::Stmt *)> Test);
 /// Whether the subscripts are the same throughout the nest.
 bool hasFixedPlace(const Access &A);
 /// The access that an lvalue of the nest makes, or null.

@@ -158,7 +158,7 @@ private:
 } // namespace
 
 void unrollAndJam(const Prover &Prove, Kernel &Plan) {
-    if (!Prove.N.U.Opts.Transform || Prove.N.isForall() || Plan.Inspected)
+    if (!Prove.N.U.Opts.Transform || Prove.N.isForall() || readsSlots(Plan))
         return;
     Plan.Body.rewrite([&](Node &N) {
         if (N.Kind == Node::For && !N.body().Children.empty() && N.body().Children.back().Simd)

@@ -98,7 +98,7 @@ private:
             if (!isInside(A.Source))
                 continue;
             bool InView = A.Hint.Mapped && !llvm::is_contained(Plan.Irregular, &A);
-            if (U.Opts.Model.Processes && !InView && (A.Hint.Mapped || (A.Store && !A.Place.IsPrivate)))
+            if (U.Opts.Model.Processes && !InView && (A.Hint.Mapped || (A.Store && !A.Place.IsPrivate && !Plan.BulkStores.count(A.Store))))
                 return false;
             bool Claimed = L.Mark || !L.Parent || Plan.levelOf(&L) >= 0;
             if (A.Place.IsPrivate &&

@@ -196,7 +196,7 @@ private:
             if (!U.isWithin(A.Source, L.For->getBody()))
                 continue;
             bool IsDirect = !U.Opts.Model.Processes ||
-                            (A.Hint.Mapped ? !llvm::is_contained(Plan.Irregular, &A) : !A.Store);
+                            (A.Hint.Mapped ? !llvm::is_contained(Plan.Irregular, &A) : !A.Store || Plan.BulkStores.count(A.Store));
             if (!IsDirect || A.IsConditional || A.Source->getType().isVolatileQualified())
                 return false;
             if (moves(A, Outer) && !moves(A, L) && canHoist(A, L))
@@ -381,7 +381,7 @@ void vectorizeOuter(const Prover &Prove, Kernel &Plan) {
     auto isOrdered = [&](const Reduction &R) {
         return R.Storage != Reduction::Scalar || tracksOrder(N, R) || isReproducibleSum(N.U, R);
     };
-    if (!N.U.Opts.Transform || Plan.RunsAsWritten || Plan.Sweep || (Plan.Flags & ~rt::HPF_USES_VIEWS) ||
+    if (!N.U.Opts.Transform || Plan.RunsAsWritten || Plan.Sweep || (Plan.Flags & ~(rt::HPF_USES_VIEWS | rt::HPF_INSPECTED)) || readsSlots(Plan) ||
         N.isForall() || N.HasLabels || !N.Carried.empty() || !Plan.LastValues.empty() ||
         llvm::any_of(N.Reductions, isOrdered) ||
         llvm::any_of(N.Calls, [](const CallUse &Use) { return !Use.Does.isPure() || Use.Does.MayStop; }))

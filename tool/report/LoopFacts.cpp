@@ -153,7 +153,7 @@ private:
                 else
                     add(Topic::Communication, Use,
                         Twine(L.Flags & HPF_ACCUMULATES ? "is updated in place or in a halo"
-                              : L.Flags & HPF_INTERVAL  ? "is held as one interval on each process"
+                              : L.Flags & HPF_RANGES    ? "is held as ranges in a window"
                               : L.Flags & HPF_WRITES    ? "is sent to its owner"
                                                         : "is gathered") +
                             " by an inspector's schedule" + Reuse);
@@ -189,7 +189,8 @@ private:
         for (const Access &A : N.Accesses)
             if (Plan.RootOfStore.count(A.Store) && !A.Hint.Mapped && Plan.includes(A.Source)) {
                 add(Topic::Communication, A.Source,
-                    "is not mapped, so what is stored is sent to every process");
+                    Twine("is not mapped, so what is stored is sent to every process") +
+                        (Plan.BulkStores.count(A.Store) ? ", in bulk" : ""));
                 alsoSends("stores to unmapped arrays");
             }
         for (const CallUse &Use : N.Calls)
