@@ -89,12 +89,14 @@ class Nest:
                           self.at(self.source, "i", "i"))
 
     def updates(self):
-        update = f"{self.target.at(['i', 'k'])} += s * {self.at(self.target, 'j', 'k')};"
-        body = [f"s = {self.at(self.target, 'i', 'j')};", *self.loop("k", ("j", 1), None, [update])]
+        place, factor = self.target.at(["i", "k"]), self.at(self.target, "i", "j")
+        term = self.term([self.random.choice(["s", factor]), self.at(self.target, "j", "k")])
+        first, last = self.random.choice([(("j", 1), None)] * 2 + [(("j", 1), ("i", 0)), (None, None), (("i", 0), None)])
+        body = [f"s = {factor} *= 3;", *self.loop("k", first, last, [f"{place} = 3 * {place} + {term};"])]
         return self.loop("j", None, ("i", -1), body)
 
     def lines(self):
-        kind = self.random.choice([self.by_rows, self.by_columns, self.intervals, self.substitution] * 2 + [self.updates])
+        kind = self.random.choice([self.by_rows, self.by_columns, self.intervals, self.substitution, self.updates])
         return self.loop("i", None, None, ["t = i;", "unsigned u = 1;", *kind(), "(void)u;"])
 
 

@@ -181,7 +181,9 @@ private:
             line(4, S.Columns ? "loop over " + nameOf(*S.Columns) + " at " + spell(S.First) + " .. " +
                                     spell(S.End - 1)
                               : "statements at " + spell(S.First));
-            if (S.Jammed)
+            if (S.Jammed && !S.Jammed->Updated.empty())
+                line(5, "jam " + Twine(S.Jammed->Columns) + " updates in " + nameOf(*S.Jammed->Along));
+            else if (S.Jammed)
                 line(5, llvm::formatv("jam {0} by {1} in {2}{3}", Plan.jammedRows(), S.Jammed->Columns,
                                       nameOf(*S.Jammed->Along), S.Jammed->Extreme ? ", out of order" : ""));
         }

@@ -35,6 +35,10 @@ struct Jam {
     std::vector<const clang::VarDecl *> Temporaries = {};
     /// If set, the one accumulator is this extreme of integers, so the common trips need not be the first.
     std::optional<ReductionOp> Extreme = std::nullopt;
+    /// Instead of sums: the uses of the element that each trip updates, the store first. The columns of one
+    /// row then run their common trips last, and load and store that element once.
+    std::vector<const clang::Expr *> Updated = {};
+    std::vector<const clang::Expr *> Factors = {}; ///< The elements that all those trips of a column read.
 };
 
 struct Segment {

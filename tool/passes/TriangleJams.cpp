@@ -7,7 +7,8 @@
 //         a[i][j] /= a[j][j];                  for (i, j in the block) {
 //     }                                            for (k = j0; k < j; k++) ...
 //
-// The block's first row and column, its origin, has those trips and no others.
+// The block's first row and column, its origin, has those trips and no others. A loop that adds a
+// multiple of an earlier row has no chain, but is short of bandwidth, so it takes several such rows at once.
 #include "analysis/Reductions.h"
 #include "analysis/Rules.h"
 #include "passes/Passes.h"
@@ -35,8 +36,12 @@ public:
             Result.After = Body.drop_front(Result.Before.size() + 1).vec();
         }
         findElements();
-        if (!findVariables() || Result.Sums.empty() || Result.Sums.size() > MostSums)
+        if (!findVariables() || Result.Sums.size() > MostSums)
             return std::nullopt;
+        if (Result.Sums.empty())
+            return &Along != &Columns && findUpdate() && findPassed() && mayDeferUpdates()
+                       ? std::optional(Result)
+                       : std::nullopt;
         if (&Along == &Columns)
             return shaped(1);
         const std::optional<ReductionOp> Extreme = extremeOfIntegers();
@@ -72,17 +77,18 @@ private:
         });
     }
 
+    /// Whether the access names one number in all trips of the loop, and means the same outside it.
+    bool isSteady(const Access &A) const {
+        auto moves = [&](const Poly &Value) { return Value.dependsOn(&Along) || Value.hasOpaque(); };
+        return !A.Escapes && !A.Place.IsPrivate && !A.Place.Subscripts.empty() &&
+               A.Source->getType()->isArithmeticType() && !A.Place.anyIndex(moves) &&
+               !anyPart(A.Source, storedBy) &&
+               !anyVariable(A.Source, [&](const VarDecl *V) { return isOwn(V) || changes(body(), V); });
+    }
+
     void findElements() {
         for (const Access &Store : N.Accesses) {
-            auto isHeld = [&](const Accumulator &Sum) {
-                return llvm::is_contained(Sum.Element, Store.Source);
-            };
-            if (!Store.Store || Store.In != &Along || Store.Escapes || Store.Place.IsPrivate ||
-                !Store.Source->getType()->isArithmeticType() || llvm::any_of(Result.Sums, isHeld) ||
-                Store.Place.anyIndex(
-                    [&](const Poly &Value) { return Value.dependsOn(&Along) || Value.hasOpaque(); }) ||
-                anyPart(Store.Source, storedBy) ||
-                anyVariable(Store.Source, [&](const VarDecl *V) { return isOwn(V) || changes(body(), V); }))
+            if (!Store.Store || Store.In != &Along || !isSteady(Store) || isHeld(Store))
                 continue;
             std::vector<const Expr *> Uses{Store.Source};
             bool IsSure = !Store.IsConditional, IsRead = Store.Reads;
@@ -260,6 +266,61 @@ private:
         };
         return moves(firstPosition(Along), false, -1, IsWide) && moves(endPosition(Along), true, 1, IsWide) &&
                mayRunAhead(isAhead, IsWide, true);
+    }
+
+    /// Whether the loop walks along rows, and updates an element that is the same for all columns.
+    bool findUpdate() {
+        constexpr int RowsAtOnce = 8;
+        auto Own = llvm::make_filter_range(N.Accesses, [&](const Access &A) { return A.In == &Along; });
+        auto isIrregular = [&](const Access &A) {
+            return A.IsConditional || A.Place.anyIndex(std::mem_fn(&Poly::hasOpaque)) || jumps(A, Along);
+        };
+        auto stores = [](const Access &A) { return A.Store != nullptr; };
+        if (!Result.After.empty() || isShort(Along) || llvm::count_if(Own, stores) != 1 ||
+            llvm::any_of(Own, isIrregular) || anyPart(body(), [](const Stmt *S) { return isa<CallExpr>(S); }))
+            return false;
+        const Access &Store = *llvm::find_if(Own, stores);
+        auto varies = [&](const VarDecl *V) {
+            return V != Along.Head.Index && (U.isDeclaredWithin(V, Columns.For) || changes(Columns.For, V));
+        };
+        Result.Columns = RowsAtOnce;
+        Result.Updated = {Store.Source};
+        for (const Access &A : Own)
+            if (&A != &Store && aliasing(Store, A) == Aliasing::Same && isSamePlace(Store.Place, A.Place))
+                Result.Updated.push_back(A.Source);
+            else if (&A != &Store && isSteady(A) && U.isWithin(A.Source, body()))
+                Result.Factors.push_back(A.Source);
+        return Store.Source->getType()->isRealType() && !Store.Place.IsPrivate &&
+               !anyVariable(Store.Source, varies) &&
+               llvm::none_of(Result.Updated, [](const Expr *E) { return anyPart(E, storedBy); });
+    }
+
+    /// Whether the common trips of some columns may wait for all else of those, and then go in any order.
+    bool mayDeferUpdates() {
+        const std::optional<int64_t> Slope = slopeOf(firstPosition(Along), Columns);
+        if (!Slope || *Slope * Columns.direction() < 0 || slopeOf(endPosition(Along), Columns) != 0)
+            return false;
+        const Poly Trip = positionOf(Along);
+        auto mayWait = [&](const Access &Late, const Access &Other) {
+            if (Late.In != &Along)
+                return true;
+            // The block ends with the column of `o`.
+            Instances Case = Instances().meet('a', Late, 'b', Other).runs('o', &Columns);
+            for (char Which : {'a', 'b'})
+                Case.equal({Which, Row}, {'o', Row}).atLeast({'o', Column}, {Which, Column});
+            Case.atLeast({'a', Trip}, {'o', firstPosition(Along)});
+            if (!llvm::is_contained(Result.Updated, Late.Source) || Other.In != &Along)
+                return Facts.excludes(
+                    Case.atLeast({'b', Column}, {'a', Column + (Other.In == &Along ? 0 : 1)}));
+            if (!llvm::is_contained(Result.Updated, Other.Source))
+                return Facts.excludes(Case);
+            return Facts.excludes(Instances(Case).atLeast({'a', Trip}, {'b', Trip + 1})) &&
+                   Facts.excludes(Case.atLeast({'b', Trip}, {'a', Trip + 1}));
+        };
+        return llvm::all_of(Facts.DependenceList, [&](const Dependence &M) {
+            return !M.Writer->In->isWithin(&Columns) || !M.Other->In->isWithin(&Columns) ||
+                   (mayWait(M.One, M.Two) && mayWait(M.Two, M.One));
+        });
     }
 
     /// Whether the columns of a block read from different rows.

@@ -88,7 +88,8 @@ public:
             if (S.Jammed)
                 Forms.push_back(when(phrase("HPF_USUALLY(hpf_band->hpf_jammed == {0})", {Number}),
                                      S.Jammed->Along == S.Columns ? alongColumns(*S.Jammed)
-                                                                  : inBlocks(*S.Columns, *S.Jammed)));
+                                     : S.Jammed->Updated.empty()  ? inBlocks(*S.Columns, *S.Jammed)
+                                                                  : updates(*S.Columns, *S.Jammed)));
         return scope(std::move(Forms));
     }
 
@@ -181,12 +182,15 @@ private:
         return eachRow("hpf_band->hpf_count", scope(std::move(Steps)), N.Mark.Loop);
     }
 
-    /// Each row and column of a block has a cell of these arrays: first the sums, and then what is passed.
+    /// Each row and column of a block has a cell of these arrays: first the sums or factors, and then what is
+    /// passed.
     static std::string cell(size_t Number, const Jam &J) {
         return "hpf_h" + std::to_string(Number) + (J.Columns > 1 ? "[hpf_r][hpf_c]" : "[hpf_r][0]");
     }
     static std::vector<Accumulator> cellsOf(const Jam &J) {
         std::vector<Accumulator> All = J.Sums;
+        for (const Expr *Factor : J.Factors)
+            All.push_back({nullptr, {Factor}});
         for (const VarDecl *Variable : J.Passed)
             All.push_back({Variable});
         return All;
@@ -316,6 +320,35 @@ private:
         Steps.push_back(when("hpf_from < hpf_to", scope(std::move(Common))));
         Steps.push_back(eachCell(rest(J), Columns.For->getBody()));
         return overPositions(Columns, "hpf_begin", "hpf_end", J.Columns, scope(std::move(Steps)));
+    }
+
+    Node updates(const Loop &Columns, const Jam &J) const {
+        const Loop &L = *J.Along;
+        const Expr *Element = J.Updated[0];
+        Spellings Held;
+        for (const Expr *Use : J.Updated)
+            Held[Use] = "hpf_held";
+        for (auto [Number, Factor] : llvm::enumerate(J.Factors))
+            Held[Factor] = cell(Number, J);
+        Nodes Saves = move(J, Variables, true);
+        if (!J.Factors.empty())
+            Saves.push_back(when("hpf_from < hpf_to", scope(move(J, Memory, true))));
+        Node Each = eachColumn(
+            Columns, J, withCells(J, {scope({indexAt(L, counterOf(L)), statement(L.For->getBody(), Held)})}));
+        Each.Unrolled = J.Columns;
+        Node Common = trips(L, "hpf_from", "hpf_to",
+                            scope({spelt(let(builtinName(Element->getType()), "hpf_held", Element)),
+                                   std::move(Each), spelt(assign(Element, "hpf_held"))}));
+        Common.Simd = Clauses();
+        const Node Early =
+            trips(L, firstPosition(L), "hpf_earlier(hpf_from, hpf_to)", scalar(statement(L.For->getBody())));
+        const Node Ends = scope({indexAt(Columns, counterOf(Columns) + " + " + std::to_string(J.Columns - 1)),
+                                 assign("hpf_from", firstPosition(L)), assign("hpf_to", endPosition(L))});
+        const Node Block =
+            scope(declareCells(J),
+                  {let("hpf_index", "hpf_from"), let("hpf_index", "hpf_to"), Ends,
+                   eachColumn(Columns, J, scope(statements(J.Before), {Early}, Saves)), std::move(Common)});
+        return eachRow(Plan.jammedRows(), overPositions(Columns, "hpf_begin", "hpf_end", J.Columns, Block));
     }
 
     const Nest &N;

@@ -46,7 +46,10 @@ static void reportTriangle(const Nest &N, const TrianglePlan &Plan) {
                  ? "and each row needs the one before at once, so the owners run their rows in turn"
                  : "and runs as a pipeline of bands of rows"));
     for (const Segment &S : Plan.Segments)
-        if (S.Jammed)
+        if (S.Jammed && !S.Jammed->Updated.empty())
+            say(*S.Jammed->Along, Twine(S.Jammed->Columns) + " iterations of " + loopOver(*S.Columns) +
+                                      " are jammed into " + loopOver(*S.Jammed->Along));
+        else if (S.Jammed)
             say(*S.Jammed->Along,
                 Twine(Plan.jammedRows()) + " rows" +
                     (S.Jammed->Columns > 1 ? " of " + std::to_string(S.Jammed->Columns) + " columns" : "") +
