@@ -7,7 +7,7 @@ enum {
     LIGHT_HEIGHT = 32, /* at least, if a position has fewer accesses than the next */
     HEAVY_POSITION = 64,
     TILE_ACCESSES = 65536, /* of each row. So the earlier rows' part stays in the cache, and messages move. */
-    NARROWEST = 16
+    NARROWEST = 32
 };
 
 static hpf_index in_units(hpf_index count) { return count / HPF_JAM_UNIT * HPF_JAM_UNIT; }
