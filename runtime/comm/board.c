@@ -1,6 +1,7 @@
 /* A send to every other process for each message, and one receive for each sender. */
 #include "comm/board.h"
 #include "comm/comm.h"
+#include "comm/waits.h"
 
 typedef struct {
     hpf_messages *messages;
@@ -17,6 +18,7 @@ struct hpf_board {
 hpf_board *hpf_board_create(size_t largest) {
     hpf_board *board = hpf_new(1, sizeof *board);
     board->largest = largest;
+    hpf_waits_note(HPF_FOR_ALL);
     board->receives = hpf_new((size_t)hpf_process_count(), sizeof *board->receives);
     return board;
 }

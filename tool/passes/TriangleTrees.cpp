@@ -1,6 +1,7 @@
 // Makes the tree of a triangular nest: what a thread does with `hpf_band`, one of its tiles.
 #include "passes/Triangles.h"
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 

@@ -28,7 +28,9 @@ bool countsEachTrip(const Nest &N, const Loop &L) {
 
 std::string typeOfCopy(const Nest &N, const VarDecl *Variable) {
     const QualType Type = Variable->getType(), Pointee = Type->getPointeeType();
-    if (!Variable->hasLocalStorage() || Variable->hasAttrs() || !N.U.addressesOf(Variable).empty() ||
+    if ((!Variable->hasLocalStorage() &&
+         (!llvm::is_contained(N.Privates, Variable) || N.U.isDeclaredWithin(Variable, N.Mark.Loop))) ||
+        Variable->hasAttrs() || !N.U.addressesOf(Variable).empty() ||
         isa_and_nonnull<InitListExpr>(Variable->getInit()))
         return "";
     if (Type->isPointerType() && Pointee->isArithmeticType())

@@ -53,9 +53,9 @@ static void with_pivots(size_t n, double *a) {
 
 // Each row needs the one before it at every column.
 static void lu(int n, double **a) {
+    static double w;
     for (int i = 0; i < n; i++) {
         int j, k;
-        double w;
         for (j = 0; j < i; j++) {
             w = a[i][j];
             for (k = 0; k < j; k++)
