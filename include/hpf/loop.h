@@ -43,7 +43,10 @@ enum {
     /* Level 0, with processes off: nothing depends on which thread runs an iteration. */
     HPF_MOVABLE = 64,
     /* The index and the bound are compared as unsigned numbers. */
-    HPF_UNSIGNED = 128
+    HPF_UNSIGNED = 128,
+    /* Level 0: the work of an iteration rises or falls with the index, and any thread of a process may run
+     * it. Also among the effects of HPF_FORK. */
+    HPF_UNEVEN = 256
 };
 
 /* Local. Counts the trips of `for (i = first; i RELATION bound; i += step)` and returns whether there are

@@ -163,6 +163,9 @@ void *hpf_remap_argument(const hpf_mapping *hpf_how, const void *hpf_address, vo
 /* Local. Whether the two pointers are known to point into different objects: at least one is in a mapped
  * array, and the other is not in that one. */
 int hpf_distinct(const volatile void *hpf_one, const volatile void *hpf_other);
+/* With processes off, arrays may lie back to back, and a pointer to the start of one is also just past the
+ * end of another. This is for one that is known not to be meant so, and whose elements have several bytes. */
+#define HPF_INWARD(hpf_pointer) ((const volatile void *)((hpf_bytes)(hpf_pointer) + 1))
 /* Local. The same for many. Row k has a character for each pointer before the k-th: `!` if the two must be
  * distinct, `=` if they may be equal instead, and `.` if it does not matter. */
 int hpf_all_distinct(const char *const *hpf_rows, const volatile void *const *hpf_pointers, int hpf_count);

@@ -69,7 +69,8 @@ typedef struct {
     double hpf_divisible, hpf_starts, hpf_plans;
     /* What parallel loops add: in their counted bodies, in their inspectors, and to share plain memory. */
     double hpf_overhead, hpf_inspection, hpf_sharing;
-    double hpf_strided; /* accesses of parallel loops that jump from row to row */
+    double hpf_exchanges; /* of shadows, by the parallel loops inside a sequential one */
+    double hpf_strided;   /* accesses of parallel loops that jump from row to row */
     /* The rest starts as zeros. */
     hpf_index hpf_trips, hpf_next_trial;
     int hpf_is_open, hpf_holds, hpf_span, hpf_ticket;

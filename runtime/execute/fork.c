@@ -1,6 +1,7 @@
 /* Loops that OpenMP divides: their blocks, and the state that each of their threads has for itself. */
 #include "execute/loop.h"
 #include "layout/runs.h"
+#include "loop/term.h"
 #include "meter/meter.h"
 #include "meter/slow.h"
 #include "process/parallel.h"
@@ -48,7 +49,11 @@ static int divide(hpf_fork *forked, bool has_threads) {
     hpf_index span;
     const bool is_wide =
         __builtin_mul_overflow(trips, forked->hpf_step, &span) || span > widest_span || span < -widest_span;
-    const int blocks = (int)hpf_min(trips, is_wide ? 4 * threads : threads);
+    if (threads == 1 || trips < (hpf_index)HPF_DEALT_PIECES * threads)
+        forked->hpf_effects &= ~HPF_UNEVEN;
+    const int blocks = forked->hpf_effects & HPF_UNEVEN
+                           ? HPF_DEALT_PIECES * threads
+                           : (int)hpf_min(trips, is_wide ? 4 * threads : threads);
     forked->hpf_threads = threads;
     forked->hpf_blocks = blocks;
     forked->hpf_results = (size_t)blocks <= sizeof forked->hpf_few / sizeof(hpf_parts)
@@ -101,6 +106,8 @@ void hpf_fork_end(hpf_fork *forked) {
 }
 
 const hpf_tile *hpf_block_enter(const hpf_fork *forked, int number, hpf_tile *own) {
+    if (forked->hpf_effects & HPF_UNEVEN)
+        number = hpf_dealt_piece(number / HPF_DEALT_PIECES, forked->hpf_threads, number % HPF_DEALT_PIECES);
     const hpf_range trips = hpf_range_part((hpf_range){0, forked->hpf_trips}, number, forked->hpf_blocks);
     if (forked->hpf_whole)
         *own = *forked->hpf_whole;

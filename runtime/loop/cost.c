@@ -10,6 +10,9 @@
 static const double per_call = 250, per_team = 1000, per_exchange = 1000, per_plan = 3000;
 /* And for each view: binding it, and planning it. */
 static const double per_view = 60, per_view_planned = 400;
+/* Of a loop that cannot go on without its neighbors' elements: packing them, one round and the wait; or,
+ * among threads, their cache lines. */
+static const double per_shadows = 1500, per_neighbors = 500;
 /* Of a buffer: filling it or sending it back, and finding what was stored to it. */
 static const double per_byte = 0.25, per_byte_compared = 0.5;
 /* Of remapping an array, into fresh memory. */
@@ -73,7 +76,10 @@ static bill bill_counted(const hpf_region *region, double counted) {
     if (!(region->hpf_site->hpf_flags & HPF_OPEN_ENDED))
         charge(&result,
                region->hpf_starts * (start_cost() + (shares ? per_exchange : 0)) +
-                   region->hpf_plans * per_plan,
+                   region->hpf_plans * per_plan +
+                   region->hpf_exchanges * (hpf_process_count() > 1  ? per_shadows
+                                            : hpf_thread_count() > 1 ? per_neighbors
+                                                                     : 0),
                false, &too_short);
     charge(&result, counted * region->hpf_overhead, true, known ? known : &much_sharing);
     charge(&result, shares ? region->hpf_sharing : 0, true, &much_sharing);

@@ -251,6 +251,7 @@ int hpf_region_retry(hpf_region *region) {
     region->hpf_divisible *= growth;
     region->hpf_starts *= growth;
     region->hpf_plans *= growth;
+    region->hpf_exchanges *= growth;
     region->hpf_overhead *= growth;
     region->hpf_sharing *= growth;
     return hpf_region_begin(region, NULL);

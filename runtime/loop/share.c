@@ -132,6 +132,11 @@ static void shape_collectives(const hpf_part *part, const hpf_plan *plan) {
     }
 }
 
+static bool is_dealt(const hpf_plan *plan, const hpf_trips *trips) {
+    return plan->levels[0].hpf_flags & HPF_UNEVEN && plan->threads > 1 &&
+           hpf_runs_size(&trips->levels[0]) >= (hpf_index)HPF_DEALT_PIECES * plan->threads;
+}
+
 static void share_among_threads(hpf_plan *plan, const hpf_part *part) {
     shape_collectives(part, plan);
     share own;
@@ -142,7 +147,10 @@ static void share_among_threads(hpf_plan *plan, const hpf_part *part) {
     locate_uses(part, plan, &own);
     for (int thread = 0; thread < plan->threads; thread++) {
         hpf_trips trips = hpf_trips_copy(&own.trips, part->depth);
-        hpf_trips_divide(&trips, part, thread, plan->threads);
+        if (is_dealt(plan, &trips))
+            hpf_runs_deal(&trips.levels[0], thread, plan->threads);
+        else
+            hpf_trips_divide(&trips, part, thread, plan->threads);
         if (plan->overlaps)
             add_split_blocks(&plan->work[thread], part, &trips, own.interior);
         else
@@ -155,10 +163,16 @@ static void share_by_ownership(hpf_plan *plan, const hpf_part *part) {
     for (hpf_use *use = part->uses; use < part->uses + plan->view_count; use++)
         if (use->copy == HPF_WHOLE_COPY)
             use->buffer_size = hpf_whole_copy_lay_out(use, &use->copy_frame);
+    HPF_AUTO_TRIPS hpf_trips all = hpf_trips_of_box(part);
     for (int thread = 0; thread < plan->threads; thread++) {
         hpf_trips trips;
-        if (hpf_part_iterations(part, thread, 0, &trips))
-            add_block(&plan->work[thread], part, &trips, part == plan->parts);
+        if (is_dealt(plan, &all)) {
+            trips = hpf_trips_of_box(part);
+            hpf_runs_deal(&trips.levels[0], thread, plan->threads);
+        } else if (!hpf_part_iterations(part, thread, 0, &trips)) {
+            continue;
+        }
+        add_block(&plan->work[thread], part, &trips, part == plan->parts);
     }
 }
 

@@ -65,4 +65,13 @@ void hpf_runs_clip(const hpf_runs *runs, hpf_range range, hpf_runs *result);
 /* Keeps the indices whose ordinals in list order are in `ordinals`, with their positions. */
 void hpf_runs_slice(hpf_runs *runs, hpf_range ordinals);
 
+/* Uneven work is cut into HPF_DEALT_PIECES pieces for each sharer, which are dealt out forwards and backwards
+ * in turn. That is exact if the work grows evenly, and close if it grows with a power. */
+enum { HPF_DEALT_PIECES = 4 };
+static inline int hpf_dealt_piece(int sharer, int sharers, int turn) {
+    return turn * sharers + (turn % 2 ? sharers - 1 - sharer : sharer);
+}
+/* Keeps the indices that are dealt to one sharer. */
+void hpf_runs_deal(hpf_runs *runs, int sharer, int sharers);
+
 #endif

@@ -107,12 +107,21 @@ static bool takes_slices(const hpf_use *use) {
            hpf_terms_move_alike(use->dims[dim], holder->dims[dim]);
 }
 
+/* As the vector of a product with a matrix, which each round can fetch anew. */
+static bool is_fetched_anew(const hpf_use *use) {
+    double bytes = (double)use->element;
+    for (int dim = 0; dim < use->layout->rank; dim++)
+        bytes *= (double)hpf_range_size(hpf_use_indices(use, dim, use->part->box));
+    return use->place == HPF_GATHERED && !use->array_is_written && is_quick_to_plan(use->layout) &&
+           bytes * 16 <= ROUND_SIZE;
+}
+
 /* Whether a slice of level 0 needs just a slice of all that travels, whenever it is fetched. A nest whose
  * stores travel is no sweep, so unless it is a forall, no round reads what another stores. */
 static bool can_take_rounds(const hpf_plan *plan) {
     bool returns = false, sources_change = false;
     HPF_EACH_USE(use, plan) {
-        if (use->place <= HPF_LOCAL)
+        if (use->place <= HPF_LOCAL || is_fetched_anew(use))
             continue;
         if (!takes_slices(use))
             return false;

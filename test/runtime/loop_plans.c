@@ -189,10 +189,35 @@ static void check_a_million(void) {
     check_among_a_million(tiles, one, 7, 1, (size_t)SIDE / 1000 * SIDE / 1000);
 }
 
+/* Threads get each trip of an uneven loop once, and equal parts of a triangle. */
+static void check_uneven_work(int threads) {
+    enum { TRIPS = 1001 };
+    const hpf_level level = {0, 1, TRIPS, HPF_LESS | HPF_DENSE | HPF_MOVABLE | HPF_UNEVEN};
+    const hpf_nest nest = {.hpf_depth = 1, .hpf_levels = &level};
+    hpf_plan *plan = hpf_plan_create(&nest, NULL, -1, threads, false);
+    hpf_plan_share(plan, 0, threads, 0);
+    int runs[TRIPS] = {0};
+    for (int thread = 0; thread < threads; thread++) {
+        hpf_index work = 0;
+        HPF_EACH(block, &plan->work[thread])
+            HPF_EACH(run, &block->trips.levels[0])
+                for (hpf_index trip = run->first; trip < run->first + run->count; trip++) {
+                    runs[trip]++;
+                    work += trip;
+                }
+        CHECK(work * threads < TRIPS * TRIPS / 2 * 21 / 20);
+    }
+    for (int trip = 0; trip < TRIPS; trip++)
+        CHECK(runs[trip] == 1);
+    hpf_plan_destroy(plan);
+}
+
 int main(void) {
     test_start();
     for (int trial = 0; trial < 1500; trial++)
         check_random_plans();
     check_a_million();
+    for (int threads = 2; threads <= 5; threads++)
+        check_uneven_work(threads);
     return 0;
 }

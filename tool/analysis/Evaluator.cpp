@@ -277,6 +277,10 @@ Poly Evaluator::arithmetic(const BinaryOperator *E) const {
     case BO_Rem:
         return N.Pool.remainder(Left, Right, MayWrap ? Atom::Residue : Atom::Remainder);
     case BO_And:
+        // The last bit of `a ^ b` is that of `a + b`.
+        if (const BinaryOperator *Bits = asBinary(E->getLHS()->IgnoreParenImpCasts(), BO_Xor);
+            Bits && Constant == 1)
+            Left = integer(Bits->getLHS()) + integer(Bits->getRHS());
         if (Constant > 0 && llvm::isMask_64(Constant) && Constant < INT32_MAX)
             return N.Pool.remainder(Left + (Constant + 1), Constant + 1, Atom::Residue);
         return unknown(E);
@@ -286,7 +290,11 @@ Poly Evaluator::arithmetic(const BinaryOperator *E) const {
 }
 
 Poly Evaluator::choose(const Expr *Condition, const Poly &Then, const Poly &Else) const {
+    const Expr *Load = Condition;
     Condition = Condition->IgnoreParenImpCasts();
+    // Only its load shows whether an element changes in the nest.
+    if (Condition->isLValue() && !variableOf(Condition))
+        return N.Pool.select(Atom::IfZero, integer(Load), Else, Then);
     if (const Expr *Negated = operandOf(Condition, UO_LNot))
         return choose(Negated, Else, Then);
     const auto *Compare = dyn_cast<BinaryOperator>(Condition);

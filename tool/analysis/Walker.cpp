@@ -1,4 +1,5 @@
 // Walks the body of a marked loop in the order in which it runs.
+#include "analysis/Conditions.h"
 #include "analysis/Evaluator.h"
 #include "analysis/Reach.h"
 #include "analysis/Rules.h"
@@ -76,6 +77,7 @@ private:
     }
 
     void branch(const IfStmt *If) {
+        noteBranches(N, Values, If);
         expression(If->getCond());
         bool Before = std::exchange(Conditional, true);
         Evaluator::State Entry = Values.Known;

@@ -1,6 +1,7 @@
 // States questions about accesses as systems of constraints. Pairs that differ only in what cancels out give
 // the same system, and so share its answer.
 #include "dependence/Dependences.h"
+#include "analysis/Conditions.h"
 #include "dependence/Rows.h"
 
 using namespace clang;
@@ -130,6 +131,26 @@ public:
         return true;
     }
 
+    /// That the tests of the `if` statements around the access have led to it.
+    void passes(char Side, const Nest &N, const Access &A) {
+        constexpr size_t MostUnequal = 4;
+        for (const Condition &Each : A.IsConditional ? conditionsAt(N, A.Source) : std::vector<Condition>()) {
+            const size_t Number = System.size();
+            const LinearSum Start =
+                Each.Modulus ? LinearSum{{Side + ("m" + std::to_string(Number)), Each.Modulus}} : LinearSum();
+            require(Side, Each.Value, Side, 0,
+                    Each.Is == Condition::NotNegative ? SumIs::NotNegative : SumIs::Zero, Start);
+            if (Each.Is != Condition::NotZero || System.size() == Number)
+                continue;
+            // Remainders add constraints of their own before it.
+            if (System.size() == Number + 1 && Unequal.size() < MostUnequal)
+                Unequal.push_back(System.back().first);
+            System.resize(Number);
+        }
+    }
+
+    bool isEmpty(Solver &Solve) const { return isEmpty(Solve, System, Unequal); }
+
     /// For a declared array, that the access stays within its first dimension.
     void staysInside(char Side, const Access &A) {
         const auto *Type = A.Place.Object && !A.Place.IsFlat
@@ -156,6 +177,19 @@ public:
     }
 
 private:
+    /// Tries both signs of each sum that is not zero.
+    static bool isEmpty(Solver &Solve, const Constraints &Known, ArrayRef<LinearSum> Open) {
+        auto isEmptyFor = [&](int64_t Sign) {
+            Constraints More = Known;
+            LinearSum &Sum = More.emplace_back(Open.front(), SumIs::NotNegative).first;
+            for (auto &[Name, Factor] : Sum)
+                Factor *= Sign;
+            Sum[""] -= 1;
+            return isEmpty(Solve, More, Open.drop_front());
+        };
+        return Solve.isEmpty(Known) || (!Open.empty() && isEmptyFor(1) && isEmptyFor(-1));
+    }
+
     std::string index(char Side, const Loop &L) const {
         return (L.Depth < SharedDepth ? 'a' : Side) + std::to_string(L.Depth);
     }
@@ -232,6 +266,7 @@ private:
     }
 
     unsigned SharedDepth;
+    std::vector<LinearSum> Unequal; ///< None of these is zero.
 };
 
 } // namespace
@@ -258,7 +293,9 @@ bool Dependences::mayConflict(const Access &A, const Access &B, const Loop &Carr
     if (plainlyStayApart(A, B, Carrier) || !Q.coincide(A, B))
         return false;
     Q.differ(Carrier, Ordered);
-    if (Solve.isEmpty(Q.System))
+    Q.passes('a', N, A);
+    Q.passes('b', N, B);
+    if (Q.isEmpty(Solve))
         return false;
     const std::optional<std::pair<Access, Access>> Rows = splitAlike(N, A, B);
     return !Rows || mayConflict(Rows->first, Rows->second, Carrier, Ordered);
@@ -266,7 +303,11 @@ bool Dependences::mayConflict(const Access &A, const Access &B, const Loop &Carr
 
 bool Dependences::mayOverlap(const Access &A, const Access &B, const Loop *Shared) const {
     Question Q(Shared && !N.HasLabels ? Shared->Depth + 1 : 0);
-    return !differInConstants(A, B) && Q.coincide(A, B) && !Solve.isEmpty(Q.System);
+    if (differInConstants(A, B) || !Q.coincide(A, B))
+        return false;
+    Q.passes('a', N, A);
+    Q.passes('b', N, B);
+    return !Q.isEmpty(Solve);
 }
 
 /// With the iteration `a` among the parameters.

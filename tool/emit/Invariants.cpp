@@ -219,25 +219,32 @@ std::string guardText(Rewriter &R, const Nest &N, const std::vector<Guard> &Guar
     constexpr size_t Few = 6;
     std::vector<std::string> Tests, Pointers, Rows;
     std::vector<Root> Roots;
-    auto numberOf = [&](const Root &Base) {
+    auto inward = [&](const Address &Place, const std::string &Text) {
+        return !Place.Tables && llvm::is_contained(N.Inward, Place.Base) ? "HPF_INWARD(" + Text + ")" : Text;
+    };
+    auto numberOf = [&](const Address &Place) {
+        const Root &Base = Place.Base;
         const size_t Number = llvm::find(Roots, Base) - Roots.begin();
         if (Number == Roots.size()) {
             Roots.push_back(Base);
-            Pointers.push_back(rootText(R, N, Base));
+            Pointers.push_back(inward(Place, rootText(R, N, Base)));
             Rows.emplace_back(Number, '.');
         }
         return Number;
     };
     for (const Guard &G : Guards) {
         const Address &One = G.One->Place, &Other = G.Other->Place;
-        if (Guards.size() > Few && !One.Tables && !Other.Tables && !(One.Base == Other.Base)) {
-            const size_t First = numberOf(One.Base), Second = numberOf(Other.Base);
+        const bool AreAlike =
+            llvm::is_contained(N.Inward, One.Base) == llvm::is_contained(N.Inward, Other.Base);
+        if (Guards.size() > Few && !One.Tables && !Other.Tables && !(One.Base == Other.Base) &&
+            (AreAlike || !G.MayBeEqual)) {
+            const size_t First = numberOf(One), Second = numberOf(Other);
             char &Relation = Rows[std::max(First, Second)][std::min(First, Second)];
             Relation = G.MayBeEqual && Relation != '!' ? '=' : '!';
             continue;
         }
-        const std::string Apart =
-            format("hpf_distinct({0}, {1})", arrayText(R, N, *G.One), arrayText(R, N, *G.Other));
+        const std::string Apart = format("hpf_distinct({0}, {1})", inward(One, arrayText(R, N, *G.One)),
+                                         inward(Other, arrayText(R, N, *G.Other)));
         Tests.push_back(G.MayBeEqual ? format("({0} || (hpf_bytes){1} == (hpf_bytes){2})", Apart,
                                               rootText(R, N, One.Base), rootText(R, N, Other.Base))
                                      : Apart);
@@ -252,9 +259,9 @@ std::string guardText(Rewriter &R, const Nest &N, const std::vector<Guard> &Guar
 
 std::string levelArguments(Rewriter &R, const Nest &N, const Level &Level) {
     const Loop &L = *Level.L;
-    const std::string Traits = std::string(Level.IsDense ? " | HPF_DENSE" : "") +
-                               (Level.MovesInnermost ? " | HPF_INNERMOST" : "") +
-                               (Level.MayLeaveHome ? " | HPF_MOVABLE" : "");
+    const std::string Traits =
+        std::string(Level.IsDense ? " | HPF_DENSE" : "") + (Level.MovesInnermost ? " | HPF_INNERMOST" : "") +
+        (Level.MayLeaveHome ? " | HPF_MOVABLE" : "") + (Level.IsUneven ? " | HPF_UNEVEN" : "");
     if (Level.Hull)
         return format("{0}, {1}, {2}, {3} | HPF_HULL{4}", polyText(R, N, Level.Hull->first),
                       polyText(R, N, Level.Hull->second), L.direction(),

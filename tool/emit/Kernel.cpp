@@ -62,10 +62,14 @@ private:
         return N.ResetsErrno ? "HPF_RESETS_ERRNO" : N.SetsErrno ? "HPF_SETS_ERRNO" : "0";
     }
 
+    std::string forkEffects() const {
+        return !Plan.Levels[0].IsUneven ? errnoEffect() : format("{0} | HPF_UNEVEN", errnoEffect());
+    }
+
     void withoutTiles() {
         Level Only = Plan.Levels[0];
-        Only.IsDense = Only.MayLeaveHome = false;
-        Out.line(format("HPF_FORK({0}, {1}, {2});", fileAndLine(R.U, N.Mark.Loop->getForLoc()), errnoEffect(),
+        Only.IsDense = Only.MayLeaveHome = Only.IsUneven = false;
+        Out.line(format("HPF_FORK({0}, {1}, {2});", fileAndLine(R.U, N.Mark.Loop->getForLoc()), forkEffects(),
                         levelArguments(R, N, Only)));
         const bool Tests =
             Plan.Body.Children.back().Kind == Node::For || !Plan.Refutations.empty() || !Plan.Guards.empty();
@@ -179,7 +183,7 @@ private:
     /// A vectorized square root does not set errno, so a program that reads it gets a second body.
     void counted(bool IsLast) {
         if (Plan.Schedule == Kernel::Static && R.Processes)
-            Out.line(format("HPF_FORK_IN_TILE({0});", errnoEffect()));
+            Out.line(format("HPF_FORK_IN_TILE({0});", forkEffects()));
         if (Plan.VectorRoots.empty())
             return withDenseCopies(IsLast);
         Out.open("if (hpf_watches(HPF_WATCH_ERRNO))");

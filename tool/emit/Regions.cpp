@@ -3,6 +3,7 @@
 #include "emit/Body.h"
 #include "emit/Parts.h"
 #include "emit/RootedTable.h"
+#include "emit/Tree.h"
 
 using namespace clang;
 using namespace hpf::rt;
@@ -26,18 +27,51 @@ private:
     }
 };
 
-class PlainRewriter : public Rewriter {
+class PlainTreePrinter : public TreePrinter {
 public:
-    explicit PlainRewriter(Output &Out) : Rewriter(Out) { IsAsWritten = IsPlain = true; }
+    PlainTreePrinter(Output &Out, const Partials &Private, bool IsPrincipal)
+        : TreePrinter(Out, Private, IsPrincipal, false) {
+        IsAsWritten = IsPlain = true;
+    }
 
 private:
+    std::optional<std::string> rewrite(const Stmt *S) override {
+        std::optional<std::string> New = inPlaceOf(S);
+        return New ? New : Rewriter::rewrite(S);
+    }
+};
+
+class PlainRewriter : public Rewriter {
+public:
+    PlainRewriter(Output &Out, bool IsPrincipal) : Rewriter(Out), IsPrincipal(IsPrincipal) {
+        IsAsWritten = IsPlain = true;
+    }
+
+    /// For a marked loop that has a form of its own here. One that is in doubt must keep its order.
+    std::optional<std::string> alone(const Stmt *S) {
+        const auto Found = Out.Constructs.find(S);
+        if (Found == Out.Constructs.end() || Found->second->isInDoubt())
+            return std::nullopt;
+        const Kernel &Plan = Found->second->Versions.back().Steps.front();
+        if (Plan.Alone.Children.empty())
+            return std::nullopt;
+        const Partials Private(*this, Plan);
+        Code To(S->getBeginLoc(), IsPrincipal);
+        PlainTreePrinter(Out, Private, IsPrincipal).print(Plan.Alone, To, false);
+        return To.text();
+    }
+
+private:
+    const bool IsPrincipal;
+
     /// A copy of a function has another name.
     std::optional<std::string> rewrite(const Stmt *S) override {
         const auto *Own = dyn_cast<PredefinedExpr>(S);
         if (Own && Own->getIdentKind() != PredefinedIdentKind::PrettyFunction &&
             !U.Context.getSourceManager().isInSystemMacro(Own->getLocation()))
             return stringLiteral(Own->getFunctionName()->getString());
-        return Rewriter::rewrite(S);
+        std::optional<std::string> Loop = isa<ForStmt>(S) ? alone(S) : std::nullopt;
+        return Loop ? Loop : Rewriter::rewrite(S);
     }
 };
 
@@ -64,6 +98,7 @@ public:
                                     {"overhead", &Costs::Overhead},
                                     {"inspection", &Costs::Inspection},
                                     {"sharing", &Costs::Sharing},
+                                    {"exchanges", &Costs::Exchanges},
                                     {"strided", &Costs::Strides}})
             All.set(Name, total(Member, 0).text());
         return All.text() == "0" ? ".hpf_work = 0" : All.text();
@@ -243,18 +278,19 @@ static std::string resumed(Rewriter &R, const Stmt *Loop, const std::string &Bet
 
 void emitAsWritten(Output &To, const Stmt *Loop, bool IsPrincipal, Code &Out, const std::string &Pragmas,
                    bool Resumes) {
-    PlainRewriter Plain(To);
+    PlainRewriter Plain(To, IsPrincipal);
     const bool HasLabels = declareLabels(Loop, Out);
     Out.mute(!IsPrincipal);
     if (!Pragmas.empty())
         Out.directive(StringRef(Pragmas).ltrim());
-    Out.source(Loop->getBeginLoc(), Resumes ? resumed(Plain, Loop, "") : Plain.withParts(Loop));
+    const std::optional<std::string> Own = Plain.alone(Loop);
+    Out.source(Loop->getBeginLoc(), Own ? *Own : Resumes ? resumed(Plain, Loop, "") : Plain.withParts(Loop));
     if (HasLabels)
         Out.close();
 }
 
 std::string plainCopyOf(Output &To, const FunctionDecl *Function) {
-    PlainRewriter Plain(To);
+    PlainRewriter Plain(To, false);
     const TokenRange Range{To.U.Log.position(Function->getLocation()) + 1,
                            Plain.tokensOf(Function->getBody()).End};
     Replacements Edits;

@@ -209,7 +209,7 @@ private:
         guards(4, Plan.Guards);
         for (const Level &L : Plan.Levels)
             line(4, "level " + nameOf(*L.L) + (L.IsDense ? "" : ", scattered") +
-                        (L.Hull ? ", in a hull" : "") +
+                        (L.Hull ? ", in a hull" : "") + (L.IsUneven ? ", uneven" : "") +
                         (L.MayLeaveHome && Plan.N->U.Opts.Model.Processes ? ", may remap" : ""));
         for (const Distance &D : Plan.Sweep ? Plan.Sweep->Distances : std::set<Distance>())
             line(4, llvm::formatv("dependence at ({0:$[, ]})", llvm::make_range(D.begin(), D.end())).str());
@@ -246,6 +246,10 @@ private:
             if (Plan.LocalCalls.count(Use.Call))
                 line(4, "call " + spell(Use.Call) + " through views");
         node(Plan.Body, 4);
+        if (!Plan.Alone.Children.empty()) {
+            line(3, "where it is not divided");
+            node(Plan.Alone, 4);
+        }
     }
 
     void inspection(const Kernel &Plan) {

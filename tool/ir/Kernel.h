@@ -31,6 +31,7 @@ struct Level {
     bool IsIndexLive = false;
     bool MovesInnermost = false; ///< HPF_INNERMOST
     bool MayLeaveHome = false;   ///< HPF_MOVABLE
+    bool IsUneven = false;       ///< HPF_UNEVEN
 };
 
 /// One hpf_subscript.
@@ -175,6 +176,8 @@ struct Kernel {
     /// The loops of a tile. The first is the counted body, if there is one, and then the second may be the
     /// general one.
     Node Body, Fallback;
+    /// If it has children: what stands for the loop in the as-written forms that hold it.
+    Node Alone;
     std::set<const clang::CallExpr *> VectorRoots; ///< Square roots that `Body` takes without setting errno.
     /// What the passes over the tree have done, each to a loop.
     std::vector<std::pair<const Loop *, std::string>> Transformed;

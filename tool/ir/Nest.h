@@ -122,6 +122,14 @@ struct CallUse {
     std::vector<Poly> Values = {};      ///< Of its arguments; opaque for those that are no integers.
 };
 
+/// What an `if` shows of the integers in one of its branches.
+struct Condition {
+    enum KindType { Zero, NotZero, NotNegative, Multiple };
+    Poly Value;
+    KindType Is;
+    int64_t Modulus = 0; ///< Of which the value is a multiple.
+};
+
 struct ScalarStore {
     const clang::VarDecl *Variable;
     const clang::Expr *Store;
@@ -181,6 +189,10 @@ struct Nest {
     /// Without a directive: variables that pass from one iteration to the next, and are no reductions.
     std::vector<const clang::VarDecl *> Carried;
     std::vector<const clang::Expr *> SureLoads;
+    /// What holds where the test of an `if` is true, and where it is false.
+    std::map<std::pair<const clang::Stmt *, bool>, std::vector<Condition>> Branches;
+    /// The roots that are known not to point just past the end of an array, where the next one may start.
+    std::vector<Root> Inward;
     bool HasLabels = false;
     /// What the body may do to errno; it `Resets` that if it assigns 0.
     bool SetsErrno = false, ResetsErrno = false;

@@ -13,6 +13,7 @@ namespace hpf {
 struct Costs {
     double Work = 0, Elements = 0, Divisible = 0, Starts = 0, Plans = 0, Overhead = 0, Inspection = 0,
            Sharing = 0;
+    double Exchanges = 0;
     double Strides = 0; ///< Accesses of parallel loops that jump from row to row.
 };
 

@@ -6,6 +6,7 @@
 #include "dependence/Overlaps.h"
 #include "passes/Needs.h"
 #include "passes/Planner.h"
+#include "passes/Sweeps.h"
 #include "program/LibraryTable.h"
 #include "program/Members.h"
 #include <llvm/Support/SaveAndRestore.h>
@@ -427,6 +428,7 @@ private:
         const double Starts = IsOwn ? Weight * static_cast<double>(C->Versions.front().Steps.size()) : 0;
         const size_t EarlierTouches = Seen.Touches.size();
         costs().Starts += Starts;
+        costs().Exchanges += IsOwn && S != N.Scope && readsShadows(*Plan) ? Weight : 0;
         work(PerLoop);
 
         const unsigned Number = TallyOf[&L] = Result.Tallies.size();
@@ -454,6 +456,20 @@ private:
         Values->Known.Integers.erase(L.Head.Index);
         if (C && isPlannedAnew(L, ArrayRef(Seen.Touches).drop_front(EarlierTouches)))
             Result.Tallies[Result.Tallies[Number].Parent].EachTrip.Plans += Starts;
+    }
+
+    /// Whether a read lies a few elements from the home, along a distributed dimension.
+    static bool readsShadows(const Kernel &Step) {
+        const Reference *Home = homeOf(Step);
+        auto liesBeside = [&](const Access &A) {
+            for (auto [Bit, Pair] : llvm::enumerate(
+                     llvm::zip(llvm::reverse(A.Place.Subscripts), llvm::reverse(Home->Of->Place.Subscripts))))
+                if (Bit < MaxRank && (A.Hint.Distributed >> Bit & 1) &&
+                    (std::get<0>(Pair).Value - std::get<1>(Pair).Value).constant().value_or(0) != 0)
+                    return A.Reads && A.Hint.Mapped;
+            return false;
+        };
+        return Home && llvm::any_of(Step.N->Accesses, liesBeside);
     }
 
     /// Whether the bounds of a parallel loop, or its rows, move with a loop around it.

@@ -33,13 +33,19 @@ bool isShort(const Loop &L) {
 }
 
 void interchange(const Prover &, Kernel &Plan) {
-    if (!Plan.N->U.Opts.Transform || Plan.Levels.size() < 2 || Plan.Sweep || !takesAnyOrder(Plan) ||
-        Plan.Levels.back().L->HasInnerLoop)
+    if (!Plan.N->U.Opts.Transform || Plan.Levels.size() < 2 || Plan.Sweep || !takesAnyOrder(Plan))
         return;
     const Loop &Last = *Plan.Levels.back().L;
+    // A loop further in that runs along the rows leaves nothing to gain.
+    auto leavesRow = [&](const Access &A) {
+        return A.In->isWithin(&Last) && !A.In->HasInnerLoop && jumps(A, *A.In);
+    };
+    if (Last.HasInnerLoop && llvm::none_of(Plan.N->Accesses, leavesRow))
+        return;
     auto jumpsIn = [&](const Loop &L) {
-        return llvm::count_if(Plan.N->Accesses,
-                              [&](const Access &A) { return A.In == &Last && jumps(A, L); });
+        return llvm::count_if(Plan.N->Accesses, [&](const Access &A) {
+            return A.In->isWithin(&Last) && !A.In->HasInnerLoop && jumps(A, L);
+        });
     };
     Level *Best = &Plan.Levels.back();
     std::set<StringRef> Names;
@@ -56,7 +62,7 @@ void interchange(const Prover &, Kernel &Plan) {
     Best->MovesInnermost = true;
     // The nest is perfect from there on, so only the headers move.
     Plan.Body.rewrite([&](Node &N) {
-        if (N.Kind == Node::For && N.Of->Depth >= Best->L->Depth)
+        if (N.Kind == Node::For && Plan.levelOf(N.Of) >= static_cast<int>(Best->L->Depth))
             N.Of = N.Of == &Last ? Best->L : Plan.Levels[N.Of->Depth + 1].L;
     });
     Plan.Transformed.emplace_back(Best->L, "is moved innermost, where it runs along the rows");

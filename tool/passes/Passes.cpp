@@ -1,14 +1,29 @@
 // The order of the passes.
 #include "passes/Passes.h"
 #include "analysis/Unmarked.h"
+#include "dependence/Overlaps.h"
+#include "passes/BulkStores.h"
 #include "passes/Remapping.h"
 #include "passes/Triangles.h"
-#include "passes/BulkStores.h"
 #include "program/ThreadState.h"
 
 using namespace clang;
 
 namespace hpf {
+
+/// Whether the root starts an object, or the nest reaches nothing before it.
+static bool pointsInward(const Nest &N, const Access &Through) {
+    auto mayBeNegative = [&](const Poly &Value) {
+        return !(extreme(N, Value, false).value_or(-1).constant() >= 0);
+    };
+    auto mayLookBack = [&](const Access &A) {
+        return A.Place.Base == Through.Place.Base &&
+               (A.Escapes || A.Place.Subscripts.empty() || A.Place.anyIndex(mayBeNegative));
+    };
+    const QualType Element = elementTypeOf(Through.Place.Base.Value);
+    return !Element->isIncompleteType() && N.U.Context.getTypeSizeInChars(Element).getQuantity() > 1 &&
+           (llvm::none_of(N.Accesses, mayLookBack) || startsObject(N, Through.Place));
+}
 
 /// Writes into the IR what the emitter needs to know, and may not ask the analyses.
 static void annotate(const Program &P, Module &M) {
@@ -19,6 +34,16 @@ static void annotate(const Program &P, Module &M) {
         N.ResetsErrno = Effect == ErrnoEffect::Resets;
         for (Loop &L : N.Loops)
             L.Entered = entryOf(N, L);
+        // With processes on, there are gaps between the arrays.
+        std::vector<Root> Seen;
+        for (const Access &A : P.U.Opts.Model.Processes ? ArrayRef<Access>() : ArrayRef(N.Accesses)) {
+            const Root &Base = A.Place.Base;
+            if (!Base || Base.TakesAddress || A.Place.Tables || llvm::is_contained(Seen, Base))
+                continue;
+            Seen.push_back(Base);
+            if (pointsInward(N, A))
+                N.Inward.push_back(Base);
+        }
         forEachPart(N.Mark.Loop, [&](const Stmt *S) {
             if (isa<CallExpr>(S))
                 N.Callees[S] = calleesOf(S);
@@ -59,9 +84,13 @@ const Pass Passes[] = {
     {"feed", nullptr, clipFeeders},
     {"interchange", nullptr, interchange},
     {"vectorize", nullptr, vectorize},
+    {"split-sums", nullptr, splitSums},
     {"unroll-and-jam", nullptr, unrollAndJam},
     {"tile", nullptr, tile},
     {"vectorize-outer", nullptr, vectorizeOuter},
+    {"pivot", nullptr, splitAtPivots},
+    {"stride", nullptr, stride},
+    {"hoist", nullptr, hoist},
     {"pipeline", nullptr, pipeline},
     {"strip-mine", nullptr, stripMineSums},
     {"thread", nullptr, thread},

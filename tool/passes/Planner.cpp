@@ -4,8 +4,8 @@
 #include "dependence/Overlaps.h"
 #include "directive/Placement.h"
 #include "ir/Magnitudes.h"
-#include "passes/Feeders.h"
 #include "passes/BulkStores.h"
+#include "passes/Feeders.h"
 #include "passes/Order.h"
 #include "passes/Sweeps.h"
 #include "passes/Views.h"
@@ -210,7 +210,8 @@ private:
         }
         Reshapes = gainsFromCuts(*Chain.back());
         size_t Wanted = Reshapes || Request.Detached ? Chain.size() : 1;
-        while (Request.Detached && Wanted > 1 && isShort(*Chain[Wanted - 1]))
+        while (Request.Detached && Wanted > 1 &&
+               (isShort(*Chain[Wanted - 1]) || Chain[Wanted - 1]->First.any(std::mem_fn(&Atom::wraps))))
             --Wanted;
         if (!Homes.empty() && !U.Opts.Model.isSerial()) {
             const Reference &Home = Homes[0].References[0];

@@ -84,7 +84,8 @@ bool Prover::hasPrivateScalars(const Loop &L) const {
     });
 }
 
-bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneByOne) const {
+bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneByOne,
+                           llvm::function_ref<bool(const Access &, const Access &)> IsExcused) const {
     if (!L.Parent)
         return true;
     if (N.isForall())
@@ -114,8 +115,10 @@ bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneBy
             if (Use.In->isWithin(&L) && mayRead(Use, Writer))
                 return false;
         for (const Access *Other : Test.partnersOf(Writer))
-            if (Other->In->isWithin(&L) &&
-                !areApart(Writer, *Other, Guards, [&] { return Test.mayConflict(Writer, *Other, L); }))
+            if (Other->In->isWithin(&L) && !areApart(Writer, *Other, Guards, [&] {
+                    return Test.mayConflict(Writer, *Other, L) &&
+                           !(IsExcused && haveOneRoot(Writer, *Other) && IsExcused(Writer, *Other));
+                }))
                 return false;
     }
     return true;

@@ -27,7 +27,9 @@ public:
 
     /// Whether the iterations of an inner loop may run in any order, the nest's reductions aside. Unless they
     /// run `OneByOne` on each thread, they may also run side by side.
-    bool isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneByOne = false) const;
+    /// `IsExcused` is asked about a store and another access of its array that may meet.
+    bool isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneByOne = false,
+                       llvm::function_ref<bool(const Access &, const Access &)> IsExcused = nullptr) const;
 
     /// Whether `Conflicts`, which takes the two for one array, does not apply to them.
     bool areApart(const Access &Writer, const Access &Other, std::vector<Guard> &Guards,

@@ -20,6 +20,38 @@ static bool isUniform(const Nest &N) {
                         [](const Loop &L) { return L.Head.Index && L.isRectangular() && !L.IsLeftEarly; });
 }
 
+/// Whether the trips of some inner loop rise or fall evenly with the outermost index.
+static bool isTriangular(const Nest &N) {
+    return llvm::any_of(llvm::drop_begin(N.Loops), [&](const Loop &L) {
+        const Poly Span = L.Bound - L.First;
+        return L.Head.Index && !Span.hasOpaque() &&
+               Span.coefficient(N.outermost().Index.loneAtom()).value_or(0) != 0;
+    });
+}
+
+/// Threads that take turns along a row share its cache lines, and cannot use vectors.
+static bool scattersRows(const Kernel &Plan) {
+    if (Plan.Homes.empty() || Plan.Levels.size() > 1 || Plan.Levels[0].IsDense)
+        return false;
+    const View &Home = Plan.Views[Plan.Homes[0]];
+    return Home.Subscripts.size() > 1 && Home.Subscripts.back().Level == 0;
+}
+
+/// Lets threads share the work in other ways than the home says, where its cost is known.
+static void balance(Kernel &Plan) {
+    const Nest &N = *Plan.N;
+    if (!N.U.Opts.Transform || Plan.Levels.empty() || Plan.Sweep || Plan.Triangle || N.isForall() ||
+        (Plan.Flags & ~HPF_USES_VIEWS))
+        return;
+    Level &First = Plan.Levels[0];
+    if (!N.U.Opts.Model.Processes && First.MayLeaveHome && !N.Implied && Plan.Flags == 0 &&
+        scattersRows(Plan) && (isUniform(N) || isTriangular(N))) {
+        Plan.Homes.clear();
+        First.IsDense = true;
+    }
+    First.IsUneven = First.IsDense && isTriangular(N) && (First.MayLeaveHome || N.U.Opts.Model.Processes);
+}
+
 /// Whether the file knows all its arrays, and gives each processor one equal block.
 static bool hasOnlyBlocks(const Program &P) {
     auto isEven = [](const Dimension &Dim) {
@@ -82,6 +114,8 @@ void planSchedules(const Program &P, Module &M) {
         for (Version &V : C.Versions) {
             // Steps that keep values for each other must meet the iterations in one order.
             const bool AllFit = !V.Streams || llvm::all_of(V.Steps, fitsTemporary);
+            if (Opts.Model.Threads && !V.Streams)
+                llvm::for_each(V.Steps, balance);
             for (Kernel &Plan : V.Steps)
                 if (Opts.Model.isSerial() && !Opts.Check && (Plan.Flags & HPF_DEFERS) && AllFit &&
                     fitsTemporary(Plan))

@@ -100,8 +100,9 @@ private:
 
 } // namespace
 
+/// The general body is kept even if nothing needs it yet, since later passes may add guards.
 void tile(const Prover &, Kernel &Plan) {
-    if (Plan.Schedule == Kernel::InOrder || Plan.Sweep || !Plan.hasCountedBody() || !Plan.hasGeneralBody())
+    if (Plan.Schedule == Kernel::InOrder || Plan.Sweep || !Plan.hasCountedBody())
         Plan.Fallback = {};
     else
         Tiler(Plan, false).run(Plan.Fallback);

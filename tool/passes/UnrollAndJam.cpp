@@ -9,7 +9,7 @@
 //                                             }
 //
 // Each element gets its updates in the same order, so no bit changes.
-#include "passes/Passes.h"
+#include "passes/Innermost.h"
 
 using namespace clang;
 
@@ -41,7 +41,8 @@ public:
 
     void run() {
         Steps = statementsOf(Plan, Outer.For->getBody());
-        if (!hasJammableHeaders() || Steps.back() != Inner.For || !Vector.Simd->Reductions.empty())
+        if (!hasJammableHeaders() || Steps.back() != Inner.For || !Vector.Simd->Reductions.empty() ||
+            !loadsToHoist(Plan, Vector, *Vector.Simd)->empty())
             return;
         Steps.pop_back();
         if (llvm::any_of(Steps, [&](const Stmt *S) { return N.U.spells(S, Inner.Head.Index); }))

@@ -1,8 +1,8 @@
 // Chooses the loops that the compiler is told to vectorize.
 #include "dependence/Overlaps.h"
 #include "passes/Doubts.h"
+#include "passes/Innermost.h"
 #include "passes/Order.h"
-#include "passes/Passes.h"
 #include "passes/Views.h"
 #include "source/OwnOpenMP.h"
 
@@ -36,8 +36,9 @@ public:
           Running(Plan.Sweep && Plan.levelOf(&L) >= 0 ? *Plan.Levels[Plan.Sweep->Order.back()].L
                                                       : *Innermost.Of) {}
 
-    void run() {
-        if (!hasPlainHeader() || !hasPlainBody() || !addReductions(N.Reductions))
+    void run(llvm::function_ref<bool(const Access &, const Access &)> IsExcused) {
+        if (!hasPlainHeader() || hasPeriod(Plan, Innermost) || !hasPlainBody() ||
+            !addReductions(N.Reductions))
             return;
         std::vector<Guard> Guards = Plan.Guards;
         if (L.Parent && !N.isForall() && isVouchedFor(Prove, L)) {
@@ -50,7 +51,7 @@ public:
             };
             if (llvm::any_of(Own, needsOrder) || !addReductions(Own))
                 return;
-        } else if (Plan.levelOf(&L) < 0 && !Prove.isIndependent(L, Guards)) {
+        } else if (Plan.levelOf(&L) < 0 && !Prove.isIndependent(L, Guards, false, IsExcused)) {
             return;
         }
         if (!addPrivates() || mayLose())
@@ -98,7 +99,8 @@ private:
             if (!isInside(A.Source))
                 continue;
             bool InView = A.Hint.Mapped && !llvm::is_contained(Plan.Irregular, &A);
-            if (U.Opts.Model.Processes && !InView && (A.Hint.Mapped || (A.Store && !A.Place.IsPrivate && !Plan.BulkStores.count(A.Store))))
+            if (U.Opts.Model.Processes && !InView &&
+                (A.Hint.Mapped || (A.Store && !A.Place.IsPrivate && !Plan.BulkStores.count(A.Store))))
                 return false;
             bool Claimed = L.Mark || !L.Parent || Plan.levelOf(&L) >= 0;
             if (A.Place.IsPrivate &&
@@ -110,32 +112,16 @@ private:
                         [](const Stmt *S) { return isa<AsmStmt, AtomicExpr, SwitchStmt>(S); });
     }
 
-    /// Whether the address takes a value from behind a pointer, as `grid->cells[i]` and `rows[i][j]` do.
-    bool loadsAddress(const Access &A) const {
-        const bool InView = llvm::any_of(Plan.Views, [&](const View &V) {
-            return V.isAccessed() &&
-                   llvm::any_of(V.References, [&](const Reference &R) { return R.Of == &A; });
-        });
-        return !InView && anyPart(A.Source, [&](const Stmt *S) {
-            return loadedBy(S) && pointerOf(loadedBy(S)) && !mentions(S, L.Head.Index);
-        });
-    }
-
     /// The pragma overrules the compiler's costs, so it must not ask for lanes that are filled one by one.
-    /// Compilers do that for an address whose loads they cannot move out of the loop: GCC beside a reduction,
-    /// and Clang under a condition. Scattered stores and gathers are slow too, but a sum gains more than
-    /// that.
+    /// Scattered stores and gathers are slow, but a sum gains more than that.
     bool mayLose() const {
-
         const bool Reduces = llvm::any_of(Result.Reductions,
                                           [](const Reduction &R) { return R.Storage == Reduction::Scalar; });
-        return llvm::any_of(N.Accesses, [&](const Access &A) {
-            if (!isInside(A.Source))
-                return false;
-            if ((Reduces || A.IsConditional) && loadsAddress(A))
-                return true;
-            return !Reduces && (isGathered(A) || (A.Store && !Plan.Sweep && jumps(A, Running)));
-        });
+        return !loadsToHoist(Plan, Innermost, Result) ||
+               (!Reduces && llvm::any_of(N.Accesses, [&](const Access &A) {
+                   return isInside(A.Source) &&
+                          (isGathered(A) || (A.Store && !Plan.Sweep && jumps(A, Running)));
+               }));
     }
 
     bool isGathered(const Access &A) const {
@@ -224,12 +210,17 @@ void noteVectorRoots(Kernel &Plan, const Stmt *Within) {
     });
 }
 
+void vectorizeLoop(const Prover &Prove, Kernel &Plan, Node &Innermost,
+                   llvm::function_ref<bool(const Access &, const Access &)> IsExcused) {
+    Vectorizer(Prove, Plan, Innermost).run(IsExcused);
+}
+
 void vectorize(const Prover &Prove, Kernel &Plan) {
     if (Plan.RunsAsWritten || !Plan.hasCountedBody())
         return;
     Plan.Body.rewrite([&](Node &N) {
         if (N.Kind == Node::For && !Prove.N.loopAt(N.Source)->HasInnerLoop)
-            Vectorizer(Prove, Plan, N).run();
+            vectorizeLoop(Prove, Plan, N);
     });
 }
 
