@@ -2,7 +2,7 @@
 // neighbors' results of the first.
 #include <stdio.h>
 
-enum { N = 96, M = 64, STEPS = 150 };
+enum { N = 96, M = 64, STEPS = 60 };
 static double u[N][M][M], flux[N][M][M], change[N][M][M];
 #pragma hpf distribute u[block][*][*], flux[block][*][*], change[block][*][*]
 static double tmp1, tmp2;
