@@ -40,7 +40,8 @@ enum {
     HPF_HULL = 16,
     /* The counted body runs this level inside all later ones. */
     HPF_INNERMOST = 32,
-    /* Level 0, with processes off: nothing depends on which thread runs an iteration. */
+    /* Level 0: nothing depends on who runs an iteration. With processes off, threads may ignore the home, and
+     * with processes on, the nest's arrays may be remapped. */
     HPF_MOVABLE = 64,
     /* The index and the bound are compared as unsigned numbers. */
     HPF_UNSIGNED = 128,
@@ -115,7 +116,10 @@ enum {
      * subscripts index tables. Their hpf_stride is not set. */
     HPF_TABLE = 64,
     /* Every iteration stores the whole element, through the one reference, and nothing reads it. */
-    HPF_OVERWRITES = 128
+    HPF_OVERWRITES = 128,
+    /* One more subscript follows the last. The view is used only where the index of its level, or 0 for level
+     * -1, lies in [hpf_low, hpf_high]. */
+    HPF_LIMITED = 1024
 };
 
 #define HPF_DEPTH(hpf_tables) (((hpf_tables) - 1) << 12)

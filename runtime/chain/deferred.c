@@ -13,7 +13,7 @@ static void copy_nest(hpf_deferred *deferred, const hpf_nest *nest) {
         hpf_view *view = &deferred->views[v];
         *view = nest->hpf_views[v];
         view->hpf_subscripts = memcpy(deferred->subscripts[v], view->hpf_subscripts,
-                                      (size_t)view->hpf_rank * sizeof(hpf_subscript));
+                                      (size_t)hpf_subscript_count(view) * sizeof(hpf_subscript));
     }
     deferred->nest = *nest;
     deferred->nest.hpf_levels = deferred->levels;

@@ -65,7 +65,7 @@ static hpf_index *add_view(hpf_index *word, const hpf_nest *nest, const hpf_view
     *word++ = target->array ? target->offset : by_address ? (hpf_index)target->root : view->hpf_root != NULL;
     *word++ = (hpf_index)target->twin << 32 | (hpf_index)view->hpf_flags << 1 | target->usable;
     *word++ = (hpf_index)view->hpf_element;
-    for (int k = 0; k < view->hpf_rank; k++)
+    for (int k = 0; k < hpf_subscript_count(view); k++)
         word = add_subscript(word, &view->hpf_subscripts[k]);
     return word;
 }

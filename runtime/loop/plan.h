@@ -62,6 +62,13 @@ typedef enum {
     HPF_OVERWRITTEN /* it is only sent to its owners */
 } hpf_intent;
 
+/* A few trips that differ from the others, such as those at which a[i][j] and a[k][j] are one element. */
+typedef struct {
+    int level;
+    hpf_range trips;
+} hpf_pivot;
+typedef HPF_VECTOR(hpf_pivot) hpf_pivots;
+
 /* One subscript of a view within a part. */
 typedef struct {
     hpf_term value;   /* without the references' offsets */
@@ -96,6 +103,7 @@ typedef struct hpf_use {
     hpf_index shifts[HPF_MAX_RANK]; /* index - subscript */
     hpf_term dims[HPF_MAX_RANK];    /* the indices of all references, and of the uses that it carries */
 
+    hpf_pivot limit;       /* the trips that may reach the view; all if the level is -1 */
     bool array_is_written; /* by any view of the nest */
     hpf_place place;
     hpf_ordering orders[HPF_MAX_RANK];
@@ -196,13 +204,6 @@ bool hpf_targets_are_displaced(const hpf_nest *nest, const hpf_target targets[])
  * follow. */
 bool hpf_has_opaque_stores(const hpf_nest *nest);
 
-/* The few trips at which two views of a written array may name one element, as a[i][j] and a[k][j] do. */
-typedef struct {
-    int level;
-    hpf_range trips;
-} hpf_pivot;
-typedef HPF_VECTOR(hpf_pivot) hpf_pivots;
-
 /* Cuts that a first attempt at a plan has shown to be of use. */
 typedef struct {
     bool at_edges; /* where a view leaves its dimension */
@@ -220,6 +221,10 @@ bool hpf_subscript_resolve(const hpf_subscript *subscript, const hpf_level level
  * roughly where it lies. */
 bool hpf_use_create(hpf_use *use, const hpf_view *view, const hpf_target *target, const hpf_level levels[],
                     const hpf_range box[]);
+/* How many subscripts describe the view. */
+static inline int hpf_subscript_count(const hpf_view *view) {
+    return view->hpf_rank + (view->hpf_flags & HPF_LIMITED ? 1 : 0);
+}
 /* The stride of subscript `k` of so many, which name the array's last dimensions. */
 static inline hpf_index hpf_stride_by_position(const hpf_layout *layout, int count, int k) {
     return hpf_layout_stride(layout, (int)hpf_max(layout->rank - count, 0) + k);
@@ -286,7 +291,7 @@ bool hpf_plan_old_values(hpf_plan *plan, const hpf_target targets[]);
 /* sharing.c. Gives one buffer to the uses of a part through which an iteration could otherwise miss its own
  * store. Returns false if that is not possible. */
 bool hpf_part_join_windows(hpf_part *part, const hpf_plan *plan);
-/* Adds the trips without which those would need no common buffer. */
+/* Adds the trips without which those would need no common buffer, or a view no messages. */
 void hpf_plan_find_pivots(const hpf_plan *plan, hpf_pivots *pivots);
 /* Once all places are final. Lets uses carry others, and finds those that are exclusive. */
 void hpf_plan_merge_windows(hpf_plan *plan);

@@ -119,10 +119,14 @@ static void add_pivot(const hpf_use *moving, const hpf_use *resting, hpf_pivots 
 }
 
 void hpf_plan_find_pivots(const hpf_plan *plan, hpf_pivots *pivots) {
-    HPF_EACH_USE(use, plan)
+    HPF_EACH_USE(use, plan) {
+        if (use->place > HPF_LOCAL && use->limit.level >= 0 &&
+            !hpf_range_holds(use->limit.trips, use->part->box[use->limit.level]))
+            HPF_PUSH(pivots, use->limit);
         for (const hpf_use *other = use->holder; other; other = other->next)
             if (may_meet(use, other))
                 add_pivot(use, other, pivots);
+    }
 }
 
 static bool holds(const hpf_use *use, const hpf_use *other) {

@@ -188,6 +188,27 @@ static bool fit_to_array(hpf_use *use, const hpf_range box[]) {
     return fits;
 }
 
+/* Whether some iteration of the box may get past the tests that guard the view. */
+static bool is_reached(hpf_use *use, const hpf_view *view, const hpf_level levels[], const hpf_range box[]) {
+    use->limit.level = -1;
+    if (!(view->hpf_flags & HPF_LIMITED))
+        return true;
+    const hpf_subscript *limit = &view->hpf_subscripts[view->hpf_rank];
+    if (limit->hpf_level < 0 || limit->hpf_low > limit->hpf_high)
+        return limit->hpf_low <= limit->hpf_high;
+    const hpf_subscript identity = {.hpf_level = limit->hpf_level, .hpf_scale = 1};
+    hpf_term index;
+    if (!hpf_subscript_resolve(&identity, levels, box, &index))
+        return true;
+    const hpf_range indices = {hpf_max(limit->hpf_low, -2 * HPF_FAR),
+                               hpf_min(limit->hpf_high, 2 * HPF_FAR) + 1};
+    if (index.level < 0)
+        return hpf_range_holds(indices, hpf_term_in(index, box));
+    use->limit =
+        (hpf_pivot){index.level, hpf_range_meet(hpf_term_touching(index, indices), box[index.level])};
+    return !hpf_range_is_empty(use->limit.trips);
+}
+
 bool hpf_use_create(hpf_use *use, const hpf_view *view, const hpf_target *target, const hpf_level levels[],
                     const hpf_range box[]) {
     *use = (hpf_use){.flags = view->hpf_flags,
@@ -198,7 +219,7 @@ bool hpf_use_create(hpf_use *use, const hpf_view *view, const hpf_target *target
                      .references = view->hpf_references,
                      .offsets = view->hpf_offsets};
     bool usable = resolve_slots(use, view, levels, box) && target->usable;
-    bool used = view->hpf_root && use->flags & (HPF_READS | HPF_WRITES);
+    bool used = is_reached(use, view, levels, box) && view->hpf_root && use->flags & (HPF_READS | HPF_WRITES);
     use->place = used ? HPF_LOCAL : HPF_UNUSED;
     if (!target->array) {
         for (int k = 0; k < use->slot_count; k++)

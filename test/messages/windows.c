@@ -13,6 +13,8 @@
 // WINDOW: total: 4 x, 532512 bytes
 // RUN: %{traffic} --after 8 2 "%t" crossing | FileCheck "%s" --check-prefix=NOTHING
 // RUN: %{traffic} --after 200 2 "%t" odd | FileCheck "%s" --check-prefix=NOTHING
+// A branch that never runs sends nothing.
+// RUN: env HPF_AS_WRITTEN=never %{traffic} 2 "%t" never | FileCheck "%s" --check-prefix=NOTHING
 // NOTHING: total: 0 x, 0 bytes
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +43,15 @@ int main(int argc, char **argv) {
                 for (int j = 0; j < N; j++)
                     if (i != k )
                         a[i][j] = a[i][j] / 2 + a[k][j];
+        }
+        if (!strcmp(kind, "never")) {
+#pragma hpf independent
+            for (int i = 0; i < N; i++)
+                for (int j = 0; j <= i; j++) {
+                    const double old = a[i][j]++;
+                    if (argc > 9)
+                        a[j][i] = old;
+                }
         }
         if (!strcmp(kind, "odd")) {
 #pragma hpf independent

@@ -64,7 +64,7 @@ private:
     }
 
     static bool isConstant(const View &V) {
-        return (V.Template || !V.Base.Value->getType()->isVariablyModifiedType()) &&
+        return !V.Limit && (V.Template || !V.Base.Value->getType()->isVariablyModifiedType()) &&
                llvm::all_of(V.Subscripts, [](const SubscriptPlan &S) {
                    return llvm::all_of(ArrayRef<Poly>{S.Stride, S.Scale, S.Low, S.High, S.Operand,
                                                       S.From.value_or(0), S.To.value_or(0), S.ElseScale,
@@ -110,6 +110,12 @@ private:
         std::set<std::vector<int64_t>> Distinct;
         for (size_t Dim = 0; Dim < V.Subscripts.size(); ++Dim)
             Subscripts.push_back(subscript(V, Dim));
+        if (V.Limit)
+            Subscripts.push_back(braced({Fields()
+                                             .set("level", std::to_string(V.Limit->Level))
+                                             .set("low", poly(V.Limit->Low))
+                                             .set("high", poly(V.Limit->High))
+                                             .text()}));
         for (const Reference &Ref : V.References)
             if (Distinct.insert(Ref.Offsets).second)
                 llvm::transform(Ref.Offsets, std::back_inserter(Offsets),
@@ -117,14 +123,15 @@ private:
         const bool HasOffsets =
             llvm::any_of(Offsets, [](const std::string &Offset) { return Offset != "0"; });
         std::string Flags =
-            flagsText(V.Flags, {HPF_FLAG(HPF_READS), HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_GUARDED),
-                                HPF_FLAG(HPF_FLAT), HPF_FLAG(HPF_AFTER_STORE), HPF_FLAG(HPF_OLD),
-                                HPF_FLAG(HPF_TABLE), HPF_FLAG(HPF_OVERWRITES)}) +
+            flagsText(V.Flags | (V.Limit ? HPF_LIMITED : 0),
+                      {HPF_FLAG(HPF_READS), HPF_FLAG(HPF_WRITES), HPF_FLAG(HPF_GUARDED), HPF_FLAG(HPF_FLAT),
+                       HPF_FLAG(HPF_AFTER_STORE), HPF_FLAG(HPF_OLD), HPF_FLAG(HPF_TABLE),
+                       HPF_FLAG(HPF_OVERWRITES), HPF_FLAG(HPF_LIMITED)}) +
             depthText(tablesIn(V.Flags));
         const std::vector<std::string> Rest{
             V.Template ? "1" : "sizeof " + item(V, V.ElementStars),
             Flags,
-            std::to_string(Subscripts.size()),
+            std::to_string(V.Subscripts.size()),
             table(isConstant(V) ? "static const hpf_subscript" : "const hpf_subscript", "subscripts",
                   Subscripts),
             std::to_string(Distinct.size()),

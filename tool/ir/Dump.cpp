@@ -227,6 +227,7 @@ private:
                                         {HPF_OLD, "old"},
                                         {HPF_GUARDED, "guarded"},
                                         {HPF_TABLE, "table"}}) +
+                        (V.Limit ? ", limited" : "") +
                         (References.empty() ? "" : ": " + llvm::join(References, ", ")));
         }
         for (const Lookup &L : Plan.Inspected ? ArrayRef(Plan.Inspected->Lookups) : ArrayRef<Lookup>())

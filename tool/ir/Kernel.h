@@ -75,6 +75,9 @@ struct View {
     /// registers.
     std::optional<size_t> SharesWindow = std::nullopt;
 
+    /// HPF_LIMITED: the indices of one level outside which the tests of the body keep it from the view.
+    std::optional<SubscriptPlan> Limit = std::nullopt;
+
     bool isAccessed() const { return Flags & (rt::HPF_READS | rt::HPF_WRITES); }
 };
 

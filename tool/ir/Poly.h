@@ -89,7 +89,7 @@ class Atoms {
 public:
     Poly invariant(const clang::Expr *E);
     Poly index(const Loop *Of);
-    /// With `Bounds`, it lies between the least and the greatest of them.
+    /// `Bounds` are pairs of a least and a greatest value. It lies in the hull of those ranges.
     Poly opaque(const Loop *Of, std::vector<Poly> Bounds = {});
     Poly divide(const Poly &A, const Poly &B);
     Poly remainder(const Poly &A, const Poly &B, Atom::KindType Kind = Atom::Remainder);

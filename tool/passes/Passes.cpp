@@ -3,6 +3,7 @@
 #include "analysis/Unmarked.h"
 #include "dependence/Overlaps.h"
 #include "passes/BulkStores.h"
+#include "passes/Limits.h"
 #include "passes/Remapping.h"
 #include "passes/Triangles.h"
 #include "program/ThreadState.h"
@@ -80,6 +81,7 @@ const Pass Passes[] = {
     {"remap", planRemapping, nullptr},
     {"bands", buildBands, nullptr},
     {"build", nullptr, buildTrees},
+    {"limit", nullptr, limitViews},
     {"fix-strides", nullptr, fixStrides},
     {"feed", nullptr, clipFeeders},
     {"interchange", nullptr, interchange},

@@ -100,6 +100,20 @@ static void seldom(long a[n][n]) {
         }
 }
 
+static void edges(long a[n][n], long b[n][n]) {
+#pragma hpf independent
+    for (int i = n - 1; i >= 0; i--)
+        for (int j = 0; j < n; j++) {
+            const long old = a[i][j]++;
+            if (!forced)
+                a[i][j] += b[j][i] * (i > 0 && j > 0 && i < n - 1 && j < n - 1);
+            else if (i == 0)
+                b[n - 1][j] = old;
+            else if (i >= n - 2 && i < n - 1)
+                b[0][n - 1 - j] += old;
+        }
+}
+
 static void try_all(const char *name, long a[n][n], long b[n][n]) {
     fill(a, 1), fill(b, 2);
     mirror(a), show(name, a);
@@ -109,6 +123,7 @@ static void try_all(const char *name, long a[n][n], long b[n][n]) {
     planes(a, 0, n - 1), planes(a, n / 2, n / 2 - 1), planes(a, 1, 1), show(name, a);
     columns(a, a), columns(a, b), show(name, a), show(name, b);
     seldom(a), show(name, a);
+    edges(a, b), show(name, a), show(name, b);
 }
 
 int main(int argc, char **argv) {
