@@ -62,6 +62,9 @@ class Nest:
     def column(self, first, last, other, divisor):
         term = self.term([self.at(self.target, "i", "k"), other])
         lines = self.total(self.target.at(["i", "j"]), lambda body: self.loop("k", first, last, body), term, divisor)
+        if self.chance(0.2):
+            test = self.random.choice(["==", "!=", "<", ">="])
+            lines += [f"if (j {test} {self.near('i')})", f"{self.target.at(['i', 'j'])} += {self.at(self.target, 'j', 'j')};"]
         return [*lines, *[f"u = 3 * u + {self.target.at(['i', 'j'])};"] * self.chance(0.3)]
 
     def by_rows(self):

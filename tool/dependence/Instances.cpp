@@ -1,5 +1,6 @@
 // States conditions on iterations as linear constraints.
 #include "dependence/Instances.h"
+#include "analysis/Conditions.h"
 #include <llvm/Support/MathExtras.h>
 
 namespace hpf {
@@ -53,12 +54,28 @@ Instances &Instances::runs(char Instance, const Loop *L) {
     return *this;
 }
 
+/// A system has room for one sum that is not zero.
+void Instances::reaches(char Instance, const Access &A) {
+    runs(Instance, A.In);
+    for (const Condition &Holds : conditionsAt(N, A.Source)) {
+        if (Holds.Is == Condition::Zero)
+            equal({Instance, Holds.Value}, {Instance, 0});
+        else if (Holds.Is == Condition::NotNegative)
+            atLeast({Instance, Holds.Value}, {Instance, 0});
+        else if (LinearSum Sum; Holds.Is == Condition::NotZero && add(Instance, Holds.Value, 1, Sum) &&
+                                !llvm::is_contained(llvm::make_second_range(System), SumIs::NotZero))
+            System.emplace_back(std::move(Sum), SumIs::NotZero);
+    }
+}
+
 Instances &Instances::meet(char One, const Access &A, char Other, const Access &B) {
     if ((!A.Escapes || A.Reach) && (!B.Escapes || B.Reach) &&
         A.Place.Subscripts.size() == B.Place.Subscripts.size())
         for (auto [X, Y] : llvm::zip(A.Place.Subscripts, B.Place.Subscripts))
             equal({One, X.Value}, {Other, Y.Value});
-    return runs(One, A.In).runs(Other, B.In);
+    reaches(One, A);
+    reaches(Other, B);
+    return *this;
 }
 
 } // namespace hpf

@@ -16,6 +16,8 @@ struct ValueAt {
 /// Conditions on them. What is not affine is left out, so `Solver::isEmpty` proves that they cannot hold.
 class Instances {
 public:
+    explicit Instances(const Nest &N) : N(N) {}
+
     Instances &atLeast(const ValueAt &Greater, const ValueAt &Less);
     Instances &equal(const ValueAt &One, const ValueAt &Other) {
         return atLeast(One, Other).atLeast(Other, One);
@@ -26,6 +28,12 @@ public:
     Instances &meet(char One, const Access &A, char Other, const Access &B);
 
     Constraints System;
+
+private:
+    /// The tests of the `if` statements around the access hold.
+    void reaches(char Instance, const Access &A);
+
+    const Nest &N;
 };
 
 /// Values whose minimum, or maximum, this one is. That is itself, unless it chooses.

@@ -70,7 +70,7 @@ private:
             if (M.Writer->In != &Along || M.Other->In != &Along || names(M.Writer) == names(M.Other) ||
                 (names(M.Writer) && M.Writer != &Store))
                 return true;
-            Instances Case = Instances().meet('a', M.One, 'b', M.Two);
+            Instances Case = Instances(N).meet('a', M.One, 'b', M.Two);
             if (&Along == &Columns)
                 return Facts.excludes(isInRow(isInRow(Case, 'a', 'b'), 'b', 'a'));
             return Facts.excludes(Case.equal({'a', Row}, {'b', Row}).equal({'a', Column}, {'b', Column}));
@@ -225,7 +225,7 @@ private:
     /// Whether `Ahead`, which a block makes early, never touches what `Passed` does in an earlier iteration
     /// of that block, or with `Itself` in the same.
     bool mayPass(const Access &Ahead, const Access &Passed, bool IsWide, bool Itself) {
-        Instances Case = Instances().meet('a', Passed, 'b', Ahead).runs('o', &Columns);
+        Instances Case = Instances(N).meet('a', Passed, 'b', Ahead).runs('o', &Columns);
         for (char Which : {'a', 'b'}) {
             Case.atLeast({Which, Row}, {'o', Row}).atLeast({Which, Column}, {'o', Column});
             if (!IsWide)
@@ -305,7 +305,7 @@ private:
             if (Late.In != &Along)
                 return true;
             // The block ends with the column of `o`.
-            Instances Case = Instances().meet('a', Late, 'b', Other).runs('o', &Columns);
+            Instances Case = Instances(N).meet('a', Late, 'b', Other).runs('o', &Columns);
             for (char Which : {'a', 'b'})
                 Case.equal({Which, Row}, {'o', Row}).atLeast({'o', Column}, {Which, Column});
             Case.atLeast({'a', Trip}, {'o', firstPosition(Along)});

@@ -165,7 +165,7 @@ private:
     }
 
     /// The writer's iteration is `a`, and the other's `b`.
-    static Instances meeting(const Dependence &M) { return Instances().meet('a', M.One, 'b', M.Two); }
+    Instances meeting(const Dependence &M) const { return Instances(N).meet('a', M.One, 'b', M.Two); }
     Instances flow(const Dependence &M) const { return meeting(M).atLeast({'b', Row}, {'a', Row + 1}); }
 
     bool readsLaterRow() {
