@@ -108,8 +108,18 @@ static const Stmt *laterRead(const Nest &N, const VarDecl *Variable, ArrayRef<co
         const Expr *Target = storedBy(userOf(U, S));
         return !isLoaded(U, S) && !(Target && U.isWithin(S, Target));
     };
+    // A `main` that nothing calls sees a static variable as it sees its own: no later call starts with its
+    // value.
+    const FunctionDecl *Function = N.Mark.Function;
+    bool RunsOnce = Function->isMain();
+    if (RunsOnce)
+        U.forEachPartOfProgram(
+            [&](const Stmt *S) { RunsOnce &= !declaresSameEntity(functionAt(S), Function); });
+    auto isLikeLocal = [&](const Stmt *Use) {
+        return !Variable->hasGlobalStorage() || (RunsOnce && U.isWithin(Use, Function->getBody()));
+    };
     for (const Stmt *Use : Uses)
-        if (Variable->hasGlobalStorage() ? reads(Use) : makesPointer(Use))
+        if (isLikeLocal(Use) ? makesPointer(Use) : reads(Use))
             return Use;
     return N.P.Live.useAfter(N.Mark.Function, N.Mark.Loop, Variable, reads);
 }
