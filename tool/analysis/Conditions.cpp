@@ -60,6 +60,30 @@ static Condition whereNotZero(const Poly &Value) {
     return {Value, Condition::NotZero};
 }
 
+/// Whether unsigned arithmetic may give the test another outcome than its polynomial has, for some values of
+/// the invariants: as in `(unsigned)shift < n`, `i < n - 1` and `(seed + i) % 3`.
+static bool mayWrap(const Evaluator &Values, const Expr *Test, const Poly &Value) {
+    auto isSigned = [](const Atom *A) { return A->Source && A->Source->getType()->isSignedIntegerType(); };
+    if (const auto *Compare = dyn_cast<BinaryOperator>(Test);
+        Compare && Compare->isComparisonOp() && Compare->getLHS()->getType()->isUnsignedIntegerType())
+        for (const Poly &Side : {Values.integer(Compare->getLHS()), Values.integer(Compare->getRHS())})
+            if (Side.any(isSigned) || (Compare->isRelationalOp() && !cannotWrap(Side, true)))
+                return true;
+    auto isUnsigned = [](const Atom *A) {
+        const VarDecl *Index = A->Kind == Atom::Index ? A->Of->Head.Index : nullptr;
+        return Index ? Index->getType()->isUnsignedIntegerType()
+                     : A->Source && A->Source->getType()->isUnsignedIntegerType();
+    };
+    auto isInvariant = [](const Atom *A) { return A->Kind == Atom::Invariant; };
+    const bool DividesUnsigned = anyPart(Test, [](const Stmt *S) {
+        return asBinary(S, BO_Rem) && cast<Expr>(S)->getType()->isUnsignedIntegerType();
+    });
+    return Value.any([&](const Atom *A) {
+        return A->wraps() && !llvm::isPowerOf2_64(A->Operands[1].constant().value_or(1)) &&
+               A->Operands[0].any(isInvariant) && (DividesUnsigned || A->Operands[0].any(isUnsigned));
+    });
+}
+
 static void addConditions(const Evaluator &Values, const Expr *Test, bool Holds, std::vector<Condition> &To) {
     const Expr *Bare = Test->IgnoreParenImpCasts();
     if (const Expr *Negated = operandOf(Bare, UO_LNot))
@@ -70,7 +94,7 @@ static void addConditions(const Evaluator &Values, const Expr *Test, bool Holds,
     }
     const Poly Truth = Values.choose(Test, 1, 0);
     const Atom *Choice = Truth.loneAtom();
-    if (!Choice || hasLargeFactor(Choice->Operands[0]))
+    if (!Choice || hasLargeFactor(Choice->Operands[0]) || mayWrap(Values, Bare, Choice->Operands[0]))
         return;
     const Poly &Value = Choice->Operands[0];
     const bool IsFirstArm = (Choice->Operands[1] == 1) == Holds;

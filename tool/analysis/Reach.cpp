@@ -239,12 +239,16 @@ void addReach(Nest &N, const Evaluator &Values, const CallExpr *Call, unsigned N
     Passed = std::move(Whole);
 }
 
+bool mayLeadFurther(const Expr *Argument) {
+    const Expr *Written = asWritten(Argument);
+    const QualType Taken = subscripted(Argument->getType(), 1);
+    return !Argument->getType()->isFunctionPointerType() &&
+           (leadsFurther(Written) || holdsPointer(Taken) ||
+            (Taken->isVoidType() && Written->getType()->isVoidPointerType()));
+}
+
 bool reachesBeyondArguments(const Program &P, const CallExpr *Call, const Effects &Does) {
-    auto leadsOn = [](const Expr *Argument) {
-        return !Argument->getType()->isFunctionPointerType() &&
-               (leadsFurther(asWritten(Argument)) || holdsPointer(subscripted(Argument->getType(), 1)));
-    };
-    return llvm::any_of(Call->arguments(), leadsOn) ||
+    return llvm::any_of(Call->arguments(), mayLeadFurther) ||
            llvm::any_of(Does.Statics,
                         [&](const VarDecl *V) { return P.Maps.arrayOf(V) || holdsPointer(V->getType()); }) ||
            llvm::any_of(Does.Members, [&](const ValueDecl *Member) {

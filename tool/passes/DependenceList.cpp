@@ -32,8 +32,10 @@ std::optional<int64_t> Dependence::distanceAlong(const Loop &L) const {
     for (auto [X, Y] : llvm::zip(One.Place.Subscripts, Two.Place.Subscripts)) {
         const int64_t Scale = X.Value.coefficient(L.Index.loneAtom()).value_or(0).constant().value_or(0);
         const int64_t Step = std::abs(Scale);
-        if (Step > 0 && X.Value == Y.Value && (X.Value - L.Index * Scale).isInvariant()) return 0;
- if (Step == 0 || Step > Farthest) continue;
+        if (Step > 0 && X.Value == Y.Value && (X.Value - L.Index * Scale).isInvariant())
+            return 0;
+        if (Step == 0 || Step > Farthest)
+            continue;
         const auto Gap = gapBetween(*N, X.Value - L.Index * Scale, Y.Value - L.Index * Scale, L);
         if (!Gap || Gap->first < -Farthest * Step || Gap->second > Farthest * Step)
             continue;
@@ -115,7 +117,10 @@ private:
 
     /// Variables that are read by name, and the outermost header's loads, are no accesses of the nest.
     bool staysInArrays(const Access &Writer) {
-        if (!isAvailableEarly(N, Writer, Writer.Place.Base))
+        auto readsWhole = [&](const Stmt *S) { return variableOf(loadedBy(S)) == Writer.Place.Object; };
+        if (!isAvailableEarly(N, Writer, Writer.Place.Base) ||
+            (Writer.Place.Object && Writer.Place.Object->getType()->isRecordType() &&
+             anyPart(N.Mark.Loop, readsWhole)))
             return false;
         if (Writer.Hint.Mapped && !Writer.Place.Object && !Writer.Place.Tables &&
             llvm::none_of(Provided.Mapped,

@@ -34,6 +34,24 @@ static bool isPrintableAt(const Nest &N, const Poly &Value, const Loop &L) {
     });
 }
 
+/// Whether the body cannot change the bound, under another name or by a call.
+static bool keepsBound(const Nest &N, const Loop &L) {
+    auto isReachable = [&](const Stmt *S) {
+        const VarDecl *Variable = variableOf(loadedBy(S));
+        return isa<CallExpr>(S) || (loadedBy(S) && (!Variable || !N.U.addressesOf(Variable).empty()));
+    };
+    const bool LoadsReals = anyPart(L.Head.Bound, [](const Stmt *S) {
+        return isa<CallExpr>(S) ||
+               (loadedBy(S) && (loadedBy(S)->getType()->isFloatingType() || isInUnion(loadedBy(S))));
+    });
+    auto mayStore = [&](const Access &A) {
+        return A.Store && A.In->isWithin(&L) && (LoadsReals || !A.Source->getType()->isFloatingType());
+    };
+    auto mayCall = [&](const CallUse &Use) { return Use.In->isWithin(&L) && !Use.Does.isPure(); };
+    return L.Bound.isInvariant() || !anyPart(L.Head.Bound, isReachable) ||
+           (llvm::none_of(N.Accesses, mayStore) && llvm::none_of(N.Calls, mayCall));
+}
+
 static bool mayChangeRange(const Kernel &Plan, const Node &For) {
     const Nest &N = *Plan.N;
     if (For.Kind != Node::For || !For.Of || !N.U.Opts.Transform || Plan.RunsAsWritten || Plan.Sweep ||
@@ -46,7 +64,7 @@ static bool mayChangeRange(const Kernel &Plan, const Node &For) {
     if (const int Number = Plan.levelOf(&L); Number >= 0)
         return Plan.Levels[Number].IsDense && (Number > 0 || Plan.Schedule == Kernel::Tiles);
     return L.Head.FitsOpenMP && isIndexDead(N, L) && !mentions(L.Head.First, L.Head.Index) &&
-           !L.Head.First->HasSideEffects(N.U.Context);
+           !L.Head.First->HasSideEffects(N.U.Context) && keepsBound(N, L);
 }
 
 /// How far the last value of the counter lies from its first.

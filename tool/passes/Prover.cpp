@@ -1,5 +1,6 @@
 // Proves that loops carry no dependence.
 #include "passes/Prover.h"
+#include "analysis/Reach.h"
 #include "passes/Doubts.h"
 #include "passes/Privatize.h"
 #include "passes/Views.h"
@@ -44,6 +45,7 @@ bool Prover::mayRead(const CallUse &Use, const Access &Writer) const {
     if (Writer.Place.IsPrivate || (!Use.Does.ReadsMemory && !Use.Does.ReadsMapped))
         return false;
     return llvm::any_of(Use.Call->arguments(), leadsFurther) ||
+           llvm::any_of(Use.Call->arguments(), mayLeadFurther) ||
            llvm::any_of(Use.Does.Statics, [&](const VarDecl *V) {
                return V == Writer.Place.Object || holdsPointer(V->getType()) ||
                       (!Writer.Place.Object && !V->getType()->isScalarType() &&
@@ -84,6 +86,16 @@ bool Prover::hasPrivateScalars(const Loop &L) const {
     });
 }
 
+/// Variables that are read by name are no accesses. So nothing else shows that a store which one iteration
+/// makes changes them for the others.
+static bool mayChangeVariable(const Nest &N, const Access &Writer, const Loop &L) {
+    if (const VarDecl *Object = Writer.Place.Object)
+        return !Object->getType()->isArrayType() && !N.Scratches.count(Object) &&
+               anyPart(L.For, [&](const Stmt *S) { return variableOf(loadedBy(S)) == Object; });
+    return Writer.IsConditional && !Writer.Hint.Mapped &&
+           !Writer.Place.anySubscript([&](const Poly &Value) { return Value.dependsOn(&L); });
+}
+
 bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneByOne,
                            llvm::function_ref<bool(const Access &, const Access &)> IsExcused) const {
     if (!L.Parent)
@@ -111,6 +123,8 @@ bool Prover::isIndependent(const Loop &L, std::vector<Guard> &Guards, bool OneBy
         if (!Writer.Store || !Writer.In->isWithin(&L) || Scratch.count(Writer.Place.Object) ||
             (Writer.Place.Object && N.U.isDeclaredWithin(Writer.Place.Object, L.For)))
             continue;
+        if (mayChangeVariable(N, Writer, L))
+            return false;
         for (const CallUse &Use : N.Calls)
             if (Use.In->isWithin(&L) && mayRead(Use, Writer))
                 return false;

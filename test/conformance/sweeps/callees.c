@@ -80,7 +80,13 @@ static double last(const double *row, int count) { return row[count - 1]; }
 
 static void halve_above(double *cell) { cell[0] += vector[0][0][0] / 2; }
 
-static void misses(double u[n][m]) {
+struct context {
+    double *values;
+};
+
+static double before(void *context, int i) { return ((struct context *)context)->values[i - 1]; }
+
+static void misses(double u[n][m], double *key, void *context) {
     // Two rows' worth of elements lead into the next row.
     for (int i = 0; i < n - 1; i++)
         u[i][m - 1] += last(u[i], 2 * m);
@@ -88,6 +94,8 @@ static void misses(double u[n][m]) {
         blend(u[0], &u[i][1], m);
     for (int i = 0; i < ROWS; i++)
         halve_above(vector[i][0]);
+    for (int i = 1; i < n * m; i++)
+        key[i] += before(context, i) / 2;
 }
 
 int main(int argc, char **argv) {
@@ -118,7 +126,7 @@ int main(int argc, char **argv) {
         flat(w);
         rows(t, u);
         sorted(key, m + step * 2);
-        misses(u);
+        misses(u, key, &(struct context){key});
     }
     show("block", block, sizeof block);
     show("vector", vector, sizeof vector);

@@ -19,6 +19,47 @@ static void print(double (*u)[n]) {
 
 #define RELAX(i, j) u[i][j] = 0.2 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) + 1.0 / (i + j)
 
+static void wrapping(double (*u)[n], int shift, unsigned long long seed) {
+    for (int i = 1; i < n - 1; i++)
+        if ((unsigned)shift >= 1000)
+            for (int j = 0; j < n; j++)
+                u[i][j] += u[i + shift][j] / 2;
+#pragma hpf independent
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            if (!((seed + j) % 3))
+                u[i][j] += 1;
+}
+
+typedef struct {
+    double x, y;
+} pair;
+
+static double sum_of(pair p) { return p.x + p.y; }
+
+// A bound or a variable changes under another name.
+static void other_names(double (*u)[n]) {
+    pair p = {1, 2};
+    for (int i = 0; i < n; i++) {
+        if (i == 3)
+            p.x = 5;
+        u[i][0] += sum_of(p);
+    }
+#pragma hpf independent
+    for (int i = 0; i < n; i++) {
+        int end = n, *left = &end;
+        double term = 1, *next = &term;
+        for (int j = 0; j < end; j++)
+            if (j % 3 == 0)
+                u[i][j] += 1, *left -= 2;
+        for (int j = 0; j < n; j++) {
+            if (j == 3)
+                *next = 5;
+            u[i][j] += term;
+        }
+    }
+}
+
 static void remainder_test(double (*u)[n], int color) {
 #pragma hpf independent
     for (int i = 1; i < n - 1; i++)
@@ -117,6 +158,9 @@ int main(int argc, char **argv) {
         near_misses(u, color);
         print(u);
     }
+    wrapping(u, 1 - argc, -1000ULL * argc);
+    other_names(u);
+    print(u);
     pivots(u);
     print(u);
     free(u);
