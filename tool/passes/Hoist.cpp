@@ -21,7 +21,8 @@ static bool isViewed(const Kernel &Plan, const Access &A) {
 
 /// Whether each trip of the loop makes a load like this one, and always finds the same value.
 static bool isSteady(const Nest &N, const Loop &L, const Expr *Lvalue) {
-    auto isLeftAlone = [&](const Access &Load) {
+    auto isLeftAlone = [&](Access Load) {
+        Load.IsConditional = false; // It stands for all that are spelt alike.
         return llvm::none_of(N.Accesses, [&](const Access &A) {
             const Aliasing Relation = A.Store && A.In == &L ? aliasing(A, Load) : Aliasing::None;
             return Relation == Aliasing::Unknown ||

@@ -276,6 +276,9 @@ private:
     /// in the run.
     bool isLeftAlone(const Access &A, bool IsStored, const SharedLoop &In, ArrayRef<const Access *> All) {
         const Loop &L = *In.Tree->Of;
+        // The element is held in all trips, whatever tests stand around this use of it.
+        Access Held = A;
+        Held.IsConditional = false;
         return llvm::all_of(All, [&](const Access *Other) {
             if (isOnePlace(A, *Other) || !(IsStored || Other->Store) || aliasing(A, *Other) == Aliasing::None)
                 return true;
@@ -285,7 +288,7 @@ private:
                 return true;
             return (aliasing(A, *Other) == Aliasing::Same || A.Hint.Mapped || Other->Hint.Mapped) &&
                    Prove.areApart(A, *Other, Guards,
-                                  [&] { return Prove.Test.mayOverlap(A, *Other, L.Parent); });
+                                  [&] { return Prove.Test.mayOverlap(Held, *Other, L.Parent); });
         });
     }
 

@@ -19,6 +19,19 @@ static void print(const double *v, int count) {
     printf("%a\n", sum);
 }
 
+// Only the first use of the element stands under the test.
+static void met_elsewhere(double (*c)[n], int row, int first_way) {
+#pragma hpf independent
+    for (int j = 0; j < n; j++)
+        for (int i = 0; i < n; i++) {
+            if (first_way)
+                c[row][j] += 1;
+            else
+                c[i][j] += 2;
+            c[row][j] *= 0.75;
+        }
+}
+
 static void rows(double (*a)[n], double *x, double *y, double *total) {
 #pragma hpf independent reduction(total)
     for (int i = 0; i < n; i++)
@@ -164,6 +177,7 @@ int main(int argc, char **argv) {
     aliased(c, a, a);
     aliased(c, c, a);
     not_last(a, y);
+    met_elsewhere(c, n / 2, m < 0);
 #pragma hpf independent
     for (int i = 0; i < n; i++)
         for (int k = 0; k < m; k++)
