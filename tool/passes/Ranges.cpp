@@ -104,9 +104,20 @@ static SliceParts withSkimmed(const Unit &U, SliceParts Shortcuts, const Loop &L
     return Shortcuts;
 }
 
+/// As the lower limit in `if (v > top[k]) v = top[k]; else if (v < low[k]) v = low[k]`. A clamp keeps its
+/// tests.
+static bool isBehindClamp(const Unit &U, const Stmt *Part, const Loop &L) {
+    for (const Stmt *Outer; (Outer = U.parentOf(Part)) != L.For; Part = Outer)
+        if (isClamp(U, Outer) && Part == cast<IfStmt>(Outer)->getElse())
+            return true;
+    return false;
+}
+
 /// Whether the iterations between the first and the last name nothing new.
 static bool isToldByEnds(const Kernel &Plan, const SliceParts &Shortcuts, const IndirectUse &C,
                          const Loop &L) {
+    if (isBehindClamp(Plan.N->U, C.Unit, L))
+        return false;
     const Trend Way = trendOfAddress(*Plan.N, C.Unit, L);
     if (!C.Alone.hasSlots())
         return Way == Trend::Fixed || (Way == Trend::Monotone && C.Along && L.isWithin(C.Along));

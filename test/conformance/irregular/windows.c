@@ -99,6 +99,30 @@ static void cells(int n, int each) {
     free(start), free(next), free(x), free(f), free(g);
 }
 
+// The lower limit is read only where the upper one does not hold.
+static void limits(int n, int each) {
+    const int all = n * each;
+    int *row = malloc((n + 1) * sizeof *row);
+    double *top = malloc(all * sizeof *top), *low = malloc(all * sizeof *low), *g = calloc(n, sizeof *g);
+#pragma hpf distribute top[block], low[block], g[block]
+    for (int k = 0; k < all; k++)
+        top[k] = k * 7 % 31, low[k] = 16 + k % 5;
+    for (int i = 0; i <= n; i++)
+        row[i] = i * i * each / n;
+#pragma hpf independent
+    for (int i = 0; i < n; i++)
+        for (int k = row[i]; k < row[i + 1]; k++) {
+            double v = 15;
+            if (v > top[k])
+                v = top[k];
+            else if (v < low[k])
+                v = low[k];
+            g[i] += v;
+        }
+    report("limits", n, g);
+    free(row), free(top), free(low), free(g);
+}
+
 static void images(int n, int m) {
     double(*from)[m] = malloc(n * sizeof *from), (*to)[m] = calloc(n, sizeof *to);
     double *flat = malloc(sizeof *flat * n * m), **rows = malloc(n * sizeof *rows);
@@ -180,6 +204,7 @@ static void particles(int n) {
 int main(int argc, char **argv) {
     const int n = atoi(argv[argc - 2]), m = atoi(argv[argc - 1]);
     cells(n, m);
+    limits(n, m);
     images(n, m);
     particles(n * m * 10);
     return 0;
