@@ -90,8 +90,11 @@ void hpf_note_stores(int root, const hpf_index *rows, hpf_index offset, hpf_inde
             HPF_PUSH(&in_rows[hpf_thread_number()], (row_note){.root = root, .offset = offset, .size = size});
         memcpy(note->rows, rows, (size_t)depth_of(root) * sizeof *rows);
     } else {
-        hpf_notes_add(root, (uintptr_t)noted_nest->hpf_roots[root].hpf_pointer + (uintptr_t)offset,
-                      (size_t)size);
+        const uintptr_t address = (uintptr_t)noted_nest->hpf_roots[root].hpf_pointer + (uintptr_t)offset;
+        if (HPF_IN_ARENA(address)) /* an array that is copied in */
+            hpf_notes_add_to_replica(address, (size_t)size);
+        else
+            hpf_notes_add(root, address, (size_t)size);
     }
 }
 
