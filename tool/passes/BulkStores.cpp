@@ -72,11 +72,21 @@ static std::optional<Poly> offsetInElement(const ASTContext &Context, const Addr
     return Offset;
 }
 
+/// As `i + back`, where `back` is `-1U`. Notes are computed in 64 bits, and would lie elsewhere.
+static bool mayWrap(const ASTContext &Context, const Poly &Value) {
+    auto isNarrow = [&](const Atom *Part) {
+        return Part->Kind == Atom::Invariant && Part->Source->getType()->isUnsignedIntegerType() &&
+               Context.getIntWidth(Part->Source->getType()) == 32;
+    };
+    return (Value.any(isNarrow) && !(Value.loneAtom() && Value.constantTerm() <= 0)) ||
+           llvm::any_of(Value.Terms, [](const auto &Term) { return Term.second > INT32_MAX; });
+}
+
 bool canNoteInBulk(const Kernel &Plan, const Access &A) {
     const Nest &N = *Plan.N;
     const Address &Place = A.Place;
     auto isPrintable = [&](const Poly &Value) {
-        return !Value.any([&](const Atom *Part) {
+        return !mayWrap(N.U.Context, Value) && !Value.any([&](const Atom *Part) {
             return Part->Kind == Atom::Opaque || Part->Kind == Atom::Residue ||
                    (Part->Kind == Atom::Index && !A.In->isWithin(Part->Of)) ||
                    (Part->Source && anyPart(Part->Source, [&](const Stmt *S) {

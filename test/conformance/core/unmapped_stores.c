@@ -86,6 +86,11 @@ int main(int argc, char **argv) {
             if (j % n == i)
                 a[j] += i;
     check("masked", size, a);
+    const unsigned back = 2 - argc;
+#pragma hpf independent
+    for (int i = argc - 2; i < size; i++)
+        a[i + back] += i;
+    check("wrapped", size, a);
 
     for (int i = 0; i < n; i++)
         rows[i] = b + (n - 1 - i) * (m + 1);
