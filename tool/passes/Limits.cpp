@@ -24,6 +24,15 @@ static bool liesAtHome(const View &V, const View &Home) {
     return placeOf(V) == placeOf(Home);
 }
 
+/// As `i < count - 1`, which holds for every `i` if an unsigned `count` is 0. A plain flag has no arithmetic.
+static bool mayWrap(const Poly &Value) {
+    auto isUnsigned = [](const Atom *A) {
+        return A->Kind == Atom::Invariant && A->Source->getType()->isUnsignedIntegerType() &&
+               !A->Source->getType()->isBooleanType();
+    };
+    return Value.any(isUnsigned) && !(Value.loneAtom() && Value.constantTerm() == 0);
+}
+
 /// Those that hold at each of its references, and that can be evaluated before the nest.
 static std::vector<Condition> conditionsOf(const Nest &N, const View &V) {
     auto isMapped = [&](const clang::Stmt *S) {
@@ -38,7 +47,7 @@ static std::vector<Condition> conditionsOf(const Nest &N, const View &V) {
             return {};
         const std::vector<Condition> Own = conditionsAt(N, Ref.Of->Source);
         llvm::erase_if(Common, [&](const Condition &C) {
-            return C.Is == Condition::Multiple || C.Value.any(isLate) ||
+            return C.Is == Condition::Multiple || C.Value.any(isLate) || mayWrap(C.Value) ||
                    llvm::none_of(Own, [&](const Condition &Other) {
                        return Other.Is == C.Is && Other.Value == C.Value;
                    });

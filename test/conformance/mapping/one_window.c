@@ -114,6 +114,14 @@ static void edges(long a[n][n], long b[n][n]) {
         }
 }
 
+static void below(long a[n][n], long b[n][n], unsigned count) {
+#pragma hpf independent
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            if (i < count - 1)
+                a[i][j] += b[j][i];
+}
+
 static void try_all(const char *name, long a[n][n], long b[n][n]) {
     fill(a, 1), fill(b, 2);
     mirror(a), show(name, a);
@@ -124,6 +132,7 @@ static void try_all(const char *name, long a[n][n], long b[n][n]) {
     columns(a, a), columns(a, b), show(name, a), show(name, b);
     seldom(a), show(name, a);
     edges(a, b), show(name, a), show(name, b);
+    below(a, b, 0), below(a, b, 3), show(name, a);
 }
 
 int main(int argc, char **argv) {
