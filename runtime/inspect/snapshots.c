@@ -91,10 +91,12 @@ bool hpf_snapshots_hold(const hpf_inspection *inspection, const hpf_subject *sub
         const hpf_input_state *seen = &inspection->seen[n];
         if (array && array->version == seen->stamp.version)
             continue;
-        /* Shadows only grow, so a section that is dense now was dense then. */
         if (array && (!seen->has_snapshot || !is_dense(array)))
             return false;
         const hpf_snapshot *snapshot = &inspection->states[thread]->snapshots[n];
+        /* A section that was not dense has no copy, and a move there and back takes its shadows away. */
+        if (array && snapshot->stretches.count == 0 && !hpf_range_is_empty(slice_of_share(array, thread)))
+            return false;
         const pattern how = pattern_of(&subject->inspector->hpf_inputs[n], array);
         const char *kept = snapshot->bytes.items;
         HPF_EACH(stretch, &snapshot->stretches)
