@@ -64,11 +64,10 @@ private:
     const Stmt *body() const { return Along.For->getBody(); }
 
     /// Whether no other access of the loop touches the element while a variable stands for it.
-    bool canHold(const Access &Store, ArrayRef<const Expr *> Uses) {
+    bool canHold(ArrayRef<const Expr *> Uses) {
         return llvm::all_of(Facts.DependenceList, [&](const Dependence &M) {
             auto names = [&](const Access *A) { return llvm::is_contained(Uses, A->Source); };
-            if (M.Writer->In != &Along || M.Other->In != &Along || names(M.Writer) == names(M.Other) ||
-                (names(M.Writer) && M.Writer != &Store))
+            if (M.Writer->In != &Along || M.Other->In != &Along || names(M.Writer) == names(M.Other))
                 return true;
             Instances Case = Instances(N).meet('a', M.One, 'b', M.Two);
             if (&Along == &Columns)
@@ -104,7 +103,7 @@ private:
                           return !A.IsConditional && llvm::is_contained(Uses, A.Source);
                       });
             if (IsSure && IsRead && llvm::none_of(Uses, [](const Expr *E) { return anyPart(E, storedBy); }) &&
-                canHold(Store, Uses))
+                canHold(Uses))
                 Result.Sums.push_back({nullptr, std::move(Uses)});
         }
     }

@@ -2,6 +2,7 @@
 // Rows and positions can then be cut into tiles at will, and every element still gets the same operations in
 // the same order.
 #include "passes/Triangles.h"
+#include "analysis/Evaluator.h"
 #include "analysis/Rules.h"
 #include "passes/Duplicates.h"
 #include "passes/Passes.h"
@@ -33,7 +34,9 @@ std::string typeOfCopy(const Nest &N, const VarDecl *Variable) {
         Variable->hasAttrs() || !N.U.addressesOf(Variable).empty() ||
         isa_and_nonnull<InitListExpr>(Variable->getInit()))
         return "";
-    if (Type->isPointerType() && Pointee->isArithmeticType())
+    // A literal would end with the block that sets the pointer.
+    if (Type->isPointerType() && Pointee->isArithmeticType() &&
+        !anyPart(N.Mark.Loop, llvm::IsaPred<CompoundLiteralExpr>))
         return builtinName(Pointee) + (Pointee.isConstQualified() ? " const *" : " *");
     constexpr uint64_t KeptBits = uint64_t{8} * rt::HPF_KEPT_SIZE;
     return Type->isArithmeticType() && N.U.Context.getTypeSize(Type) <= KeptBits ? builtinName(Type) : "";
@@ -77,8 +80,8 @@ public:
     TrianglePlan Plan;
 
     bool run() {
-        if (!looksTriangular() || !hasPlainVariables() || !hasPlainCalls() || !findStored() ||
-            readsLaterRow())
+        if (!looksTriangular() || !hasPlainVariables() || !hasPlainCalls() || storesToInvariant() ||
+            !boundsHold() || !findStored() || readsLaterRow())
             return false;
         const bool Overlaps = findPositions();
         if (!Overlaps) {
@@ -142,6 +145,48 @@ private:
         return Has.CanRepeat && !Has.Collects &&
                (!Has.CallsUnseen ||
                 llvm::none_of(N.Accesses, [](const Access &A) { return A.Escapes && A.Hint.Mapped; }));
+    }
+
+    /// What the nest stores only through a pointer of its own, or through a call, seems to be invariant.
+    bool storesToInvariant() const {
+        std::set<const Expr *> Invariants;
+        auto note = [&](const Poly &Value) {
+            return Value.any([&](const Atom *A) {
+                Invariants.insert(A->Source);
+                return false;
+            });
+        };
+        for (const Loop &L : N.Loops)
+            llvm::for_each(std::array{L.First, L.Bound, L.Step}, note);
+        for (const Access &A : N.Accesses) {
+            Invariants.insert(A.Place.Base.Value);
+            A.Place.anyIndex(note);
+        }
+        for (const std::vector<Condition> &Known : llvm::make_second_range(N.Branches))
+            for (const Condition &Each : Known)
+                note(Each.Value);
+        Invariants.erase(nullptr);
+        return llvm::any_of(Facts.DependenceList, [&](const Dependence &M) {
+            return llvm::any_of(Invariants, [&](const Expr *E) {
+                return !variableOf(E) && U.isWithin(M.Other->Source, E) && E != M.Other->Place.Base.Value;
+            });
+        });
+    }
+
+    /// An unsigned end that has wrapped around gives a loop other trips than its positions say.
+    bool boundsHold() {
+        return llvm::all_of(llvm::drop_begin(N.Loops), [&](const Loop &L) {
+            if (!L.Head.Index || !L.Head.Bound->getType()->isUnsignedIntegerType())
+                return true;
+            if (L.Head.Relation == BO_NE)
+                return L.direction() > 0 || !L.Bound.isInvariant() ||
+                       L.Bound.constant().value_or(INT64_MAX) <= INT32_MAX;
+            const Poly &Low = L.direction() > 0 ? L.First : L.Bound;
+            if (!Low.isInvariant() || cannotWrap(Low, true))
+                return true;
+            Assumed.Provided.NotNegative.push_back(Low);
+            return !Low.any([&](const Atom *A) { return A->Source && !N.isSafeEarly(A->Source); });
+        });
     }
 
     bool findStored() {

@@ -140,6 +140,35 @@ static void through_calls(int n, double (*a)[n]) {
             subtract(a[i], dot(a[i], a[p], n) / dot(a[p], a[p], n), a[p], n);
 }
 
+// The first row sets a bound for all others; two branches store to a sum that the loop also reads by another
+// name; a row keeps a literal; an unsigned start wraps around.
+static void near_misses(int n, double (*a)[n], unsigned low) {
+    for (int i = 0; i < n; i++) {
+        double *row = a[i];
+        row[0] = 7;
+        for (int j = 1; j < i; j++)
+            for (int k = (int)a[0][0]; k < j; k++)
+                row[j] -= row[k] * a[j][k] / n;
+    }
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < i; j++)
+            for (int k = 0; k <= j; k++) {
+                const double half = a[i][j] / 2;
+                if (i < 3)
+                    a[i][j] = half;
+                else
+                    a[i][j] = half + a[i][k] / 9 + a[j][0] / 7;
+            }
+    for (int i = 0; i < n; i++) {
+        const double *weight = (const double[]){1.0 / (n + i), 1.0 / n};
+        for (int j = 0; j < i; j++)
+            a[i][i] -= a[i][j] * a[j][j] * weight[j % 2];
+    }
+    for (unsigned i = 4; i < (unsigned)n; i++)
+        for (unsigned j = low - 2; j < i; j++)
+            a[i][j] -= a[j][j] / n;
+}
+
 #define RUN(name, a, ...) (fill(n, a), name(n, __VA_ARGS__), show(#name, n * n, a[0]))
 
 int main(int argc, char **argv) {
@@ -162,6 +191,7 @@ int main(int argc, char **argv) {
     RUN(towards_the_edge, a, a);
     RUN(orthogonalize, a, a);
     RUN(through_calls, b, b);
+    RUN(near_misses, a, a, 0);
 
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
