@@ -218,6 +218,22 @@ private:
         return Any;
     }
 
+    /// Each pass evaluates the start of the outermost loop anew.
+    bool mayChangeStart() const {
+        const Header &Head = N.outermost().Head;
+        return anyPart(Head.First, [&](const Stmt *S) {
+            if (const VarDecl *Variable = variableAt(S))
+                return Variable == Head.Index || N.isReduced(Variable) || Variables.count(Variable) > 0;
+            const Expr *Loaded = loadedBy(S);
+            return Loaded && !variableOf(Loaded) && llvm::any_of(N.Accesses, [&](const Access &A) {
+                       return A.Store && !A.Place.IsPrivate &&
+                              (A.Hint.Mapped ? N.P.Pointers.mayBeMapped(Loaded)
+                                             : !A.Place.Object || !objectOf(Loaded) ||
+                                                   objectOf(Loaded) == A.Place.Object);
+                   });
+        });
+    }
+
     /// Returns false if not all that is private has a name, or a value outlives the nest.
     bool findVariables() {
         const Loop &Outermost = N.outermost();
@@ -237,8 +253,8 @@ private:
             return isa<DeclStmt>(Each.S) &&
                    !llvm::all_of(cast<DeclStmt>(Each.S)->decls(), llvm::IsaPred<VarDecl>);
         };
-        return isClosed(Outermost) && !mentions(Outermost.Head.First, Outermost.Head.Index) &&
-               !Variables.count(nullptr) && llvm::none_of(Items, declaresType);
+        return isClosed(Outermost) && !mayChangeStart() && !Variables.count(nullptr) &&
+               llvm::none_of(Items, declaresType);
     }
 
     bool touches(const Item &Each, const VarDecl *Variable, bool Stores) const {
@@ -257,7 +273,11 @@ private:
         if (!touches(Each, Variable, false))
             return firstUse(Each.S, Variable);
         const Loop *L = N.loopAt(Each.S);
-        return L && isFilledFirst(N, Variable, *L) ? Use::None : Use::Reads;
+        auto isInStart = [&](const Access &A) {
+            return A.Place.Object == Variable && U.isWithin(A.Source, Each.S) && !A.In->isWithin(L);
+        };
+        return L && llvm::none_of(N.Accesses, isInStart) && isFilledFirst(N, Variable, *L) ? Use::None
+                                                                                           : Use::Reads;
     }
 
     bool mayChange(const Item &Each, const VarDecl *Variable) const {

@@ -85,6 +85,37 @@ static int joined(double u[n][m], double f[n][m]) {
     return j;
 }
 
+// The starts of these loops read what an earlier statement changes.
+static int starts(double u[n][m], double f[n][m]) {
+    int count = 0;
+#pragma hpf independent reduction(count)
+    for (int i = count; i < n; i++) {
+        for (int j = 0; j < m; j++) {
+            f[i][j] = 2;
+            count += i + j < 2;
+        }
+        for (int j = 1; j < m; j++)
+            u[i][j] += f[i][j - 1];
+    }
+#pragma hpf independent
+    for (int i = (int)f[2][0]; i < n; i++) {
+        for (int j = 0; j < m; j++)
+            f[i][j] = 4;
+        for (int j = 1; j < m; j++)
+            u[i][j] += f[i][j - 1];
+    }
+#pragma hpf independent
+    for (int i = 0; i < n; i++) {
+        int first[1];
+        first[0] = 1 + i % 3;
+        for (int j = 0; j < m; j++)
+            f[i][j] += j;
+        for (int j = first[0]; j < m; j++)
+            u[i][j] += f[i][j - 1];
+    }
+    return count;
+}
+
 int main(int argc, char **argv) {
     read_arguments(argc, argv);
     double(*u)[m] = malloc(n * sizeof *u), (*f)[m] = calloc(n, sizeof *f), (*g)[n] = malloc(n * sizeof *g);
@@ -102,6 +133,7 @@ int main(int argc, char **argv) {
     walls(u);
     mirror(g);
     printf("%d\n", joined(u, f));
+    printf("%d\n", starts(u, f));
     show("u", u, n * sizeof *u);
     show("f", f, n * sizeof *f);
     show("g", g, n * sizeof *g);
