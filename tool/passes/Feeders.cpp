@@ -1,6 +1,7 @@
 #include "passes/Feeders.h"
 #include "analysis/Rules.h"
 #include "passes/Passes.h"
+#include "program/ThreadState.h"
 
 using namespace clang;
 
@@ -15,10 +16,18 @@ static bool leavesNoTrace(const Nest &N, const Loop &L) {
         return isa<CallExpr>(S) && !N.P.Calls.of(cast<CallExpr>(S)).onlyComputes();
     };
     auto isInside = [&](const Access &A) { return A.In->isWithin(&L); };
-    return !L.IsLeftEarly && !L.Head.DoesMore && !anyPart(L.For, hinders) && Prover(N).hasPrivateScalars(L) &&
+    return !L.IsLeftEarly && !L.Head.DoesMore && !anyPart(L.For, hinders) &&
+           effectOnErrno(N.P, L.For) == ErrnoEffect::None && Prover(N).hasPrivateScalars(L) &&
            llvm::none_of(N.Updates, isInside) && llvm::none_of(N.Reductions, [&](const Reduction &R) {
                return llvm::any_of(R.Uses, [&](const Expr *Use) { return N.U.isWithin(Use, L.For); });
            });
+}
+
+/// Whether a tile of the loop may leave trips out, for which the feeder would have no elements to read.
+static bool mayHaveGaps(const Nest &N, const Loop &Fed) {
+    auto scatters = [&](const Access &A) { return A.Hint.Scattered && A.In->isWithin(&Fed); };
+    return (N.Home && N.Home->Hint.Scattered) || llvm::any_of(N.Accesses, scatters) ||
+           llvm::any_of(N.Calls, [&](const CallUse &Use) { return llvm::any_of(Use.Reads, scatters); });
 }
 
 std::optional<std::pair<int64_t, int64_t>> feeds(const Nest &N, const Loop &Feeder, const Loop &Fed) {
@@ -27,7 +36,8 @@ std::optional<std::pair<int64_t, int64_t>> feeds(const Nest &N, const Loop &Feed
                L.Head.Relation != BO_NE && L.Head.Index->getType()->isSignedIntegerType() &&
                L.Head.Bound->getType()->isSignedIntegerType() && !mentions(L.Head.First, L.Head.Index);
     };
-    if (Feeder.Parent != Fed.Parent || !isPlain(Feeder) || !isPlain(Fed) || !leavesNoTrace(N, Feeder))
+    if (Feeder.Parent != Fed.Parent || !isPlain(Feeder) || !isPlain(Fed) || mayHaveGaps(N, Fed) ||
+        !leavesNoTrace(N, Feeder))
         return std::nullopt;
     std::set<int64_t> Distances;
     for (const Access &Store : N.Accesses) {
@@ -80,7 +90,13 @@ Poly inTermsOfLevels(const Kernel &Plan, const Access &A, const Poly &Value) {
         return Value;
     const Loop &Fed = *Plan.Levels[Feeder->Depth].L;
     const auto [Least, Most] = *feeds(*Plan.N, *Feeder, Fed);
-    return Value + *Factor * (Fed.Index + Plan.N->Pool.opaque(&Fed, {Least, Most}) - Feeder->Index);
+    // An exact subscript that is not consecutive would be counted by the level's trips, which a feeder lacks.
+    size_t Dimensions = 0;
+    for (const Subscript &S : A.Place.Subscripts)
+        Dimensions += S.Value.coefficient(Feeder->Index.loneAtom()).value_or(0).Terms.size();
+    const bool IsConsecutive = *Factor == 1 && Dimensions == 1;
+    const Poly Around = Plan.N->Pool.opaque(&Fed, {Least, IsConsecutive ? Most : std::max(Most, Least + 1)});
+    return Value + *Factor * (Fed.Index + Around - Feeder->Index);
 }
 
 static bool clip(const Kernel &Plan, Node &Feeder) {

@@ -1,6 +1,7 @@
 // Proves what a `new` clause would claim, and what the language asks of the program beside it: that no other
 // name in the loop leads to the same memory.
 #include "passes/Privatize.h"
+#include "analysis/Evaluator.h"
 #include "analysis/Rules.h"
 #include "analysis/Unmarked.h"
 #include "passes/Extents.h"
@@ -14,12 +15,18 @@ static const VarDecl *holderOf(const Access &A) {
     return A.Place.Object ? A.Place.Object : A.Place.Tables ? nullptr : A.Place.Base.Variable;
 }
 
+/// Whether the loop has the trips that its bounds say. From `low - 1`, an unsigned one may have none.
+static bool hasItsTrips(const Loop &L) {
+    return L.Head.Index && (!L.Head.Bound->getType()->isUnsignedIntegerType() || L.Head.Relation == BO_NE ||
+                            cannotWrap(L.direction() > 0 ? L.First : L.Bound, true));
+}
+
 /// Whether the store runs whenever the statement around it does, for all trips of the loops between them.
 static bool runsWith(const Nest &N, const Access &Store, const Stmt *Whole) {
     for (const Stmt *S = Store.Store; S != Whole; S = N.U.parentOf(S)) {
         const Stmt *Around = N.U.parentOf(S);
         const Loop *L = N.loopAt(Around);
-        if (L ? !L->Head.Index || S != L->For->getBody()
+        if (L ? !hasItsTrips(*L) || S != L->For->getBody()
               : !isa<CompoundStmt, ParenExpr, ImplicitCastExpr>(Around) &&
                     !asBinary(Around, BO_Comma, BO_Assign))
             return false;

@@ -2,6 +2,8 @@
 // ARGS: 23 37 0
 // ARGS: 2 3 0
 #include "sweeps.h"
+#include <errno.h>
+#include <math.h>
 
 enum { MOST = 40 };
 static double line[MOST], *leak;
@@ -141,6 +143,51 @@ static void near_misses(double a[n][m], double *w, const double *same) {
     }
 }
 
+// The filling loop starts beyond its end.
+static void wrapped(double a[n][m], size_t low) {
+    double own[MOST] = {0};
+    for (int i = 0; i < n; i++) {
+        for (size_t j = low - 1; j < (size_t)m; j++)
+            own[j] = a[i][j];
+        for (size_t j = low; j < (size_t)m; j++) {
+            a[i][j] += own[j];
+            own[j] = i;
+        }
+    }
+}
+
+// One trip needs one of the filling loop's, which reads backwards, or in steps.
+static void one_for_one(double a[n][m], double b[n][m]) {
+    for (int i = 0; i < n; i++) {
+        double own[MOST];
+        for (int j = 0; j < m; j++)
+            own[j] = a[i][m - 1 - j];
+        for (int j = 1; j < m; j++)
+            b[i][j] += own[j - 1];
+    }
+    for (int i = 0; i < n; i++) {
+        double own[MOST];
+        for (int j = 0; j < m / 2; j++)
+            own[j] = a[i][2 * j];
+        for (int j = 0; j < m / 2; j++)
+            b[i][j] += own[j];
+    }
+}
+
+// Only a trip whose result nothing reads fails.
+static int unread_failure(double b[n][m]) {
+    errno = 0;
+#pragma hpf independent
+    for (int i = 0; i < n; i++) {
+        double root[MOST];
+        for (int j = 0; j < m; j++)
+            root[j] = sqrt(j - 0.5);
+        for (int j = 2; j < m; j++)
+            b[i][j] += root[j - 1];
+    }
+    return errno == EDOM;
+}
+
 int main(int argc, char **argv) {
     read_arguments(argc, argv);
     double(*a)[m] = malloc(n * sizeof *a), (*b)[m] = malloc(n * sizeof *b);
@@ -161,6 +208,9 @@ int main(int argc, char **argv) {
     show("exported", exported, sizeof exported);
     show("a", a, n * sizeof *a);
     near_misses(a, w, w);
+    wrapped(a, 0);
+    one_for_one(a, b);
+    printf("%d\n", unread_failure(b));
     show("a", a, n * sizeof *a);
     show("b", b, n * sizeof *b);
     free(a);
