@@ -123,12 +123,24 @@ private:
 
 } // namespace
 
+/// As in `if (TRACING) trace(i)`, where the constant is 0.
+static bool isSwitchedOff(const Nest &N, const Stmt *S) {
+    for (; S != N.Mark.Loop && !N.HasLabels; S = N.U.parentOf(S)) {
+        const auto *If = dyn_cast<IfStmt>(N.U.parentOf(S));
+        const std::optional<int64_t> Test = If ? constantOf(If->getCond(), N.U.Context) : std::nullopt;
+        if (Test && S == (*Test ? If->getElse() : If->getThen()) && !anyPart(S, llvm::IsaPred<SwitchCase>))
+            return true;
+    }
+    return false;
+}
+
 void planCalleeCheck(const Prover &Prove, Construct &C) {
     const Nest &N = Prove.N;
     // The sequential loop is no forall, whose functions are pure in any case.
     if (N.isForall() || C.staysAsWritten())
         return;
     std::vector<CallUse> Calls = N.Calls;
+    llvm::erase_if(Calls, [&](const CallUse &Use) { return isSwitchedOff(N, Use.Call); });
     for (const Expr *Part : {N.outermost().Head.Bound, N.outermost().Head.Step})
         forEachPart(Part, [&](const Stmt *S) {
             if (const auto *Call = dyn_cast<CallExpr>(S))
