@@ -94,6 +94,20 @@ static bool isNeverPointedTo(const Unit &U, const VarDecl *Variable) {
     });
 }
 
+/// Whether it could tell a copy by its address, as `p < end` does if `end` was set before the loop.
+static bool relatesAddresses(const Stmt *S) {
+    if (const auto *Cast = dyn_cast<CastExpr>(S))
+        return Cast->getCastKind() == CK_PointerToIntegral;
+    const BinaryOperator *Pair = asBinary(S, BO_LT, BO_LE, BO_GT, BO_GE, BO_EQ, BO_NE, BO_Sub);
+    auto isAddress = [](const Expr *E) {
+        return E->getType()->isPointerType() && !isa<IntegerLiteral>(E->IgnoreParenCasts());
+    };
+    if (!Pair || !isAddress(Pair->getLHS()) || !isAddress(Pair->getRHS()))
+        return false;
+    const VarDecl *Start = variableOf(startOf(Pair->getLHS()));
+    return !Start || Start != variableOf(startOf(Pair->getRHS()));
+}
+
 /// Whether nothing but the variable's name leads the loop to what the writer stores, if the guards hold.
 static bool hasOneName(const Prover &Prove, const Access &Writer, std::vector<Guard> &Guards) {
     const Nest &N = Prove.N;
@@ -109,7 +123,7 @@ static bool hasOneName(const Prover &Prove, const Access &Writer, std::vector<Gu
             return mentions(Part, Variable) ||
                    (!IsHidden && !Writer.Source->getType()->isFloatingType() && anyPart(Part, mayRead));
         });
-    if (HeaderMayRead ||
+    if (HeaderMayRead || (!IsHidden && anyPart(N.Mark.Loop, relatesAddresses)) ||
         llvm::any_of(N.Calls, [&](const CallUse &Use) { return Prove.mayRead(Use, Writer); }))
         return false;
     return IsHidden || llvm::all_of(N.Accesses, [&](const Access &Other) {

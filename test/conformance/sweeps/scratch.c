@@ -156,6 +156,18 @@ static void wrapped(double a[n][m], size_t low) {
     }
 }
 
+// The end belongs to the array itself, and to no copy of it.
+static void up_to_an_end(double a[n][m]) {
+    double own[MOST];
+    const double *const end = own + m;
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < m; j++)
+            own[j] = a[i][j] / 2;
+        for (int j = 0; j < m; j++)
+            a[i][j] += own[j] + (own + j + 1 == end);
+    }
+}
+
 // One trip needs one of the filling loop's, which reads backwards, or in steps.
 static void one_for_one(double a[n][m], double b[n][m]) {
     for (int i = 0; i < n; i++) {
@@ -209,6 +221,7 @@ int main(int argc, char **argv) {
     show("a", a, n * sizeof *a);
     near_misses(a, w, w);
     wrapped(a, 0);
+    up_to_an_end(a);
     one_for_one(a, b);
     printf("%d\n", unread_failure(b));
     show("a", a, n * sizeof *a);
