@@ -21,6 +21,16 @@ static bool hasItsTrips(const Loop &L) {
                             cannotWrap(L.direction() > 0 ? L.First : L.Bound, true));
 }
 
+/// Whether a loop around the access has trips beyond its bound, as one that falls until `j != -1U` has.
+static bool mayPassBound(const Access &A) {
+    for (const Loop *L = A.In; L; L = L->Parent)
+        if (L->Head.Index && L->Head.Relation == BO_NE && L->direction() < 0 &&
+            L->Head.Bound->getType()->isUnsignedIntegerType() && L->Bound.isInvariant() &&
+            L->Bound.constant().value_or(INT64_MAX) > INT32_MAX)
+            return true;
+    return false;
+}
+
 /// Whether the store runs whenever the statement around it does, for all trips of the loops between them.
 static bool runsWith(const Nest &N, const Access &Store, const Stmt *Whole) {
     for (const Stmt *S = Store.Store; S != Whole; S = N.U.parentOf(S)) {
@@ -79,7 +89,8 @@ bool isFilledFirst(const Nest &N, const VarDecl *Variable, const Loop &L) {
                    isSamePlace(Each.Store->Place, Read->Place) &&
                    !Read->Place.anyIndex(std::mem_fn(&Poly::hasOpaque));
         };
-        return !Read->Reads || llvm::any_of(Stores, isSame) || dependencesOf(N).isCovered(*Read, Stores, L);
+        return !Read->Reads || llvm::any_of(Stores, isSame) ||
+               (!mayPassBound(*Read) && dependencesOf(N).isCovered(*Read, Stores, L));
     });
 }
 

@@ -143,7 +143,7 @@ static void near_misses(double a[n][m], double *w, const double *same) {
     }
 }
 
-// The filling loop starts beyond its end.
+// The filling loop starts beyond its end; the reading one goes further than it seems to.
 static void wrapped(double a[n][m], size_t low) {
     double own[MOST] = {0};
     for (int i = 0; i < n; i++) {
@@ -153,6 +153,14 @@ static void wrapped(double a[n][m], size_t low) {
             a[i][j] += own[j];
             own[j] = i;
         }
+    }
+    for (int i = 0; i < n; i++) {
+        double sum = 0;
+        for (int j = 1; j < m; j++)
+            own[j] = a[i][j];
+        for (unsigned j = m - 1; j != -1U; j--)
+            sum += own[j];
+        own[0] = a[i][0] = sum / m;
     }
 }
 
