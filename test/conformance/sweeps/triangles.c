@@ -166,7 +166,7 @@ static void near_misses(int n, double (*a)[n], unsigned low) {
     }
     for (unsigned i = 4; i < (unsigned)n; i++)
         for (unsigned j = low - 2; j < i; j++)
-            a[i][j] -= a[j][j] / n;
+            a[i][j] -= a[j][0] / n;
 }
 
 #define RUN(name, a, ...) (fill(n, a), name(n, __VA_ARGS__), show(#name, n * n, a[0]))
