@@ -5,8 +5,9 @@
 
 enum { GROUP = 16, FIRST_SLOTS = 1024, LONG_TRACE = 256 << 10, ALLOWANCE = 16 << 20 };
 
+/* A later subscript may be off by one as well. */
 static hpf_index margin_of(const hpf_binding *binding) {
-    return binding->flags & HPF_ROUNDED ? hpf_row_bytes(binding->array) : 0;
+    return binding->flags & HPF_ROUNDED ? 2 * hpf_row_bytes(binding->array) : 0;
 }
 
 /* Sets the stretch of addresses that is known to lie in place before any is looked up. */

@@ -108,9 +108,6 @@ void hpf_messages_start(hpf_messages *messages) {
     HPF_KEEP_ERRNO;
     start_half(messages, true);
     start_half(messages, false);
-    /* A sender that is far ahead would fill the transport's buffers. */
-    while (posts.count > MOST_POSTS)
-        free_sent_posts();
 }
 
 bool hpf_messages_test(hpf_messages *messages) {
@@ -124,6 +121,9 @@ void hpf_messages_wait(hpf_messages *messages) {
     HPF_KEEP_ERRNO;
     HPF_PROFILE_WAIT();
     MPI_Waitall((int)messages->requests.count, messages->requests.items, MPI_STATUSES_IGNORE);
+    /* A sender that is far ahead would fill the transport's buffers. */
+    while (posts.count > MOST_POSTS)
+        free_sent_posts();
 }
 
 void hpf_messages_destroy(hpf_messages *messages) {

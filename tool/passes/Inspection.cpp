@@ -91,6 +91,7 @@ private:
         for (IndirectUse &C : All) {
             widenToRow(C);
             C.Alone.Flags |= isRounded(N, C.Unit) ? HPF_ROUNDED : 0;
+            C.MayLeap = (C.Alone.Flags & HPF_ROUNDED) && magnifiesRounding(N, C.Unit, C.Hint.Rank > 1);
         }
         llvm::stable_sort(All, [&](const IndirectUse &X, const IndirectUse &Y) {
             return precedes(U, X.Source, Y.Source) ||

@@ -14,7 +14,7 @@ namespace hpf {
 
 bool maySuitWindow(const IndirectUse &C) {
     const unsigned Later = C.Hint.Rank > 1 ? (1U << (C.Hint.Rank - 1)) - 1 : 0;
-    return !C.Hint.Scattered && (C.Hint.Distributed == ~0U || !(C.Hint.Distributed & Later));
+    return !C.MayLeap && !C.Hint.Scattered && (C.Hint.Distributed == ~0U || !(C.Hint.Distributed & Later));
 }
 
 static const Loop *loopAround(const Nest &N, const Stmt *S) {

@@ -15,12 +15,15 @@ struct IndirectUse {
     LayoutHint Hint;
     /// As `value[k]` for k in [row[i], row[i + 1]): neighboring iterations name neighboring stretches.
     bool IsInterval = false;
+    /// A subscript that is rounded otherwise than in the inspector might name a place beyond a window's
+    /// margin.
+    bool MayLeap = false;
     const Loop *Stable = nullptr;  ///< The loop in each of whose iterations the unit is one and the same.
     const Loop *Samples = nullptr; ///< The unit is a row, along which this loop takes samples.
     const Loop *Along = nullptr;   ///< In each run of this loop, the units fill a range.
 };
 
-/// False if its array is known to lie otherwise than in blocks of whole rows.
+/// False if its array is known to lie otherwise than in blocks of whole rows, or if it may leap.
 bool maySuitWindow(const IndirectUse &C);
 
 /// Sets `Along`, and HPF_RANGES: for intervals, and with `MayTakeAll` for all, if their windows are sure to

@@ -77,6 +77,17 @@ bool isRounded(const Nest &N, const Expr *Element) {
     });
 }
 
+bool magnifiesRounding(const Nest &N, const Expr *Element, bool HasRows) {
+    return anyOrigin(N, Element, [&](const Stmt *S) {
+        if (const Expr *Loaded = loadedBy(S); Loaded && !variableOf(Loaded))
+            return isRounded(N, Loaded);
+        const BinaryOperator *Step = asBinary(S, BO_Mul, BO_Shl, BO_Rem, BO_And);
+        const bool IsStride =
+            HasRows && asBinary(S, BO_Mul) && !isa<IntegerLiteral>(Step->getLHS()->IgnoreParenImpCasts());
+        return Step && !IsStride && Step->getType()->isIntegerType() && isRounded(N, Step);
+    });
+}
+
 namespace {
 
 class TrendFinder {

@@ -22,6 +22,8 @@ Trend trendOfAddress(const Nest &N, const clang::Expr *E, const Loop &L);
 bool isClamp(const Unit &U, const clang::Stmt *S);
 /// Whether floating-point arithmetic goes into the subscripts.
 bool isRounded(const Nest &N, const clang::Expr *Element);
+/// Whether such a value is then looked up in a table, or multiplied other than by the length of a row.
+bool magnifiesRounding(const Nest &N, const clang::Expr *Element, bool HasRows);
 
 } // namespace hpf
 
