@@ -166,7 +166,8 @@ private:
              (wraps(L.First) || wraps(L.Bound)) && !L.Mark && !N.isForall()) ||
             L.Step.constant().value_or(0) * L.direction() < 0 ||
             (!L.Mark && !N.isForall() && Head.Relation == BO_NE &&
-             U.Context.getIntWidth(Head.Index->getType()) < 32))
+             (U.Context.getIntWidth(Head.Index->getType()) < 32 ||
+              (L.direction() < 0 && L.Bound.constant() > INT32_MAX))))
             L.Head = {};
         if (!L.Parent && Head.Bound->getType()->isUnsignedIntegerType() && L.First.constant() < 0 &&
             L.First.constant())

@@ -85,6 +85,10 @@ int main(int argc, char **argv) {
     v[5] = size;
     shrinking(v, &v[5]);
 
+    for (unsigned row = 0; row < 9; row++)
+        for (unsigned k = row - 1; k != -1U; k--)
+            a[row][k] -= a[k][0] / 9;
+
     errno = 0;
     for (i = 0; i < size; i++)
         y[i] += isnan(sqrt(size - 2.0 - i));
