@@ -69,7 +69,7 @@ std::string callWithViews(Rewriter &Caller, const CallExpr *Call, const std::vec
     };
     if (Caller.U.Log.position(Function->getLocation()) < Caller.U.Log.position(Call->getBeginLoc())) {
         const std::string Text = definition();
-        Out.Ahead += Text + "\n";
+        Out.Ahead += Text + marks::resume(Caller.U.functionAround(Call)->getBeginLoc());
     } else { // The copy follows its function, which has declared all that it needs.
         const auto Before = std::pair(Out.Ahead, Out.Renamed);
         Out.Elsewhere.emplace_back(Function, " HPF_WARNINGS_OFF" + definition() + " HPF_WARNINGS_ON");

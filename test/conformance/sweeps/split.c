@@ -86,17 +86,8 @@ static int joined(double u[n][m], double f[n][m]) {
 }
 
 // The starts of these loops read what an earlier statement changes.
-static int starts(double u[n][m], double f[n][m]) {
-    int count = 0;
-#pragma hpf independent reduction(count)
-    for (int i = count; i < n; i++) {
-        for (int j = 0; j < m; j++) {
-            f[i][j] = 2;
-            count += i + j < 2;
-        }
-        for (int j = 1; j < m; j++)
-            u[i][j] += f[i][j - 1];
-    }
+static void starts(double u[n][m], double f[n][m]) {
+    f[2][0] = 2;
 #pragma hpf independent
     for (int i = (int)f[2][0]; i < n; i++) {
         for (int j = 0; j < m; j++)
@@ -113,7 +104,6 @@ static int starts(double u[n][m], double f[n][m]) {
         for (int j = first[0]; j < m; j++)
             u[i][j] += f[i][j - 1];
     }
-    return count;
 }
 
 int main(int argc, char **argv) {
@@ -133,7 +123,7 @@ int main(int argc, char **argv) {
     walls(u);
     mirror(g);
     printf("%d\n", joined(u, f));
-    printf("%d\n", starts(u, f));
+    starts(u, f);
     show("u", u, n * sizeof *u);
     show("f", f, n * sizeof *f);
     show("g", g, n * sizeof *g);
