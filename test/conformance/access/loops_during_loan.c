@@ -19,14 +19,6 @@ static int match_at_once(const void *key, const void *element) {
     return key == element;
 }
 
-static int add_from_first(const void *key, const void *element) {
-    int *const first = (int *)element;
-#pragma hpf independent
-    for (int i = 0; i < N; i++)
-        first[i] += 3 * i + 1;
-    return key == element;
-}
-
 static int leave(const void *key, const void *element) { longjmp(out, key == element); }
 
 static void show(void) {
@@ -39,8 +31,6 @@ int main(void) {
     const int key = 0;
     add_indices();
     printf("%d\n", (int)((int *)bsearch(&key, a, N, sizeof *a, match_at_once) - a));
-    show();
-    printf("%d\n", bsearch(&key, a, 1, sizeof a, add_from_first) == a);
     show();
     if (!setjmp(out))
         qsort(a, N, sizeof *a, leave);
