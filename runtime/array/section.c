@@ -84,7 +84,8 @@ static bool create_storage(hpf_array *array, bool needs_zeros) {
     } else {
         drop_spare();
         section->storage_size = size + ALIGNMENT;
-        section->storage = (has_wide_shadows(array) ? hpf_storage_create_sparse : hpf_storage_create)(section->storage_size);
+        section->storage =
+            (has_wide_shadows(array) ? hpf_storage_create_sparse : hpf_storage_create)(section->storage_size);
     }
     section->origin = section->storage ? (char *)section->storage + lead : NULL;
     if (section->storage && has_wide_shadows(array))

@@ -107,8 +107,8 @@ void hpf_runs_deal(hpf_runs *runs, int sharer, int sharers) {
     const hpf_range all = {0, hpf_runs_size(runs)};
     hpf_runs kept = {0};
     for (int turn = 0; turn < HPF_DEALT_PIECES; turn++) {
-        const hpf_range piece =
-            hpf_range_part(all, hpf_dealt_piece(sharer, sharers, turn), HPF_DEALT_PIECES * sharers);
+        const hpf_range piece = hpf_range_part(all, hpf_dealt_piece(sharer, sharers, turn),
+                                               (hpf_index)HPF_DEALT_PIECES * sharers);
         hpf_index before = 0;
         HPF_EACH(run, runs) {
             hpf_runs_append(&kept, hpf_run_part(*run, (hpf_range){piece.begin - before, piece.end - before}));

@@ -1,5 +1,5 @@
-// Cells in a ring read their neighbors' particles from an offset. Only those travel, although the first and the
-// last process name both ends of the array.
+// Cells in a ring read their neighbors' particles from an offset. Only those travel, although the first and
+// the last process name both ends of the array.
 // RUN: hpfcc -mode=mpi -O2 "%s" -o "%t" && %{traffic} --after 1 4 "%t" | FileCheck "%s"
 // CHECK:      0 -> 1: 1 x, 256 bytes
 // CHECK-NEXT: 1 -> 2: 1 x, 256 bytes

@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
 #pragma hpf independent
             for (int i = 0; i < N; i++)
                 for (int j = 0; j < N; j++)
-                    if (i != k )
+                    if (i != k)
                         a[i][j] = a[i][j] / 2 + a[k][j];
         }
         if (!strcmp(kind, "never")) {

@@ -64,7 +64,8 @@ class Nest:
         lines = self.total(self.target.at(["i", "j"]), lambda body: self.loop("k", first, last, body), term, divisor)
         if self.chance(0.2):
             test = self.random.choice(["==", "!=", "<", ">="])
-            lines += [f"if (j {test} {self.near('i')})", f"{self.target.at(['i', 'j'])} += {self.at(self.target, 'j', 'j')};"]
+            lines += [f"if (j {test} {self.near('i')})",
+                      f"{self.target.at(['i', 'j'])} += {self.at(self.target, 'j', 'j')};"]
         return [*lines, *[f"u = 3 * u + {self.target.at(['i', 'j'])};"] * self.chance(0.3)]
 
     def by_rows(self):
@@ -94,7 +95,8 @@ class Nest:
     def updates(self):
         place, factor = self.target.at(["i", "k"]), self.at(self.target, "i", "j")
         term = self.term([self.random.choice(["s", factor]), self.at(self.target, "j", "k")])
-        first, last = self.random.choice([(("j", 1), None)] * 2 + [(("j", 1), ("i", 0)), (None, None), (("i", 0), None)])
+        first, last = self.random.choice([(("j", 1), None)] * 2 +
+                                         [(("j", 1), ("i", 0)), (None, None), (("i", 0), None)])
         body = [f"s = {factor} *= 3;", *self.loop("k", first, last, [f"{place} = 3 * {place} + {term};"])]
         return self.loop("j", None, ("i", -1), body)
 
@@ -113,7 +115,8 @@ class Program(imperfect.Program):
     def step(self, number):
         chooser, mapper = self.random, Mapper(self)
         size = Size("n", chooser.choice([8, 21, 47, 90, 150]))
-        lines = [f"static void step{number}(void) {{", "int i = 0, j = 0, k = 0;", "unsigned s = 0, t = 0, w[150] = {0};",
+        lines = [f"static void step{number}(void) {{", "int i = 0, j = 0, k = 0;",
+                 "unsigned s = 0, t = 0, w[150] = {0};",
                  f"const int n = {size.value} * one;"]
         square = [size, size]
         layouts = ["[block][*]", "[cyclic][*]", "[cyclic(9)][*]", mapper.distribution(square)]

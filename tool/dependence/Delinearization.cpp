@@ -78,7 +78,7 @@ static std::optional<Poly> guessRow(const Nest &N, const Access &A, const Poly &
     takeMultiples(Rest, Plane);
     const std::optional<Poly> Low = extreme(N, Rest, false), High = extreme(N, Rest, true);
     for (int64_t Ghosts = 0; Low && High && !(*High - *Low).constant() && Ghosts <= MostGhosts; ++Ghosts) {
-        const Poly Row = *High - *Low + 1 + Ghosts;
+        Poly Row = *High - *Low + 1 + Ghosts;
         Poly Left = Plane;
         if (Row.Terms.begin()->second > 0 && !takeMultiples(Left, Row).constant() && Left == 0)
             return Row;

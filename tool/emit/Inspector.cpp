@@ -257,7 +257,7 @@ private:
     /// Lookups of one kind into one array have the same halo or window, and so share their variables.
     size_t portOf(size_t Number) const {
         const Lookup &Own = I.Lookups[Number];
-        const int Kind = HPF_OLD | HPF_ACCUMULATES | HPF_RANGES | HPF_REPLICATED | HPF_ABSORBED;
+        const int Kind = int{HPF_OLD} | HPF_ACCUMULATES | HPF_RANGES | HPF_REPLICATED | HPF_ABSORBED;
         return llvm::find_if(I.Lookups,
                              [&](const Lookup &L) {
                                  return &L == &Own ||

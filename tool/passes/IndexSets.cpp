@@ -184,7 +184,7 @@ static std::optional<Poly> pivotOf(const Access &Writer, const Access &Other, co
         Writer.Place.Subscripts.size() != Other.Place.Subscripts.size())
         return std::nullopt;
     for (auto [Stored, Read] : llvm::zip(Writer.Place.Subscripts, Other.Place.Subscripts))
-        if (const Poly Pivot = Read.Value - (Stored.Value - L.Index);
+        if (Poly Pivot = Read.Value - (Stored.Value - L.Index);
             !Read.Value.dependsOn(&L) && !Pivot.dependsOn(&L))
             return Pivot;
     return std::nullopt;

@@ -285,7 +285,7 @@ private:
 
     /// Whether the lookup has a slot, or a window, that the reference can use too.
     bool mayShare(const Lookup &L, const IndirectUse &C) const {
-        if ((L.Flags ^ C.Alone.Flags) & (HPF_OLD | HPF_ACCUMULATES | HPF_RANGES | HPF_REPLICATED))
+        if ((L.Flags ^ C.Alone.Flags) & (int{HPF_OLD} | HPF_ACCUMULATES | HPF_RANGES | HPF_REPLICATED))
             return false;
         if (L.Flags & HPF_RANGES)
             return L.Base == C.Alone.Base && L.Rows == C.Alone.Rows && L.Stars == C.Alone.Stars &&
@@ -321,7 +321,7 @@ private:
         if (llvm::any_of(Trial.Loads, [&](const Access *A) { return Chasing.count(A); })) {
             if ((C.Alone.Flags & (HPF_WRITES | HPF_OLD | HPF_ACCUMULATES | HPF_ABSORBED)) || C.Alone.Tables)
                 return "each element decides which comes next";
-            C.Alone.Flags = HPF_READS | HPF_REPLICATED;
+            C.Alone.Flags = int{HPF_READS} | HPF_REPLICATED;
             join(C, Result.Lookups.size());
             return nullptr;
         }

@@ -145,7 +145,7 @@ private:
             for (auto [Old, Ends] : llvm::zip(Near->Hull, New.Hull))
                 Old = {(Old.first - Ends.first).constantTerm() > 0 ? Ends.first : Old.first,
                        (Old.second - Ends.second).constantTerm() < 0 ? Ends.second : Old.second};
-        } else if (!(New.Flags & (HPF_UNBOUNDED | HPF_TABLE)) &&
+        } else if (!(New.Flags & (int{HPF_UNBOUNDED} | HPF_TABLE)) &&
                    llvm::count_if(Needs, isAlike) >= ManyForOneRoot) {
             add({New.Root, New.Flags | HPF_UNBOUNDED, {}, std::nullopt, New.Guard});
         } else {

@@ -2,8 +2,8 @@
 #include "passes/Views.h"
 #include "dependence/Dependences.h"
 #include "dependence/Overlaps.h"
-#include "passes/Feeders.h"
 #include "dependence/Rows.h"
+#include "passes/Feeders.h"
 #include "passes/Prover.h"
 #include <numeric>
 
