@@ -1,5 +1,6 @@
 #include "passes/Feeders.h"
 #include "analysis/Rules.h"
+#include "passes/Order.h"
 #include "passes/Passes.h"
 #include "program/ThreadState.h"
 
@@ -50,9 +51,8 @@ std::optional<std::pair<int64_t, int64_t>> feeds(const Nest &N, const Loop &Feed
         const size_t Dim =
             llvm::find_if(Values, [&](const Subscript &S) { return (S.Value - Feeder.Index).constant(); }) -
             Values.begin();
-        const auto Behind = N.Scratches.find(Array);
-        if (!Store.Place.IsPrivate || !Array || Dim == Values.size() || N.Leftovers.count(Array) ||
-            (Behind != N.Scratches.end() && Behind->second.MayBeRead))
+
+        if (!Store.Place.IsPrivate || !Array || Dim == Values.size() || isReadLater(N, Array))
             return std::nullopt;
         for (const Access &A : N.Accesses) {
             if (A.Place.Object != Array && !(A.Place.IsPrivate && !A.Place.Object))

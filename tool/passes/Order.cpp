@@ -86,12 +86,15 @@ bool leavesLastCopy(const Kernel &Plan, const VarDecl *Variable) {
            llvm::none_of(N.Accesses, isUnsteady);
 }
 
+bool isReadLater(const Nest &N, const VarDecl *Variable) {
+    const auto Behind = N.Scratches.find(Variable);
+    return N.Leftovers.count(Variable) || (Behind != N.Scratches.end() && Behind->second.MayBeRead);
+}
+
 bool cutsLastCopy(const Nest &N, const Loop &L) {
     auto varies = [&](const Poly &Value) { return Value.dependsOn(&L); };
     return L.Parent && llvm::any_of(N.Accesses, [&](const Access &A) {
-               const auto Behind = N.Scratches.find(A.Place.Object);
-               if (!A.Store || !(N.Leftovers.count(A.Place.Object) ||
-                                 (Behind != N.Scratches.end() && Behind->second.MayBeRead)))
+               if (!A.Store || !isReadLater(N, A.Place.Object))
                    return false;
                bool Varies = A.Place.anyIndex(varies);
                for (const Loop *Inner = A.In; Inner; Inner = Inner->Parent)

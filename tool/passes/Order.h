@@ -21,6 +21,9 @@ bool tracksOrder(const Nest &N, const Reduction &R);
 /// leaves. The levels are complete.
 bool leavesLastCopy(const Kernel &Plan, const clang::VarDecl *Variable);
 
+/// Whether code after the nest may read a `new` array, or the scratch behind such a pointer.
+bool isReadLater(const Nest &N, const clang::VarDecl *Variable);
+
 /// Whether the loop's last trip alone might not leave all that later code reads of a `new` array. It then
 /// cannot be an inner level.
 bool cutsLastCopy(const Nest &N, const Loop &L);

@@ -10,6 +10,7 @@
 #include "passes/Split.h"
 #include "analysis/Unmarked.h"
 #include "passes/Groups.h"
+#include "passes/Order.h"
 #include "passes/Planner.h"
 #include "passes/Sweeps.h"
 #include <llvm/ADT/Sequence.h>
@@ -82,9 +83,8 @@ std::optional<Version> planSplit(const Prover &Prove, const Kernel &Unsplit,
                !isReproducibleSum(N.U, R);
     };
     const bool Processes = N.U.Opts.Model.Processes;
-    if (N.isForall() || (!Processes && !N.outermost().HasInnerLoop) || !N.Leftovers.empty() ||
-        !llvm::all_of(N.Reductions, isPlain) ||
-        llvm::any_of(N.Scratches, [](const auto &Each) { return Each.second.MayBeRead; }) ||
+    if (N.isForall() || (!Processes && !N.outermost().HasInnerLoop) || !llvm::all_of(N.Reductions, isPlain) ||
+        llvm::any_of(N.Privates, [&](const VarDecl *Variable) { return isReadLater(N, Variable); }) ||
         !obstacleToReordering(N).empty())
         return std::nullopt;
     std::optional<Version> Result =
